@@ -1,0 +1,24 @@
+package spec
+
+import "strings"
+
+// Fault is a mistake in what the user gave: where, what, and what to do.
+// Several are reported at once with errors.Join.
+type Fault struct {
+	// Where is a file, perhaps followed by a place in it: `p.toml: case "big"`.
+	Where string
+	What  string
+	Hint  string
+}
+
+func (f *Fault) Error() string {
+	var b strings.Builder
+	if f.Where != "" {
+		b.WriteString(f.Where + ": ")
+	}
+	b.WriteString(f.What)
+	if f.Hint != "" {
+		b.WriteString("\n  hint: " + f.Hint)
+	}
+	return b.String()
+}

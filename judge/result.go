@@ -1,0 +1,101 @@
+package judge
+
+import "github.com/gavel/gavel/judge/internal/spec"
+
+// Verdict is the outcome of a case or a submission: a string, one of the
+// constants below.
+type Verdict = spec.Verdict
+
+// The verdicts. In one case a broken limit outranks RE, and RE outranks WA.
+const (
+	AC   = spec.AC   // accepted
+	WA   = spec.WA   // wrong answer
+	TLE  = spec.TLE  // time limit exceeded
+	MLE  = spec.MLE  // memory limit exceeded
+	OLE  = spec.OLE  // output limit exceeded
+	RE   = spec.RE   // run-time error
+	CE   = spec.CE   // compile error
+	JE   = spec.JE   // the judge or the problem failed, never the contestant
+	SKIP = spec.SKIP // not run
+)
+
+// Result is what one submission got. Its JSON form is a result of the JSON
+// report. Text that came from a program is valid UTF-8 but otherwise raw: escape
+// it for wherever it is shown.
+type Result struct {
+	Problem    string `json:"problem"`
+	Submission string `json:"submission"`
+	// Language is empty for an entry that is no program in a known language.
+	Language string `json:"language"`
+	// Verdict is that of the first failing case in the problem's order.
+	Verdict Verdict `json:"verdict"`
+	// AsExpected says that the submission got what its folder names, or AC.
+	AsExpected bool `json:"as_expected"`
+	// Score is nil for SKIP and JE.
+	Score    *float64 `json:"score"`
+	MaxScore float64  `json:"max_score"`
+	// Message is the compiler's for CE, the reason for SKIP and JE, and otherwise
+	// empty unless the submission as a whole needs a remark.
+	Message string `json:"message"`
+	// Cases has an element for each selected case, SKIP where it was not run.
+	Cases  []CaseResult `json:"cases"`
+	Parts  []Subscore   `json:"parts,omitempty"`
+	Groups []Subscore   `json:"groups,omitempty"`
+
+	// Submitter and Folder are those of the Submission.
+	Submitter string `json:"submitter,omitempty"`
+	Folder    string `json:"folder,omitempty"`
+	// TimeLimitMillis is the CPU time that the submission had for each case.
+	TimeLimitMillis float64 `json:"time_limit_ms,omitempty"`
+	// Mistake is equal for submissions that fail the same cases in the same way,
+	// with the same wrong answers. It is empty where no case failed.
+	Mistake string `json:"mistake,omitempty"`
+}
+
+// CaseResult is what one submission got on one case.
+type CaseResult struct {
+	Name       string  `json:"name"`
+	Verdict    Verdict `json:"verdict"`
+	CPUMillis  float64 `json:"cpu_ms"`
+	WallMillis float64 `json:"wall_ms"`
+	MemoryKiB  int64   `json:"memory_kib"`
+	// Cached says that the result is that of an earlier, identical run.
+	Cached bool `json:"cached"`
+	// Message is one line. Like Detail, it may give a hidden case away.
+	Message string `json:"message"`
+	Sample  bool   `json:"sample,omitempty"`
+	// Detail is set for the first few failing cases and for failing samples, or
+	// as GradeOptions.Verbose says.
+	Detail *Detail `json:"detail,omitempty"`
+}
+
+// Detail shows a run to a person. Every text in it is clipped to a few KiB, with
+// "…" where something was cut.
+type Detail struct {
+	// Input has a field for each argument of a function, or one named "input".
+	Input []Field `json:"input,omitempty"`
+	// Expected and Got are clipped around their first difference.
+	Expected string `json:"expected,omitempty"`
+	Got      string `json:"got,omitempty"`
+	// Printed is output that is not the answer, such as what a function prints.
+	Printed string `json:"printed,omitempty"`
+	// Stderr is the start and end of it, with the contestant's own file names.
+	Stderr string `json:"stderr,omitempty"`
+	// Transcript is an interaction: "> " starts the submission's lines, and "< "
+	// the interactor's.
+	Transcript string `json:"transcript,omitempty"`
+}
+
+// Field is a named piece of input. A grid has one row a line.
+type Field struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// Subscore is what a submission got for one part or group.
+type Subscore struct {
+	Name     string  `json:"name"`
+	Verdict  Verdict `json:"verdict"`
+	Score    float64 `json:"score"`
+	MaxScore float64 `json:"max_score"`
+}

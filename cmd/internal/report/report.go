@@ -1,0 +1,108 @@
+package report
+
+import (
+	"time"
+
+	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/problem"
+)
+
+// Report is one run of the judge.
+type Report struct {
+	Sandbox  string
+	Problems []Problem
+	// Results has those of each problem together, in the order of Problems.
+	Results []judge.Result
+	Elapsed time.Duration
+}
+
+// Problem is a problem that was graded. No two in a Report share a slug.
+type Problem struct {
+	*problem.Problem
+	// Cases has all of them, where a result has only those that were selected.
+	Cases []problem.Case
+	// Samples is filled in for feedback only.
+	Samples []judge.Sample
+}
+
+// ResultsOf returns the results on one problem.
+func (r *Report) ResultsOf(slug string) []judge.Result {
+	start := 0
+	for start < len(r.Results) && r.Results[start].Problem != slug {
+		start++
+	}
+	end := start
+	for end < len(r.Results) && r.Results[end].Problem == slug {
+		end++
+	}
+	return r.Results[start:end]
+}
+
+// Outcome is what a result means to the person who asked for it.
+type Outcome int
+
+// The outcomes, in the order in which a summary counts them.
+const (
+	Accepted Outcome = iota
+	FailedAsExpected
+	// Failed also covers an AC in a folder that names another verdict.
+	Failed
+	JudgeError
+	// Skipped is a program that was not run, as when its toolchain is missing.
+	Skipped
+	// NotGraded is an entry that is no program.
+	NotGraded
+)
+
+// OutcomeOf classifies a result.
+func OutcomeOf(r *judge.Result) Outcome {
+	switch {
+	case r.Verdict == judge.JE:
+		return JudgeError
+	case r.Verdict == judge.SKIP && r.Language == "":
+		return NotGraded
+	case r.Verdict == judge.SKIP:
+		return Skipped
+	case !r.AsExpected:
+		return Failed
+	case r.Verdict == judge.AC:
+		return Accepted
+	}
+	return FailedAsExpected
+}
+
+// Tally counts results by Outcome.
+type Tally [NotGraded + 1]int
+
+// Count tallies the results.
+func Count(results []judge.Result) Tally {
+	var t Tally
+	for i := range results {
+		t[OutcomeOf(&results[i])]++
+	}
+	return t
+}
+
+// peak returns the most CPU time and memory that any case took.
+func peak(cases []judge.CaseResult) (cpuMillis float64, memoryKiB int64) {
+	for i := range cases {
+		cpuMillis = max(cpuMillis, cases[i].CPUMillis)
+		memoryKiB = max(memoryKiB, cases[i].MemoryKiB)
+	}
+	return cpuMillis, memoryKiB
+}
+
+// isFailure says that a case was run and did not pass.
+func isFailure(v judge.Verdict) bool {
+	return v != judge.AC && v != judge.SKIP && v != ""
+}
+
+// firstFailure returns the case that gave a result its verdict, or nil.
+func firstFailure(r *judge.Result) *judge.CaseResult {
+	for i := range r.Cases {
+		if isFailure(r.Cases[i].Verdict) {
+			return &r.Cases[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,47 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+)
+
+// Plural counts things whose plural ends in s: "1 case", "2 cases".
+func Plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+// Bytes shows a size in the largest unit that it fills, to two or three digits.
+func Bytes(n int64) string {
+	size, unit := float64(n), "B"
+	for _, larger := range []string{"KiB", "MiB", "GiB"} {
+		if size < 1024 {
+			break
+		}
+		size, unit = size/1024, larger
+	}
+	if size < 10 {
+		return decimal(size, 1) + " " + unit
+	}
+	return decimal(size, 0) + " " + unit
+}
+
+// millis shows a time that is given in milliseconds.
+func millis(ms float64) string {
+	switch {
+	case ms < 9.95:
+		return fmt.Sprintf("%.1f ms", ms)
+	case ms < 999.5:
+		return fmt.Sprintf("%.0f ms", ms)
+	}
+	return fmt.Sprintf("%.2f s", ms/1000)
+}
+
+// decimal shows at most the given number of decimal places.
+func decimal(x float64, places int) string {
+	scale := math.Pow10(places)
+	return strconv.FormatFloat(math.Round(x*scale)/scale, 'f', -1, 64)
+}

@@ -1,0 +1,98 @@
+package value
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/gavel/gavel/judge/problem"
+)
+
+// EncodeJSON writes v as compact JSON. A float that JSON has no number for
+// becomes the string "NaN", "Infinity" or "-Infinity", and bytes that are not
+// UTF-8 stay as they are, so that DecodeJSON always gives v back.
+func EncodeJSON(v problem.Value) []byte { return appendJSON(nil, v, ",") }
+
+// EncodeArgs writes the values of the parameters as one JSON object.
+func EncodeArgs(params []problem.Param, args []problem.Value) []byte {
+	b := []byte{'{'}
+	for i, p := range params {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendJSON(append(appendString(b, p.Name), ':'), args[i], ",")
+	}
+	return append(b, '}')
+}
+
+// Show writes v for people: a grid one row a line, anything else like JSON.
+func Show(t problem.Type, v problem.Value) string {
+	rows, ok := v.([]problem.Value)
+	if t != problem.Grid || !ok || len(rows) == 0 || rows[0] == "" {
+		return string(appendJSON(nil, v, ", "))
+	}
+	lines := make([]string, len(rows))
+	for i, row := range rows {
+		lines[i], _ = row.(string)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func appendJSON(b []byte, v problem.Value, comma string) []byte {
+	switch v := v.(type) {
+	case int64:
+		return strconv.AppendInt(b, v, 10)
+	case float64:
+		switch {
+		case math.IsNaN(v):
+			return append(b, `"NaN"`...)
+		case math.IsInf(v, 1):
+			return append(b, `"Infinity"`...)
+		case math.IsInf(v, -1):
+			return append(b, `"-Infinity"`...)
+		}
+		return appendFloat(b, v)
+	case bool:
+		return strconv.AppendBool(b, v)
+	case string:
+		return appendString(b, v)
+	case []problem.Value:
+		b = append(b, '[')
+		for i, item := range v {
+			if i > 0 {
+				b = append(b, comma...)
+			}
+			b = appendJSON(b, item, comma)
+		}
+		return append(b, ']')
+	}
+	return append(b, "null"...)
+}
+
+// appendFloat writes the shortest digits that read back as f.
+func appendFloat(b []byte, f float64) []byte {
+	if size := math.Abs(f); size != 0 && (size < 1e-9 || size >= 1e18) {
+		return strconv.AppendFloat(b, f, 'e', -1, 64)
+	}
+	return strconv.AppendFloat(b, f, 'f', -1, 64)
+}
+
+func appendString(b []byte, s string) []byte {
+	b = append(b, '"')
+	for i := range len(s) {
+		switch c := s[i]; {
+		case c == '"' || c == '\\':
+			b = append(b, '\\', c)
+		case c == '\n':
+			b = append(b, `\n`...)
+		case c == '\t':
+			b = append(b, `\t`...)
+		case c < ' ' || c == 0x7f:
+			b = fmt.Appendf(b, `\u%04x`, c)
+		default:
+			b = append(b, c)
+		}
+	}
+	return append(b, '"')
+}

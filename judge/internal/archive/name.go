@@ -1,0 +1,81 @@
+package archive
+
+import (
+	"archive/zip"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	maxDepth     = 64
+	maxNameBytes = 255
+)
+
+// storedName returns an entry's name as UTF-8. The format's flag for UTF-8 is no
+// guide, as macOS writes UTF-8 without it.
+func storedName(f *zip.File) string {
+	if name, ok := unicodePath(f); ok {
+		return name
+	}
+	if utf8.ValidString(f.Name) {
+		return f.Name
+	}
+	// The format says code page 437. 850 has the same letters, and adds those that
+	// Windows writes in western Europe. Every byte decodes.
+	name, _ := charmap.CodePage850.NewDecoder().String(f.Name)
+	return name
+}
+
+// unicodePath reads Info-ZIP's extra field: a version, the CRC of the legacy name
+// that it stands for, and the name in UTF-8.
+func unicodePath(f *zip.File) (string, bool) {
+	const unicodePathID = 0x7075
+	le := binary.LittleEndian
+	for extra := f.Extra; len(extra) >= 4; {
+		id, end := le.Uint16(extra), 4+int(le.Uint16(extra[2:]))
+		if end > len(extra) {
+			break
+		}
+		if field := extra[4:end]; id == unicodePathID && len(field) > 5 {
+			current := le.Uint32(field[1:]) == crc32.ChecksumIEEE([]byte(f.Name))
+			return string(field[5:]), current && utf8.Valid(field[5:])
+		}
+		extra = extra[end:]
+	}
+	return "", false
+}
+
+var absolute = regexp.MustCompile(`^(?:[A-Za-z]:)?/`)
+
+// cleanName returns a local name for a stored one, which is "" for the zip's root.
+// A refused name is flattened into one element, so that it stands by itself and is
+// never taken for part of a folder that it only claims to be in.
+func cleanName(stored string) (name, refused string) {
+	slashed := norm.NFC.String(strings.ReplaceAll(stored, `\`, "/"))
+	parts := slices.DeleteFunc(strings.Split(slashed, "/"), func(p string) bool { return p == "" || p == "." })
+	switch {
+	case len(parts) == 0:
+		return "", ""
+	case absolute.MatchString(slashed):
+		refused = "has an absolute path"
+	case slices.Contains(parts, ".."):
+		refused = `has ".." in its path`
+	case strings.Contains(slashed, "\x00"):
+		refused = "has a NUL in its name"
+	case len(parts) > maxDepth:
+		refused = fmt.Sprintf("is more than %d folders deep", maxDepth)
+	case slices.ContainsFunc(parts, func(p string) bool { return len(p) > maxNameBytes }):
+		refused = fmt.Sprintf("has a name of more than %d bytes", maxNameBytes)
+	default:
+		return strings.Join(parts, "/"), ""
+	}
+	return fmt.Sprintf("%.200q", strings.ReplaceAll(slashed, "/", "∕")), refused
+}

@@ -1,0 +1,201 @@
+package intake
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/spec"
+)
+
+// add reads an entry as one submission.
+func (r *reader) add(s Submission, e *entry, at place) {
+	s.Folder = at.folder
+	if at.plain {
+		s.Submitter = "" // an example of a verdict is nobody's entry in the standings
+	}
+	if !e.holdsEntries() && !r.isProgram(e) {
+		r.refuse(s, cmp.Or(e.refused, whyNoProgram(e.name)))
+		return
+	}
+	g := gatherer{reader: r, bound: e.path, entriesBefore: r.entries, zippedBefore: r.zipped}
+	if at.bound == anywhere && at.folder != "" {
+		g.bound = anywhere
+	}
+	files, err := g.files(e)
+	switch {
+	case errors.Is(err, errToolFolder):
+	case err != nil:
+		r.refuse(s, reason(err))
+	default:
+		s.Files = files
+		r.found = append(r.found, s)
+	}
+}
+
+// refuse lists an entry as not graded. The reason completes "it ...".
+func (r *reader) refuse(s Submission, why string) {
+	s.NotGraded = "it " + why
+	r.found = append(r.found, s)
+}
+
+// gatherer reads the files of one submission.
+type gatherer struct {
+	*reader
+	// bound keeps links inside the submission, away from a classmate's work.
+	bound         string
+	entriesBefore int
+	zippedBefore  int64
+	// leftOut says why something is missing that may have been the program.
+	leftOut string
+}
+
+// member is a file with its path in the submission.
+type member struct {
+	*entry
+	as string
+}
+
+const (
+	maxFolderDepth = 32
+	maxZipDepth    = 3
+)
+
+func (g *gatherer) files(e *entry) ([]spec.File, error) {
+	members := []member{{e, e.name}}
+	if e.holdsEntries() {
+		entries, err := g.list(e)
+		if err != nil {
+			return nil, err
+		}
+		if members, err = g.walk(entries, "", 0); err != nil {
+			return nil, err
+		}
+		unwrap(members)
+	} else if e.refused != "" {
+		return nil, errors.New(e.refused)
+	}
+	if err := g.check(members); err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.as, b.as) })
+	files := make([]spec.File, 0, len(members))
+	for _, m := range members {
+		data, err := m.content()
+		g.bytes += m.size
+		if err != nil {
+			return nil, holds(m.as, reason(err))
+		}
+		// A file may have been handed in both by itself and in a zip.
+		if last := len(files) - 1; last < 0 || files[last].Name != m.as {
+			files = append(files, spec.File{Name: m.as, Data: data})
+		} else if !bytes.Equal(files[last].Data, data) {
+			return nil, fmt.Errorf("holds two different files named %s", m.as)
+		}
+	}
+	return files, nil
+}
+
+func holds(name, why string) error { return fmt.Errorf("holds %s, which %s", name, why) }
+
+// walk lists the files in and below entries. A zip gives way to what it holds.
+func (g *gatherer) walk(entries []*entry, dir string, zips int) ([]member, error) {
+	var members []member
+	for _, e := range entries {
+		if g.bound != "" {
+			e = e.follow(g.bound)
+		}
+		name := path.Join(dir, e.name)
+		switch {
+		case g.entries-g.entriesBefore > g.limit.entries:
+			return nil, fmt.Errorf("has more than %d files and folders", g.limit.entries)
+		case g.zipped-g.zippedBefore > g.limit.zipped:
+			return nil, fmt.Errorf("holds more than %d MiB of zips", g.limit.zipped>>20)
+		case e.refused != "" && g.isProgram(e):
+			return nil, holds(name, e.refused)
+		case e.refused != "":
+			g.leaveOut(name, e.refused)
+		case e.holdsEntries():
+			inner, err := g.descend(e, dir, zips)
+			if err != nil {
+				return nil, err
+			}
+			members = append(members, inner...)
+		case hasExtension(name, documentExtensions) || hasExtension(name, archiveExtensions):
+			g.leaveOut(name, whyNoProgram(name))
+		default:
+			members = append(members, member{e, name})
+		}
+	}
+	return members, nil
+}
+
+func (g *gatherer) descend(e *entry, dir string, zips int) ([]member, error) {
+	name := path.Join(dir, e.name)
+	if e.isZip() && zips == maxZipDepth {
+		return nil, fmt.Errorf("has zips nested more than %d deep", maxZipDepth)
+	}
+	if strings.Count(name, "/") >= maxFolderDepth {
+		return nil, fmt.Errorf("has folders nested more than %d deep, or a link in a loop", maxFolderDepth)
+	}
+	entries, err := g.list(e)
+	if err != nil {
+		g.leaveOut(name, reason(err))
+		return nil, nil
+	}
+	if e.folder {
+		return g.walk(entries, name, zips)
+	}
+	members, err := g.walk(entries, "", zips+1)
+	unwrap(members)
+	for i := range members {
+		members[i].as = path.Join(dir, members[i].as)
+	}
+	return members, err
+}
+
+func (g *gatherer) leaveOut(name, why string) {
+	g.leftOut = cmp.Or(g.leftOut, holds(name, why).Error())
+}
+
+// unwrap drops the folders that all members are in.
+func unwrap(members []member) {
+	for len(members) > 0 {
+		top, _, nested := strings.Cut(members[0].as, "/")
+		if !nested || slices.ContainsFunc(members, func(m member) bool { return !strings.HasPrefix(m.as, top+"/") }) {
+			return
+		}
+		for i := range members {
+			members[i].as = members[i].as[len(top)+1:]
+		}
+	}
+}
+
+// check refuses a submission by names and sizes, before anything is read.
+func (g *gatherer) check(members []member) error {
+	if !slices.ContainsFunc(members, func(m member) bool { return g.isProgram(m.entry) }) {
+		switch {
+		case g.leftOut != "":
+			return errors.New(g.leftOut)
+		case len(members) > 0:
+			return holds(members[0].as, whyNoProgram(members[0].as))
+		}
+		return errors.New("is empty")
+	}
+	if len(members) > g.limit.files {
+		return fmt.Errorf("has %d files; the limit is %d", len(members), g.limit.files)
+	}
+	var total int64
+	for _, m := range members {
+		total += m.size
+	}
+	if total > g.limit.bytes {
+		largest := slices.MaxFunc(members, func(a, b member) int { return cmp.Compare(a.size, b.size) })
+		return fmt.Errorf("is over the limit of %d MiB; its largest file is %s", g.limit.bytes>>20, largest.as)
+	}
+	return nil
+}

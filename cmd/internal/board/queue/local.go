@@ -1,0 +1,45 @@
+package queue
+
+import (
+	"context"
+	"sync"
+
+	"github.com/gavel/gavel/judge"
+)
+
+// Local is the Backend that judges on this machine.
+type Local struct {
+	Engine *judge.Judge
+	// Jobs is how many tasks it takes at a time.
+	Jobs int
+
+	installed sync.Map // language ID to func() bool
+}
+
+// Offers implements Backend. It looks for each toolchain once.
+func (l *Local) Offers(ctx context.Context, language string) bool {
+	installed, _ := l.installed.LoadOrStore(language, sync.OnceValue(func() bool {
+		return l.Engine.Toolchain(context.WithoutCancel(ctx), language).Installed
+	}))
+	return installed.(func() bool)()
+}
+
+// Accepts implements Backend.
+func (l *Local) Accepts(_ string, inFlight int) bool { return inFlight < l.Jobs }
+
+// Judge implements Backend.
+func (l *Local) Judge(ctx context.Context, task Task, onEvent func(judge.Event)) (judge.Result, error) {
+	if task.Input != nil {
+		return l.Engine.Try(ctx, task.Job, *task.Input)
+	}
+	results, err := l.Engine.Grade(ctx, []judge.Job{task.Job}, judge.GradeOptions{
+		NoCache:     task.NoCache,
+		SamplesOnly: task.SamplesOnly,
+		Verbose:     task.SamplesOnly, // a run shows what was printed even where it passes
+		OnEvent:     onEvent,
+	})
+	if err != nil {
+		return judge.Result{}, err
+	}
+	return results[0], nil
+}

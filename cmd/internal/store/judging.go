@@ -1,0 +1,113 @@
+package store
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/gavel/gavel/judge"
+)
+
+// Work is one attempt at judging a submission.
+type Work struct {
+	ID       int64
+	User     int64
+	Language string
+	Attempt  int
+}
+
+func (w *Work) columns() []any { return []any{&w.ID, &w.User, &w.Language, &w.Attempt} }
+
+// Unfinished returns the work that has no result, oldest first.
+func (s *Store) Unfinished() ([]Work, error) { return all[Work](s.reader, "unfinished") }
+
+// Selection names submissions to rejudge: those that match every field that is set.
+type Selection struct {
+	ID      int64
+	Problem string
+	Verdict judge.Verdict
+}
+
+// Rejudge starts a new attempt for each selected submission, and returns them
+// oldest first. What a submission has solved stands until its new result comes.
+func (s *Store) Rejudge(selection Selection) (work []Work, err error) {
+	err = s.write(func(t transaction) error {
+		work, err = all[Work](t, "rejudge", selection.ID, selection.Problem, selection.Verdict)
+		return err
+	})
+	slices.SortFunc(work, func(a, b Work) int { return cmp.Compare(a.ID, b.ID) })
+	return work, err
+}
+
+// Record stores the result of an attempt. It changes nothing, and returns false,
+// where that attempt has a result already or a later one has begun.
+func (s *Store) Record(work Work, result judge.Result) (recorded bool, err error) {
+	if result.Verdict == "" {
+		return false, errors.New("a result has no verdict")
+	}
+	encoded, err := json.Marshal(result)
+	if err != nil {
+		return false, err
+	}
+	err = s.write(func(t transaction) error {
+		var user int64
+		var problem string
+		err := scan(t, "set-verdict", []any{work.ID, work.Attempt, result.Verdict, result.Score, result.MaxScore}, &user, &problem)
+		if err != nil {
+			return err
+		}
+		if err := t.exec("set-result", work.ID, string(encoded)); err != nil {
+			return err
+		}
+		if result.Verdict == judge.JE || result.Verdict == judge.SKIP {
+			return nil // a rejudge that the judge botched takes nothing away
+		}
+		err = t.exec("clear-passes", work.ID)
+		for _, part := range passedParts(result) {
+			err = errors.Join(err, t.exec("add-pass", user, problem, part, work.ID))
+		}
+		return err
+	})
+	if errors.Is(err, ErrNotFound) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func passedParts(result judge.Result) []string {
+	if len(result.Parts) == 0 && result.Verdict == judge.AC {
+		return []string{""}
+	}
+	var passed []string
+	for _, part := range result.Parts {
+		if part.Verdict == judge.AC {
+			passed = append(passed, part.Name)
+		}
+	}
+	return passed
+}
+
+// Solve is a user's first submission to get a part right. Part is empty for a
+// problem without parts.
+type Solve struct {
+	User          int64
+	UserName      string
+	Problem, Part string
+	Submission    int64
+	// At is when it was sent, however long judging took.
+	At time.Time
+}
+
+func (s *Solve) columns() []any {
+	return []any{&s.User, &s.UserName, &s.Problem, &s.Part, &s.Submission, (*millis)(&s.At)}
+}
+
+// Solves returns every solve.
+func (s *Store) Solves() ([]Solve, error) { return all[Solve](s.reader, "solves") }
+
+// SolvesOf returns a user's solves of one problem.
+func (s *Store) SolvesOf(user int64, problem string) ([]Solve, error) {
+	return all[Solve](s.reader, "solves-of", user, problem)
+}

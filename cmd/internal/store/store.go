@@ -1,0 +1,175 @@
+package store
+
+import (
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	_ "modernc.org/sqlite" // the driver
+)
+
+// FileName is the name of the database in a data folder.
+const FileName = "board.db"
+
+// readers bounds the queries under way, each of which holds a page cache.
+const readers = 4
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// ErrNotFound says that there is no such user, token or submission.
+var ErrNotFound = errors.New("not found")
+
+// Refusal is an error in what was asked, worded for the person who asked.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// Store is an open data folder. It is safe for concurrent use.
+type Store struct {
+	reader, writer *pool
+	writes         writeQueue
+}
+
+// Open opens the store in dir, and makes both where they are missing.
+func Open(dir string) (*Store, error) {
+	path, err := filepath.Abs(filepath.Join(dir, FileName))
+	if err != nil {
+		return nil, err
+	}
+	if err := create(path); err != nil {
+		return nil, err
+	}
+	writer, err := connect(path, 1, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)")
+	if err != nil {
+		return nil, err
+	}
+	reader, err := connect(path, readers, "query_only(1)")
+	if err != nil {
+		writer.db.Close()
+		return nil, err
+	}
+	s := &Store{reader: reader, writer: writer}
+	if err = migrate(writer.db); err == nil {
+		err = errors.Join(writer.prepare(), reader.prepare())
+	}
+	if err != nil {
+		s.Close()
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return s, nil
+}
+
+// create makes the folder and an empty database, both private: SQLite would let
+// everyone read them.
+func create(path string) error {
+	dir := filepath.Dir(path)
+	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return err
+		}
+		// The folder often lies in a workspace under version control.
+		if err := os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600); err != nil {
+			return err
+		}
+	}
+	// Closing a file that this process has open in SQLite would drop SQLite's locks.
+	if err := createPrivate(path); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+func createPrivate(path string) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func connect(path string, connections int, pragmas ...string) (*pool, error) {
+	query := url.Values{"_txlock": {"immediate"}, "_pragma": append([]string{"busy_timeout(30000)"}, pragmas...)}
+	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String())
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return &pool{db: db}, nil
+}
+
+// migrate applies the missing migrations, all or none.
+func migrate(db *sql.DB) error {
+	steps, err := fs.Glob(migrations, "migrations/*.sql")
+	if err != nil {
+		return err
+	}
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	var version int
+	if err := tx.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
+		return err
+	}
+	if version > len(steps) {
+		return fmt.Errorf("the store has version %d, and this gavel knows only %d\n  hint: upgrade gavel", version, len(steps))
+	}
+	for i := version; i < len(steps); i++ {
+		script, err := migrations.ReadFile(steps[i])
+		if err != nil {
+			return err
+		}
+		if _, err := tx.Exec(fmt.Sprintf("%s\nPRAGMA user_version = %d", script, i+1)); err != nil {
+			return fmt.Errorf("%s: %w", steps[i], err)
+		}
+	}
+	return tx.Commit()
+}
+
+// Close closes the store.
+func (s *Store) Close() error {
+	return errors.Join(s.reader.db.Close(), s.writer.db.Close())
+}
+
+// Ping reports whether the store can be read.
+func (s *Store) Ping() error {
+	var version int
+	return s.reader.db.QueryRow("PRAGMA user_version").Scan(&version)
+}
+
+// Backup makes dir a data folder that holds the store in from as it is at one
+// moment. A server may go on using that store. It overwrites no other store.
+func Backup(from, dir string) error {
+	path := filepath.Join(dir, FileName)
+	if _, err := os.Lstat(path); err == nil {
+		return Refusal(path + " exists\n  hint: name a new folder for each backup")
+	}
+	source, err := filepath.Abs(filepath.Join(from, FileName))
+	if err != nil {
+		return err
+	}
+	// No migration here: a backup is what one takes before an upgrade.
+	live, err := connect(source, 1)
+	if err != nil {
+		return err
+	}
+	defer live.db.Close()
+	partial := path + ".partial"
+	os.Remove(partial)
+	if err := create(partial); err != nil {
+		return err
+	}
+	defer os.Remove(partial)
+	if _, err := live.db.Exec("VACUUM INTO ?", partial); err != nil {
+		return fmt.Errorf("copying %s to %s: %w", source, path, err)
+	}
+	return os.Rename(partial, path)
+}

@@ -1,0 +1,136 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const maxNameLength = 40
+
+// User is an account.
+type User struct {
+	ID      int64
+	Name    string
+	Admin   bool
+	Created time.Time
+}
+
+func (u *User) columns() []any { return []any{&u.ID, &u.Name, &u.Admin, (*millis)(&u.Created)} }
+
+// NameKey is equal for names that differ only in case, spacing or Unicode form.
+// Such names are one user's.
+func NameKey(name string) string {
+	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(name)), " "))
+}
+
+// cleanName tidies a name as it was typed, and refuses one that could hide or
+// disturb the text around it. what says what it is the name of.
+func cleanName(what, name string) (string, error) {
+	name = strings.Join(strings.Fields(norm.NFC.String(name)), " ")
+	invisible := func(r rune) bool {
+		return !unicode.IsPrint(r) || unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r)
+	}
+	switch length := utf8.RuneCountInString(name); {
+	case length == 0 || length > maxNameLength:
+		return "", Refusal(fmt.Sprintf("%s has 1 to %d characters", what, maxNameLength))
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, invisible):
+		return "", Refusal(what + " cannot have invisible or control characters")
+	}
+	return name, nil
+}
+
+// Register adds a user who has a password.
+func (s *Store) Register(name, password string) (user User, err error) {
+	hash, err := hashPassword(password)
+	if err != nil {
+		return User{}, err
+	}
+	err = s.write(func(t transaction) error {
+		user, err = addUser(t, name, hash, false)
+		return err
+	})
+	return user, err
+}
+
+// AddUser adds a user who has no password yet, and returns an API token of theirs.
+func (s *Store) AddUser(name string, admin bool) (token string, err error) {
+	err = s.write(func(t transaction) error {
+		user, err := addUser(t, name, "", admin)
+		if err == nil {
+			token, err = addToken(t, user.ID, API, operatorLabel)
+		}
+		return err
+	})
+	return token, err
+}
+
+func addUser(t transaction, name, hash string, admin bool) (User, error) {
+	name, err := cleanName("a name", name)
+	if err != nil {
+		return User{}, err
+	}
+	user, err := one[User](t, "add-user", name, NameKey(name), hash, admin, now())
+	if errors.Is(err, ErrNotFound) {
+		return User{}, Refusal(fmt.Sprintf("the name %q is taken", name))
+	}
+	return user, err
+}
+
+// UserByName finds a user.
+func (s *Store) UserByName(name string) (User, error) {
+	return one[User](s.reader, "user-by-name", NameKey(name))
+}
+
+// Users returns every user, by name.
+func (s *Store) Users() ([]User, error) { return all[User](s.reader, "users") }
+
+// SetAdmin gives or takes an admin's rights.
+func (s *Store) SetAdmin(user int64, admin bool) error { return s.exec("set-admin", user, admin) }
+
+// Authenticate returns the named user if secret is their password or one of their
+// API tokens, and otherwise ErrNotFound. A token is how a user without a password
+// gets in to set one.
+func (s *Store) Authenticate(name, secret string) (User, error) {
+	if user, err := s.UserByToken(API, strings.TrimSpace(secret)); err == nil && NameKey(user.Name) == NameKey(name) {
+		return user, nil
+	}
+	var hash string
+	if err := scan(s.reader, "password", []any{NameKey(name)}, &hash); err != nil && !errors.Is(err, ErrNotFound) {
+		return User{}, err
+	}
+	if !passwordMatches(hash, secret) {
+		return User{}, ErrNotFound
+	}
+	return s.UserByName(name)
+}
+
+// SetPassword replaces a user's password and ends all their sessions.
+func (s *Store) SetPassword(user int64, password string) error {
+	hash, err := hashPassword(password)
+	if err != nil {
+		return err
+	}
+	return s.write(func(t transaction) error {
+		return errors.Join(t.exec("set-password", user, hash), t.exec("revoke-older", user, Session, math.MaxInt64))
+	})
+}
+
+// Reset takes away a user's password, sessions and tokens, and returns a new API token.
+func (s *Store) Reset(user int64) (token string, err error) {
+	err = s.write(func(t transaction) error {
+		err := errors.Join(t.exec("set-password", user, ""),
+			t.exec("revoke-older", user, Session, math.MaxInt64), t.exec("revoke-older", user, API, math.MaxInt64))
+		if err == nil {
+			token, err = addToken(t, user, API, operatorLabel)
+		}
+		return err
+	})
+	return token, err
+}

@@ -1,0 +1,181 @@
+package blob
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/transform"
+
+	"github.com/gavel/gavel/judge/internal/cache"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// ErrNotText says that content which should be text is not UTF-8, nor UTF-16 with
+// a byte order mark.
+var ErrNotText = errors.New("is not UTF-8 text")
+
+const (
+	kind        = "inputs"
+	contentFile = "content"
+	hashFile    = "sha256"
+
+	// Blobs up to smallSize stay in memory, until a store holds memoryBudget of them.
+	smallSize    = 64 << 10
+	memoryBudget = 24 << 20
+)
+
+// Store takes snapshots, so that an edit during a run cannot put a result under
+// the wrong hash. They last as long as the caller's hold on the cache.
+type Store struct {
+	Cache *cache.Cache
+
+	inMemory atomic.Int64
+}
+
+// Form says how content is taken.
+type Form bool
+
+// The forms.
+const (
+	// Text is cleaned, and gets a final newline unless it is empty.
+	Text Form = false
+	// Raw is taken byte for byte.
+	Raw Form = true
+)
+
+// FromBytes returns data in the form. It always stays in memory.
+func FromBytes(data []byte, form Form) (Blob, error) {
+	if form == Raw {
+		return Of(data), nil
+	}
+	data = text.Clean(data)
+	if _, _, err := transform.Bytes(encoding.UTF8Validator, data); err != nil || bytes.IndexByte(data, 0) >= 0 {
+		return Blob{}, ErrNotText
+	}
+	if len(data) > 0 && data[len(data)-1] != '\n' {
+		data = append(data, '\n')
+	}
+	return Of(data), nil
+}
+
+// File takes a snapshot of a regular file.
+func (s *Store) File(ctx context.Context, path string, form Form) (Blob, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return Blob{}, err
+	}
+	if !info.Mode().IsRegular() {
+		return Blob{}, &os.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")}
+	}
+	return s.Snapshot(ctx, Blob{Path: path, Size: info.Size()}, form)
+}
+
+// Snapshot returns a lasting copy of source in the form.
+func (s *Store) Snapshot(ctx context.Context, source Blob, form Form) (Blob, error) {
+	if s.fits(source.Size) {
+		data, err := source.Bytes()
+		if err != nil {
+			return Blob{}, err
+		}
+		return FromBytes(data, form)
+	}
+	before, err := source.Sum()
+	if err != nil {
+		return Blob{}, err
+	}
+	return s.Made(ctx, cache.NewKey(before, form), form, func(keep func(Blob) error) error {
+		if err := keep(source); err != nil {
+			return err
+		}
+		if after, err := source.Sum(); err != nil || after != before {
+			return errors.Join(err, fmt.Errorf("%s changed while it was being read", source.Path))
+		}
+		return nil
+	})
+}
+
+// Made returns the blob stored under key. Where there is none, produce makes the
+// content and passes it to keep.
+func (s *Store) Made(ctx context.Context, key cache.Key, form Form, produce func(keep func(Blob) error) error) (Blob, error) {
+	dir, err := s.Cache.Entry(ctx, kind, key, func(dir string) error {
+		return produce(func(source Blob) error {
+			return source.Read(func(r *io.SectionReader) error { return write(dir, r, form) })
+		})
+	})
+	if err != nil {
+		return Blob{}, err
+	}
+	path := filepath.Join(dir, contentFile)
+	info, err := os.Stat(path)
+	if err != nil {
+		return Blob{}, err
+	}
+	if s.fits(info.Size()) {
+		data, err := os.ReadFile(path)
+		return Of(data), err
+	}
+	hash, err := os.ReadFile(filepath.Join(dir, hashFile))
+	return Blob{Path: path, Size: info.Size(), Hash: string(hash)}, err
+}
+
+func (s *Store) fits(size int64) bool {
+	return size <= smallSize && s.inMemory.Add(size) <= memoryBudget
+}
+
+func write(dir string, r io.Reader, form Form) error {
+	file, err := os.Create(filepath.Join(dir, contentFile))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	w := bufio.NewWriterSize(io.MultiWriter(file, hash), copyBuffer)
+	if form == Raw {
+		_, err = io.Copy(w, r)
+	} else {
+		err = copyText(w, bufio.NewReaderSize(r, copyBuffer))
+	}
+	if err := errors.Join(err, w.Flush(), file.Close()); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, hashFile), hex.AppendEncode(nil, hash.Sum(nil)), 0o644)
+}
+
+// copyText is FromBytes for a stream.
+func copyText(w io.Writer, r io.Reader) error {
+	lines := &lineWriter{to: w}
+	_, err := io.Copy(lines, transform.NewReader(text.NewReader(r), encoding.UTF8Validator))
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		return ErrNotText
+	}
+	if err == nil && lines.open {
+		_, err = w.Write([]byte("\n"))
+	}
+	return err
+}
+
+type lineWriter struct {
+	to io.Writer
+	// open says that the last line has no newline yet.
+	open bool
+}
+
+func (w *lineWriter) Write(p []byte) (int, error) {
+	if bytes.IndexByte(p, 0) >= 0 {
+		return 0, ErrNotText
+	}
+	if len(p) > 0 {
+		w.open = p[len(p)-1] != '\n'
+	}
+	return w.to.Write(p)
+}

@@ -1,0 +1,73 @@
+package pool
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func newSeat() *atomic.Bool { return new(atomic.Bool) }
+
+func TestCallersShareTheSeats(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := New(3, newSeat)
+		var calls [4][30]int
+		var wg sync.WaitGroup
+		start := time.Now()
+		for caller := range calls {
+			wg.Go(func() {
+				err := p.Each(t.Context(), 30, func(_ context.Context, taken *atomic.Bool, i int) error {
+					if taken.Swap(true) {
+						t.Error("two calls have one seat")
+					}
+					calls[caller][i]++
+					time.Sleep(time.Second)
+					taken.Store(false)
+					return nil
+				})
+				if err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		wg.Wait()
+		for _, counts := range calls {
+			for i, n := range counts {
+				if n != 1 {
+					t.Errorf("item %d was worked on %d times", i, n)
+				}
+			}
+		}
+		if took := time.Since(start); took != 40*time.Second {
+			t.Errorf("120 s of work on 3 seats took %v on the fake clock", took)
+		}
+	})
+}
+
+func TestFirstErrorStopsTheRest(t *testing.T) {
+	failure := errors.New("failure")
+	calls := 0
+	err := New(1, newSeat).Each(t.Context(), 100, func(context.Context, *atomic.Bool, int) error {
+		calls++
+		return failure
+	})
+	if err != failure || calls != 1 {
+		t.Errorf("error %v after %d calls", err, calls)
+	}
+}
+
+func TestEachDoesNotWaitForASeatItNoLongerNeeds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := New(2, newSeat)
+		err := p.Do(t.Context(), func(*atomic.Bool) error {
+			return p.Each(t.Context(), 5, func(context.Context, *atomic.Bool, int) error { return nil })
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	})
+}

@@ -1,0 +1,124 @@
+package check
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gavel/gavel/judge/problem"
+)
+
+const (
+	briefWidth = 2 * quoteRadius
+	valueWidth = 160
+	// rowsBefore and elementsBefore are how much leads up to a difference.
+	rowsBefore, elementsBefore = 2, 3
+)
+
+// brief shows a value within a message.
+func brief(v problem.Value, path []int) string { return showAlong(v, path, briefWidth) }
+
+// showValue shows a value around the place that the path leads to, and a grid one
+// row a line.
+func showValue(t problem.Type, v problem.Value, path []int) string {
+	rows, _ := v.([]problem.Value)
+	if t != problem.Grid || len(rows) == 0 {
+		return showAlong(v, path, valueWidth)
+	}
+	path = append(path[:len(path):len(path)], 0, 0)
+	first := 0
+	if len(rows) > wholeLines {
+		first = max(0, path[0]-rowsBefore)
+	}
+	var lines []string
+	if first > 0 {
+		lines = append(lines, ellipsis)
+	}
+	for _, row := range rows[first:min(len(rows), first+wholeLines)] {
+		text, _ := row.(string)
+		lines = append(lines, strings.ToValidUTF8(clip(text, path[1], 64), "?"))
+	}
+	if first+wholeLines < len(rows) {
+		lines = append(lines, ellipsis)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// showAlong writes a value much as JSON, in about the width.
+func showAlong(v problem.Value, path []int, width int) string {
+	at := 0
+	if len(path) > 0 {
+		at, path = path[0], path[1:]
+	}
+	switch v := v.(type) {
+	case string:
+		return strconv.Quote(clip(v, at, max(width, quoteRadius)))
+	case float64:
+		if size := math.Abs(v); size >= 1e-6 && size < 1e21 {
+			return strconv.FormatFloat(v, 'f', -1, 64)
+		}
+	case []problem.Value:
+		if at > 0 || len(path) > 0 {
+			if whole := showAlong(v, nil, width); !strings.Contains(whole, ellipsis) {
+				return whole
+			}
+		}
+		return showList(v, at, path, width)
+	}
+	return fmt.Sprint(v)
+}
+
+func showList(list []problem.Value, at int, path []int, width int) string {
+	var shown []string
+	used := 0
+	add := func(text string) { shown, used = append(shown, text), used+len(text)+len(", ") }
+
+	var before []string
+	first := at
+	for room := width / 3; first > 0 && at-first < elementsBefore; first-- {
+		text := showAlong(list[first-1], nil, room)
+		if room -= len(text); room < 0 {
+			break
+		}
+		before = append([]string{text}, before...)
+	}
+	if first > 0 {
+		add(ellipsis)
+	}
+	for _, text := range before {
+		add(text)
+	}
+	for i := at; i < len(list); i, path = i+1, nil {
+		if i > at && used >= width {
+			add(ellipsis)
+			break
+		}
+		add(showAlong(list[i], path, width-used))
+	}
+	return "[" + strings.Join(shown, ", ") + "]"
+}
+
+// clip cuts a text down to about the width, around an offset.
+func clip(text string, at, width int) string {
+	if len(text) <= width {
+		return text
+	}
+	from := max(0, min(at-width/2, len(text)-width))
+	to := from + width
+	for i := 1; i < utf8.UTFMax && from > 0 && !utf8.RuneStart(text[from]); i++ {
+		from++
+	}
+	for i := 1; i < utf8.UTFMax && to < len(text) && !utf8.RuneStart(text[to]); i++ {
+		to--
+	}
+	clipped := text[from:to]
+	if from > 0 {
+		clipped = ellipsis + clipped
+	}
+	if to < len(text) {
+		clipped += ellipsis
+	}
+	return clipped
+}

@@ -1,0 +1,89 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/gavel/gavel/judge"
+)
+
+// summaryRows is how many cases, and how many mistakes, a summary lists.
+const summaryRows = 5
+
+// classSummary says what went wrong in one problem's results, in place of a block
+// for each failure.
+func classSummary(w io.Writer, s Style, results []judge.Result) {
+	width := cmp.Or(s.Width, 100)
+	counts := verdictCounts{}
+	var notCompiled []string
+	for i := range results {
+		counts[results[i].Verdict]++
+		if results[i].Verdict == judge.CE {
+			notCompiled = append(notCompiled, cmp.Or(results[i].Submitter, results[i].Submission))
+		}
+	}
+	fmt.Fprintf(w, "  %s  %s\n", s.Bold("Verdicts"), counts)
+	listHardest(w, s, width, hardestCases(results))
+	listMistakes(w, s, width, results)
+	if len(notCompiled) > 0 {
+		fmt.Fprintf(w, "\n  %s\n    %s\n", s.Bold("Did not compile"), someNames(notCompiled, width-4))
+	}
+	if counts[judge.AC]+counts[judge.SKIP] < len(results) {
+		fmt.Fprintf(w, "\n  %s\n", s.Dim("For each failure in full, add -v or -o report.html."))
+	}
+}
+
+func listHardest(w io.Writer, s Style, width int, cases []hardCase) {
+	if len(cases) == 0 {
+		return
+	}
+	cases = cases[:min(len(cases), summaryRows)]
+	nameWidth, digits := 0, 0
+	for _, c := range cases {
+		nameWidth = min(max(nameWidth, Width(SafeLine(c.Name))), width/2)
+		digits = max(digits, len(strconv.Itoa(c.Ran)))
+	}
+	fmt.Fprintf(w, "\n  %s\n", s.Bold("Cases failed most"))
+	for _, c := range cases {
+		name := PadRight(Clip(SafeLine(c.Name), nameWidth), nameWidth)
+		fmt.Fprintf(w, "    %*d of %*d  %s  %s\n", digits, c.Failed, digits, c.Ran, name, s.Dim(c.Verdicts.String()))
+	}
+}
+
+func listMistakes(w io.Writer, s Style, width int, results []judge.Result) {
+	shared, alone := sharedMistakes(results)
+	if len(shared) == 0 {
+		return
+	}
+	fmt.Fprintf(w, "\n  %s\n", s.Bold("Same mistake"))
+	for _, m := range shared[:min(len(shared), summaryRows)] {
+		lead := fmt.Sprintf("%d fail %s, first ", len(m.Who), Plural(m.Failed, "case"))
+		fmt.Fprintf(w, "    %s\n", Clip(lead+SafeLine(m.First.Name), width-4))
+		verdict := string(m.First.Verdict)
+		fmt.Fprintf(w, "      %s %s\n", s.Bad(verdict), Clip(SafeLine(m.First.Message), width-7-len(verdict)))
+		fmt.Fprintf(w, "      %s\n", s.Dim(someNames(m.Who, width-6)))
+	}
+	if more := len(shared) - summaryRows; more > 0 {
+		fmt.Fprintf(w, "    and %s\n", Plural(more, "smaller group"))
+	}
+	if alone > 0 {
+		fmt.Fprintf(w, "    and %s that nobody else made\n", Plural(alone, "mistake"))
+	}
+}
+
+// someNames lists as many names as fit in a width, and counts the rest.
+func someNames(names []string, width int) string {
+	room := width - len(fmt.Sprintf(" and %d more", len(names)))
+	var shown []string
+	for _, name := range names {
+		name = Clip(SafeLine(name), max(room, 20))
+		if len(shown) > 0 && Width(strings.Join(append(shown, name), ", ")) > room {
+			return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-len(shown))
+		}
+		shown = append(shown, name)
+	}
+	return strings.Join(shown, ", ")
+}

@@ -1,0 +1,186 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gavel/gavel/judge"
+)
+
+// ran says that at least one case was run.
+func ran(r *judge.Result) bool {
+	return slices.ContainsFunc(r.Cases, func(c judge.CaseResult) bool { return c.Verdict != judge.SKIP })
+}
+
+func casesPassed(r *judge.Result) int {
+	n := 0
+	for i := range r.Cases {
+		if r.Cases[i].Verdict == judge.AC {
+			n++
+		}
+	}
+	return n
+}
+
+// subscoresOf returns the parts and groups, named as in "part 1" and "group small".
+func subscoresOf(r *judge.Result) []judge.Subscore {
+	all := slices.Concat(r.Parts, r.Groups)
+	for i := range all {
+		kind := "group "
+		if i < len(r.Parts) {
+			kind = "part "
+		}
+		all[i].Name = kind + all[i].Name
+	}
+	return all
+}
+
+// headline says in one short line why a result is not AC. It is not yet safe.
+func headline(r *judge.Result) string {
+	message := r.Message
+	if c := firstFailure(r); c != nil && r.Verdict != judge.CE {
+		message = cmp.Or(c.Message, message)
+	}
+	lines := strings.Split(strings.TrimSpace(message), "\n")
+	// Compilers and interpreters often say where they were before what went wrong.
+	i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.ToLower(line), "error") })
+	line := []rune(strings.TrimSpace(lines[max(i, 0)]))
+	const longest = 200
+	if len(line) > longest {
+		return string(line[:longest]) + "..."
+	}
+	return string(line)
+}
+
+// shownFields returns a Detail's texts in reading order, without the empty ones.
+func shownFields(d *judge.Detail) []judge.Field {
+	if d == nil {
+		return nil
+	}
+	fields := append(slices.Clone(d.Input),
+		judge.Field{Name: "expected", Text: d.Expected}, judge.Field{Name: "got", Text: d.Got},
+		judge.Field{Name: "printed", Text: d.Printed}, judge.Field{Name: "stderr", Text: d.Stderr},
+		judge.Field{Name: "transcript", Text: d.Transcript})
+	return slices.DeleteFunc(fields, func(f judge.Field) bool { return f.Text == "" })
+}
+
+// fieldsText lays fields out as safe text, each beside its name.
+func fieldsText(fields []judge.Field, indent string) string {
+	width := 0
+	for _, f := range fields {
+		width = max(width, Width(SafeLine(f.Name)))
+	}
+	var b strings.Builder
+	for _, f := range fields {
+		name := SafeLine(f.Name)
+		for line := range strings.SplitSeq(Safe(strings.TrimSuffix(f.Text, "\n")), "\n") {
+			b.WriteString(indent + PadRight(name, width+2) + line + "\n")
+			name = ""
+		}
+	}
+	return b.String()
+}
+
+// verdictNames spells the verdicts out, in the order in which they are listed.
+var verdictNames = []struct {
+	Verdict judge.Verdict
+	Name    string
+}{
+	{judge.AC, "accepted"}, {judge.WA, "wrong answer"}, {judge.TLE, "time limit exceeded"},
+	{judge.MLE, "memory limit exceeded"}, {judge.OLE, "output limit exceeded"}, {judge.RE, "run-time error"},
+	{judge.CE, "compile error"}, {judge.JE, "judge error"}, {judge.SKIP, "not run"},
+}
+
+func spelledOut(v judge.Verdict) string {
+	for _, known := range verdictNames {
+		if known.Verdict == v {
+			return known.Name
+		}
+	}
+	return string(v)
+}
+
+type verdictCounts map[judge.Verdict]int
+
+// String lists the counts as in "58 WA, 4 TLE".
+func (counts verdictCounts) String() string {
+	var list []string
+	for _, v := range verdictNames {
+		if n := counts[v.Verdict]; n > 0 {
+			list = append(list, strconv.Itoa(n)+" "+string(v.Verdict))
+		}
+	}
+	return strings.Join(list, ", ")
+}
+
+// hardCase is how a class did on one case.
+type hardCase struct {
+	Name        string
+	Failed, Ran int
+	Verdicts    verdictCounts
+}
+
+// hardestCases returns the cases that anyone failed, the most failed first.
+func hardestCases(results []judge.Result) []hardCase {
+	var cases []hardCase
+	index := map[string]int{}
+	for i := range results {
+		for _, c := range results[i].Cases {
+			if _, ok := index[c.Name]; !ok {
+				index[c.Name] = len(cases)
+				cases = append(cases, hardCase{Name: c.Name, Verdicts: verdictCounts{}})
+			}
+			// A compile error, or a fault of the judge, says nothing of how hard a case is.
+			if c.Verdict == judge.SKIP || c.Verdict == judge.CE || c.Verdict == judge.JE {
+				continue
+			}
+			h := &cases[index[c.Name]]
+			h.Ran++
+			if c.Verdict != judge.AC {
+				h.Failed++
+				h.Verdicts[c.Verdict]++
+			}
+		}
+	}
+	cases = slices.DeleteFunc(cases, func(h hardCase) bool { return h.Failed == 0 })
+	slices.SortStableFunc(cases, func(a, b hardCase) int { return b.Failed - a.Failed })
+	return cases
+}
+
+// sharedMistake is two or more submissions that fail in the same way.
+type sharedMistake struct {
+	Who []string
+	// Failed counts the cases that each fails, and First is the first of those.
+	Failed int
+	First  *judge.CaseResult
+}
+
+// sharedMistakes returns the commonest first, and counts the submissions that fail
+// in a way of their own.
+func sharedMistakes(results []judge.Result) (shared []sharedMistake, alone int) {
+	index := map[string]int{}
+	for i := range results {
+		r := &results[i]
+		if r.Mistake == "" || r.Verdict == judge.JE || r.Verdict == judge.CE || firstFailure(r) == nil {
+			continue
+		}
+		if _, ok := index[r.Mistake]; !ok {
+			index[r.Mistake] = len(shared)
+			m := sharedMistake{First: firstFailure(r)}
+			for _, c := range r.Cases {
+				if isFailure(c.Verdict) {
+					m.Failed++
+				}
+			}
+			shared = append(shared, m)
+		}
+		m := &shared[index[r.Mistake]]
+		m.Who = append(m.Who, cmp.Or(r.Submitter, r.Submission))
+	}
+	kinds := len(shared)
+	shared = slices.DeleteFunc(shared, func(m sharedMistake) bool { return len(m.Who) == 1 })
+	slices.SortStableFunc(shared, func(a, b sharedMistake) int { return len(b.Who) - len(a.Who) })
+	return shared, kinds - len(shared)
+}

@@ -1,0 +1,85 @@
+package report
+
+import (
+	"bytes"
+	"encoding/csv"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gavel/gavel/judge"
+)
+
+// CSV writes a header and a row for each result, in plain UTF-8.
+func CSV(w io.Writer, r *Report) error {
+	var subscores []string
+	for i := range r.Results {
+		for _, s := range subscoresOf(&r.Results[i]) {
+			if !slices.Contains(subscores, s.Name) {
+				subscores = append(subscores, s.Name)
+			}
+		}
+	}
+	header := []string{"problem", "submission", "language", "verdict", "score", "max_score",
+		"submitter", "as_expected", "passed", "cases", "cpu_ms", "memory_kib", "first_failure"}
+	for _, name := range subscores {
+		header = append(header, csvText(name))
+	}
+	rows := [][]string{append(header, "message")}
+	for i := range r.Results {
+		rows = append(rows, csvRow(&r.Results[i], subscores))
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// CSVFile is CSV for a file that a spreadsheet will open. Excel takes a file for
+// UTF-8 only if it starts with a byte order mark, which trips up scripts; so there
+// is one only here, and only when some text needs it.
+func CSVFile(w io.Writer, r *Report) error {
+	var b bytes.Buffer
+	if err := CSV(&b, r); err != nil {
+		return err
+	}
+	mark := ""
+	if utf8.RuneCount(b.Bytes()) != b.Len() {
+		mark = "\uFEFF"
+	}
+	_, err := io.Copy(w, io.MultiReader(strings.NewReader(mark), &b))
+	return err
+}
+
+func csvRow(r *judge.Result, subscores []string) []string {
+	var score, cpu, memory, failure string
+	if r.Score != nil {
+		score = decimal(*r.Score, 2)
+	}
+	if ran(r) {
+		cpuMillis, memoryKiB := peak(r.Cases)
+		cpu, memory = decimal(cpuMillis, 1), strconv.FormatInt(memoryKiB, 10)
+	}
+	if c := firstFailure(r); c != nil {
+		failure = c.Name
+	}
+	row := []string{csvText(r.Problem), csvText(r.Submission), csvText(r.Language), string(r.Verdict),
+		score, decimal(r.MaxScore, 2), csvText(r.Submitter), strconv.FormatBool(r.AsExpected),
+		strconv.Itoa(casesPassed(r)), strconv.Itoa(len(r.Cases)), cpu, memory, csvText(failure)}
+	own := subscoresOf(r)
+	for _, name := range subscores {
+		cell := ""
+		if i := slices.IndexFunc(own, func(s judge.Subscore) bool { return s.Name == name }); i >= 0 && r.Score != nil {
+			cell = decimal(own[i].Score, 2)
+		}
+		row = append(row, cell)
+	}
+	return append(row, csvText(headline(r)))
+}
+
+// formulaStart finds where a spreadsheet could start a formula: at the start of a
+// cell, or after a semicolon, which separates cells in much of Europe. East Asian
+// versions accept the full-width signs too.
+var formulaStart = regexp.MustCompile(`(^|;)([\pZ"]*[-=+@－＝＋＠])`)
+
+func csvText(s string) string { return formulaStart.ReplaceAllString(SafeLine(s), "$1'$2") }

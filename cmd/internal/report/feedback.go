@@ -1,0 +1,122 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/gavel/gavel/judge"
+)
+
+// Feedback writes a text file for each submitter into dir, which it creates. It
+// replaces files of the same names, and leaves others alone.
+func Feedback(dir string, r *Report) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	samples := map[string][]judge.Sample{}
+	for _, p := range r.Problems {
+		samples[p.Slug] = p.Samples
+	}
+	taken := map[string]bool{}
+	for _, p := range people(r.Results) {
+		var b strings.Builder
+		fmt.Fprintf(&b, "Feedback for %s\n", SafeLine(p.name))
+		for _, result := range p.results {
+			feedbackOn(&b, result, samples[result.Problem])
+		}
+		if err := renameio.WriteFile(filepath.Join(dir, feedbackName(p.name, taken)), []byte(b.String()), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var (
+	unfitForFileName  = regexp.MustCompile(`[^\pL\pM\pN.-]+`)
+	reservedOnWindows = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+)
+
+// feedbackName returns a name that is safe in a shell and on any system, and that
+// differs from those taken by more than case.
+func feedbackName(submitter string, taken map[string]bool) string {
+	stem := strings.Trim(unfitForFileName.ReplaceAllString(submitter, "_"), "._-")
+	const longest = 120 // bytes
+	stem = strings.ToValidUTF8(stem[:min(len(stem), longest)], "")
+	if stem == "" || reservedOnWindows.MatchString(stem) {
+		stem = "_" + stem
+	}
+	name := stem + ".txt"
+	for n := 2; taken[strings.ToLower(name)]; n++ {
+		name = fmt.Sprintf("%s-%d.txt", stem, n)
+	}
+	taken[strings.ToLower(name)] = true
+	return name
+}
+
+func feedbackOn(b *strings.Builder, r *judge.Result, samples []judge.Sample) {
+	fmt.Fprintf(b, "\n== %s: %s\n\n", SafeLine(r.Problem), SafeLine(r.Submission))
+	// Only these two messages come from before any run, so only they can tell nothing
+	// of a hidden case.
+	switch r.Verdict {
+	case judge.SKIP:
+		fmt.Fprintf(b, "Not graded: %s\n", Safe(r.Message))
+		return
+	case judge.JE:
+		b.WriteString("Not graded: the judge failed. That is no fault of this submission.\n")
+		return
+	}
+	fmt.Fprintf(b, "%s (%s), %s of %s points\n", r.Verdict, spelledOut(r.Verdict), scoreOrDash(r.Score), decimal(r.MaxScore, 2))
+	if r.Verdict == judge.CE {
+		fmt.Fprintf(b, "\n%s\n", Safe(strings.TrimSpace(r.Message)))
+		return
+	}
+	fmt.Fprintf(b, "%d of %s passed\n", casesPassed(r), Plural(len(r.Cases), "case"))
+	for _, s := range subscoresOf(r) {
+		fmt.Fprintf(b, "  %s: %s, %s of %s\n", SafeLine(s.Name), s.Verdict, decimal(s.Score, 2), decimal(s.MaxScore, 2))
+	}
+	heading := "\nHidden cases\n"
+	var hidden strings.Builder
+	for i := range r.Cases {
+		if c := &r.Cases[i]; c.Sample {
+			feedbackOnSample(b, c, samples)
+		} else {
+			fmt.Fprintf(&hidden, "%s  %-4s  %-20s  %s\n", heading, c.Verdict, coarseUsage(c), SafeLine(c.Name))
+			heading = ""
+		}
+	}
+	b.WriteString(hidden.String())
+}
+
+func feedbackOnSample(b *strings.Builder, c *judge.CaseResult, samples []judge.Sample) {
+	fmt.Fprintf(b, "\nSample %s: %s\n", SafeLine(c.Name), c.Verdict)
+	if c.Message != "" {
+		fmt.Fprintf(b, "  %s\n", SafeLine(c.Message))
+	}
+	var detail judge.Detail
+	if c.Detail != nil {
+		detail = *c.Detail
+	}
+	// A Detail is clipped, where a Sample is whole.
+	if i := slices.IndexFunc(samples, func(s judge.Sample) bool { return s.Name == c.Name }); i >= 0 {
+		detail.Input, detail.Expected = samples[i].Input, samples[i].Answer
+	}
+	b.WriteString(fieldsText(shownFields(&detail), "  "))
+}
+
+// coarseUsage rounds up, so that a program cannot spell out a hidden input in the
+// time or memory that it uses.
+func coarseUsage(c *judge.CaseResult) string {
+	if c.Verdict == judge.SKIP {
+		return ""
+	}
+	const stepMillis, stepMiB = 100, 16
+	seconds := (math.Floor(c.CPUMillis/stepMillis) + 1) * stepMillis / 1000
+	return fmt.Sprintf("< %.1f s  < %d MiB", seconds, (c.MemoryKiB>>10/stepMiB+1)*stepMiB)
+}

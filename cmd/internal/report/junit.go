@@ -1,0 +1,143 @@
+package report
+
+import (
+	"cmp"
+	"encoding/xml"
+	"io"
+	"strings"
+
+	"github.com/gavel/gavel/judge"
+)
+
+type junitCounts struct {
+	Tests    int `xml:"tests,attr"`
+	Failures int `xml:"failures,attr"`
+	Errors   int `xml:"errors,attr"`
+	Skipped  int `xml:"skipped,attr"`
+}
+
+type junitSuites struct {
+	XMLName xml.Name `xml:"testsuites"`
+	Name    string   `xml:"name,attr"`
+	junitCounts
+	Time   string       `xml:"time,attr"`
+	Suites []junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name string `xml:"name,attr"`
+	junitCounts
+	Time       string          `xml:"time,attr"`
+	Properties []junitProperty `xml:"properties>property"`
+	Cases      []junitCase     `xml:"testcase"`
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
+}
+
+type junitCase struct {
+	Name    string     `xml:"name,attr"`
+	Class   string     `xml:"classname,attr"`
+	Time    string     `xml:"time,attr"`
+	Failure *junitNote `xml:"failure"`
+	Error   *junitNote `xml:"error"`
+	Skipped *junitNote `xml:"skipped"`
+	Out     string     `xml:"system-out,omitempty"`
+}
+
+type junitNote struct {
+	Message string `xml:"message,attr,omitempty"`
+	Type    string `xml:"type,attr,omitempty"`
+	Text    string `xml:",chardata"`
+}
+
+// JUnit writes a test suite for each result and a test case for each of its cases.
+// A suite has a failure or an error exactly when the submission was judged and did
+// not get what it should.
+func JUnit(w io.Writer, r *Report) error {
+	all := junitSuites{Name: "gavel", Time: decimal(r.Elapsed.Seconds(), 3)}
+	for i := range r.Results {
+		suite := junitSuiteOf(&r.Results[i], r.Sandbox)
+		for _, c := range suite.Cases {
+			all.count(c)
+		}
+		all.Suites = append(all.Suites, suite)
+	}
+	data, err := xml.MarshalIndent(all, "", "  ")
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, xml.Header+string(data)+"\n")
+	return err
+}
+
+func (n *junitCounts) count(c junitCase) {
+	n.Tests++
+	switch {
+	case c.Failure != nil:
+		n.Failures++
+	case c.Error != nil:
+		n.Errors++
+	case c.Skipped != nil:
+		n.Skipped++
+	}
+}
+
+func junitSuiteOf(r *judge.Result, sandbox string) junitSuite {
+	suite := junitSuite{Name: SafeLine(r.Problem + "/" + r.Submission), Properties: []junitProperty{
+		{"language", SafeLine(r.Language)}, {"verdict", string(r.Verdict)},
+		{"score", scoreOrDash(r.Score)}, {"max_score", decimal(r.MaxScore, 2)}, {"sandbox", sandbox},
+	}}
+	add := func(c junitCase) {
+		c.Class = suite.Name
+		suite.Cases = append(suite.Cases, c)
+		suite.count(c)
+	}
+	seconds, whole := 0.0, !ran(r)
+	for i, c := range r.Cases {
+		seconds += c.CPUMillis / 1000
+		text := fieldsText(shownFields(c.Detail), "")
+		if whole {
+			// Every case takes the verdict of the whole, and the first has the long message.
+			if c.Verdict, c.Message = r.Verdict, headline(r); i == 0 {
+				text = Safe(r.Message)
+			}
+		}
+		add(junitCaseOf(&c, text, r.AsExpected))
+	}
+	outcome := OutcomeOf(r)
+	if len(r.Cases) == 0 || (outcome == Failed || outcome == JudgeError) && suite.Failures+suite.Errors == 0 {
+		add(junitVerdict(r))
+	}
+	suite.Time = decimal(seconds, 3)
+	return suite
+}
+
+func junitCaseOf(c *judge.CaseResult, text string, asExpected bool) junitCase {
+	test := junitCase{Name: SafeLine(c.Name), Time: decimal(c.CPUMillis/1000, 3)}
+	message := SafeLine(cmp.Or(c.Message, spelledOut(c.Verdict)))
+	switch note := (&junitNote{Message: message, Type: string(c.Verdict), Text: text}); {
+	case c.Verdict == judge.SKIP:
+		test.Skipped = &junitNote{Message: message}
+	case c.Verdict == judge.JE:
+		test.Error = note
+	case c.Verdict == judge.AC:
+	case asExpected:
+		test.Out = strings.TrimSpace(note.Type + " as expected: " + message + "\n" + text)
+	default:
+		test.Failure = note
+	}
+	return test
+}
+
+// junitVerdict stands for the whole submission where none of its cases can, as when
+// one in wrong_answer passes them all.
+func junitVerdict(r *judge.Result) junitCase {
+	test := junitCaseOf(&judge.CaseResult{Name: "verdict", Verdict: r.Verdict, Message: headline(r)}, Safe(r.Message), r.AsExpected)
+	if r.Verdict == judge.AC && !r.AsExpected {
+		test.Failure = &junitNote{Type: string(r.Verdict), Message: "accepted, but it is in " + SafeLine(r.Folder)}
+	}
+	return test
+}

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/judge"
+)
+
+// exitCode is also an error that has been reported already, and needs no message.
+type exitCode int
+
+const (
+	exitOK exitCode = 0
+	// errFound says that the command did its work and found something wrong.
+	errFound exitCode = 1
+	// errInvalid says that the command line or a problem is wrong.
+	errInvalid exitCode = 2
+	// errCannotJudge says that gavel or the machine is at fault.
+	errCannotJudge exitCode = 3
+	errInterrupted exitCode = 130
+	// errClosedPipe is what a shell reports for any program whose reader has left.
+	errClosedPipe exitCode = 141
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+// codeOf is the one place where errors become exit codes. Of joined errors the
+// highest code wins.
+func codeOf(err error) exitCode {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && !errors.Is(err, judge.ErrInvalid) {
+		worst := exitOK
+		for _, err := range joined.Unwrap() {
+			worst = max(worst, codeOf(err))
+		}
+		return worst
+	}
+	var code exitCode
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.As(err, &code):
+		return code
+	case errors.Is(err, judge.ErrInvalid):
+		return errInvalid
+	}
+	return errCannotJudge
+}
+
+// codeOfResults is the one place where results become an exit code. A missing
+// toolchain is excused among a problem's own submissions, but not among those
+// that were asked for by path.
+func codeOfResults(t report.Tally, byPath bool) exitCode {
+	ran := t[report.Accepted] + t[report.FailedAsExpected] + t[report.Failed]
+	switch {
+	case t[report.JudgeError] > 0, ran == 0, byPath && t[report.Skipped] > 0:
+		return errCannotJudge
+	case t[report.Failed] > 0:
+		return errFound
+	}
+	return exitOK
+}
+
+// exit reports how a command ended.
+func (a *app) exit(ctx context.Context, err error) int {
+	a.screen.Hide()
+	code := codeOf(err)
+	var path *fs.PathError
+	switch {
+	case code != exitOK && ctx.Err() != nil:
+		fmt.Fprintln(a.stderr, "interrupted")
+		return int(errInterrupted)
+	case errors.As(err, &path) && path.Path == os.Stdout.Name() && path.Err == syscall.EPIPE:
+		return int(errClosedPipe)
+	}
+	a.complain(err)
+	return int(code)
+}
+
+// complain prints an error and returns its code, for a command that carries on.
+func (a *app) complain(err error) exitCode {
+	if _, reported := err.(exitCode); err != nil && !reported {
+		s := a.styleOf(os.Stderr)
+		var b strings.Builder
+		for line := range strings.Lines(report.Safe(strings.TrimRight(err.Error(), "\n")) + "\n") {
+			if hint, ok := strings.CutPrefix(line, "  hint:"); ok {
+				line = "  " + s.Warn("hint:") + hint
+			}
+			b.WriteString(line)
+		}
+		fmt.Fprint(a.stderr, s.Bad("gavel:")+" "+b.String())
+	}
+	return codeOf(err)
+}

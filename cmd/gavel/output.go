@@ -1,0 +1,165 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/spf13/cobra"
+)
+
+var formatByExtension = map[string]string{
+	"": "text", ".txt": "text", ".log": "text",
+	".json": "json", ".csv": "csv", ".xml": "junit", ".html": "html", ".htm": "html",
+}
+
+// output is where a command's report goes, as --format and -o say.
+type output struct {
+	app    *app
+	format choice
+	file   string
+	// onStdout and inFile are the formats that go to each place, or "".
+	onStdout, inFile string
+}
+
+// render writes a report in one format. It may ignore the errors of w.
+type render func(w io.Writer, format string, s report.Style) error
+
+// outputFlags adds --format and -o. The first format is "text", the default.
+func (a *app) outputFlags(cmd *cobra.Command, formats ...string) *output {
+	o := &output{app: a, format: choice{allowed: formats}}
+	cmd.Flags().Var(&o.format, "format", "report as `FORMAT`: "+oneOf(formats))
+	o.format.complete(cmd, "format")
+	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write the report to `FILE`, by default as its extension says")
+	return o
+}
+
+// check comes before the work, so that a bad -o loses none of it.
+func (o *output) check() error {
+	switch {
+	case o.file == "" || o.file == "-":
+		o.onStdout = o.format.value
+		if o.onStdout == "" {
+			o.onStdout = "text"
+		}
+		return nil
+	case o.format.value != "":
+		o.inFile = o.format.value
+	default:
+		o.onStdout, o.inFile = "text", formatByExtension[strings.ToLower(filepath.Ext(o.file))]
+		if !slices.Contains(o.format.allowed, o.inFile) {
+			return usagef("add --format "+oneOf(o.format.allowed), "-o %s: the extension names no format of this report", o.file)
+		}
+	}
+	if err := checkWritable(o.file); err != nil {
+		return usagef("", "-o %s: %v", o.file, cause(err))
+	}
+	return nil
+}
+
+// write renders the report for each place that it goes to.
+func (o *output) write(r render) error {
+	return errors.Join(o.writeFile(r), o.writeStdout(r))
+}
+
+func (o *output) writeStdout(r render) error {
+	if o.onStdout == "" {
+		return nil
+	}
+	o.app.screen.Hide()
+	return renderTo(o.app.stdout, r, o.onStdout, o.app.style())
+}
+
+// writeFile replaces the file in one step, so that no reader sees half a report.
+func (o *output) writeFile(r render) (err error) {
+	if o.inFile == "" {
+		return nil
+	}
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("cannot write %s: %w", o.file, cause(err))
+		}
+	}()
+	style := report.Style{Color: o.app.color.value == "always"}
+	if isSpecial(o.file) {
+		f, err := os.OpenFile(o.file, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			return err
+		}
+		return errors.Join(renderTo(f, r, o.inFile, style), f.Close())
+	}
+	f, err := replacement(o.file)
+	if err != nil {
+		return err
+	}
+	defer f.Cleanup()
+	if err := renderTo(f, r, o.inFile, style); err != nil {
+		return err
+	}
+	return f.CloseAtomicallyReplace()
+}
+
+func renderTo(w io.Writer, r render, format string, s report.Style) error {
+	buffered := bufio.NewWriterSize(w, 64<<10)
+	if err := r(buffered, format, s); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// isSpecial says that path is a device, a pipe or an open descriptor, which must
+// be written to and not replaced.
+func isSpecial(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (!info.Mode().IsRegular() || filepath.Dir(path) == "/dev" || filepath.Dir(path) == "/dev/fd")
+}
+
+// replacement starts the file that will take the place of path, or of the file
+// that it links to.
+func replacement(path string) (*renameio.PendingFile, error) {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)),
+		renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+}
+
+func checkWritable(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && info.IsDir(), strings.HasSuffix(path, "/"):
+		return errors.New("is a folder, not a file")
+	case isSpecial(path):
+		return nil
+	case err == nil:
+		f, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		f.Close()
+	}
+	f, err := replacement(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no folder %s", filepath.Dir(path))
+	} else if err != nil {
+		return err
+	}
+	return f.Cleanup()
+}
+
+// writeJSON writes a small report, indented.
+func writeJSON(w io.Writer, v any) error {
+	encoder := json.NewEncoder(report.SafeJSON(w))
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(v)
+}

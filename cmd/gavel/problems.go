@@ -1,0 +1,179 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge"
+	"github.com/spf13/cobra"
+)
+
+// loadProblems loads what the PROBLEM arguments name, or with none every problem
+// under cases/. It reports the mistakes in all of them at once.
+func loadProblems(args []string) ([]*judge.Problem, error) {
+	paths, err := problemPaths(args)
+	if err != nil {
+		return nil, err
+	}
+	var problems []*judge.Problem
+	var faults []error
+	for _, path := range paths {
+		p, err := judge.Load(path)
+		if err != nil {
+			faults = append(faults, err)
+			continue
+		}
+		problems = append(problems, p)
+	}
+	return problems, errors.Join(faults...)
+}
+
+// loadProblem loads what one PROBLEM argument names.
+func loadProblem(arg string) (*judge.Problem, error) {
+	path, err := problemPath(arg)
+	if err != nil {
+		return nil, err
+	}
+	return judge.Load(path)
+}
+
+// problemPaths is loadProblems without the loading.
+func problemPaths(args []string) ([]string, error) {
+	if len(args) == 0 {
+		return allProblems()
+	}
+	var paths []string
+	for _, arg := range args {
+		path, err := problemPath(arg)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths, nil
+}
+
+func allProblems() ([]string, error) {
+	if !exists(filepath.Join(workspace, "cases")) {
+		return nil, usagef(lostHint(), "there is no cases/ folder here")
+	}
+	paths, err := judge.Find(workspace)
+	if err == nil && len(paths) == 0 {
+		return nil, usagef(lostHint(), "there are no problems under cases/")
+	}
+	return paths, err
+}
+
+func problemPath(arg string) (string, error) {
+	if arg == "" {
+		return "", usagef("", "PROBLEM is empty")
+	}
+	if slug := strings.TrimSuffix(arg, "/"); isSlug(slug) {
+		return filepath.Join(workspace, "cases", slug), nil
+	}
+	info, err := os.Stat(arg)
+	switch {
+	case err == nil && !info.IsDir() && languageOf(arg) != nil, errors.Is(err, fs.ErrNotExist) && languageOf(arg) != nil:
+		return "", usagef("name the problem first: gavel grade "+likelySlug(arg)+" "+arg, "%s is a source file, not a problem", arg)
+	case errors.Is(err, fs.ErrNotExist):
+		return "", usagef(unknownProblemHint(arg), "there is no problem %q", arg)
+	case err != nil:
+		return "", usagef("", "%s: %v", arg, cause(err))
+	case strings.HasPrefix(filepath.Clean(arg), "submissions/") && !isProblem(arg):
+		return "", usagef("name the problem first: gavel grade "+likelySlug(arg)+" "+arg, "%s holds submissions, not a problem", arg)
+	}
+	return filepath.Clean(arg), nil
+}
+
+func isSlug(name string) bool {
+	if name == "" || name == "." || name == ".." || strings.Contains(name, "/") {
+		return false
+	}
+	info, err := os.Stat(filepath.Join(workspace, "cases", name))
+	return err == nil && info.IsDir()
+}
+
+func isProblem(dir string) bool {
+	return exists(filepath.Join(dir, "problem.toml")) || exists(filepath.Join(dir, "problem.yaml"))
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// slugs names the problems under cases/, for hints and completion.
+func slugs() []string {
+	paths, _ := judge.Find(workspace)
+	for i, path := range paths {
+		if filepath.Base(path) == "problem.toml" {
+			path = filepath.Dir(path)
+		}
+		paths[i] = filepath.Base(path)
+	}
+	return paths
+}
+
+// likelySlug guesses which problem a submission is for.
+func likelySlug(path string) string {
+	all := slugs()
+	for _, slug := range all {
+		if len(all) == 1 || strings.Contains(path, slug) {
+			return slug
+		}
+	}
+	return "PROBLEM"
+}
+
+func unknownProblemHint(arg string) string {
+	all := slugs()
+	if slug := nearest(filepath.Base(arg), all); slug != "" {
+		return fmt.Sprintf("did you mean %q?", slug)
+	}
+	switch {
+	case len(all) == 0:
+		return lostHint()
+	case len(all) > 8:
+		all = append(all[:8], "…")
+	}
+	return "cases/ has " + strings.Join(all, ", ")
+}
+
+// lostHint is for someone in a folder that has no problems.
+func lostHint() string {
+	for up := ".."; len(up) < len("../../../../.."); up += "/.." {
+		if paths, _ := judge.Find(up); len(paths) > 0 {
+			return "the workspace is further up: add -C " + up
+		}
+	}
+	if isProblem(".") {
+		return `this folder is itself a problem: give "." as PROBLEM`
+	}
+	return "start a problem with `gavel new SLUG`, or name a workspace with -C DIR"
+}
+
+// completeProblem completes the first argument with slugs, and others with files.
+func (a *app) completeProblem(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	return a.completeProblems(cmd, args, typed)
+}
+
+// completeProblems completes every argument with slugs. Where none fits, the
+// shell offers files.
+func (a *app) completeProblems(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	if a.changeDir() != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	return slices.DeleteFunc(slugs(), func(slug string) bool {
+		return !strings.HasPrefix(slug, typed) || slices.Contains(args, slug)
+	}), cobra.ShellCompDirectiveDefault
+}

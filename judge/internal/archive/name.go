@@ -53,7 +53,11 @@ func unicodePath(f *zip.File) (string, bool) {
 	return "", false
 }
 
-var absolute = regexp.MustCompile(`^(?:[A-Za-z]:)?/`)
+var (
+	absolute = regexp.MustCompile(`^(?:[A-Za-z]:)?/`)
+	// Look-alikes, so that the name is one element, and does not pass for a hidden file.
+	flatten = strings.NewReplacer("/", "∕", "..", "‥", "\x00", "␀")
+)
 
 // cleanName returns a local name for a stored one, which is "" for the zip's root.
 // A refused name is flattened into one element, so that it stands by itself and is
@@ -77,5 +81,5 @@ func cleanName(stored string) (name, refused string) {
 	default:
 		return strings.Join(parts, "/"), ""
 	}
-	return fmt.Sprintf("%.200q", strings.ReplaceAll(slashed, "/", "∕")), refused
+	return fmt.Sprintf("%.200s", flatten.Replace(slashed)), refused
 }

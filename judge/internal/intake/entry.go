@@ -66,6 +66,11 @@ func entryAt(path string) (*entry, error) {
 		return nil, err
 	}
 	e := diskEntry(target, info)
+	// Even a link that is followed must not pass answers.toml off as a program, whose
+	// compile error would quote it.
+	if !e.folder && !strings.EqualFold(filepath.Ext(path), filepath.Ext(target)) {
+		e.refused = "is a link to a file of another kind"
+	}
 	e.name = tidy(filepath.Base(path))
 	return e, nil
 }

@@ -87,7 +87,9 @@ func (g *gatherer) files(e *entry) ([]spec.File, error) {
 	for _, m := range members {
 		data, err := m.content()
 		g.bytes += m.size
-		if err != nil {
+		if err != nil && m.entry == e {
+			return nil, err
+		} else if err != nil {
 			return nil, holds(m.as, reason(err))
 		}
 		// A file may have been handed in both by itself and in a zip.

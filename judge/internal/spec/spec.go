@@ -17,6 +17,9 @@ type Problem struct {
 	Reference *Program
 	// ReferenceHash is the hash of the sources that made the stored answers.
 	ReferenceHash string
+	// StoredFault says why stored answers could not be read. It stops whatever
+	// needs them, but not their regeneration.
+	StoredFault error
 	// Validators each read an input on stdin; exit 0 or 42 means valid.
 	Validators []Program
 	// Generator has {seed} and {size} among its arguments.

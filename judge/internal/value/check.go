@@ -3,7 +3,6 @@ package value
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -249,17 +248,11 @@ func (r *rules) checkCharacters(s string) error {
 // shortAlphabet writes runs of characters as ranges again.
 func shortAlphabet(alphabet string) string {
 	var short []rune
-	for all := []rune(alphabet); len(all) > 0; {
-		n := 1
-		for n < len(all) && all[n] == all[0]+rune(n) {
-			n++
+	for _, kind := range kinds([]rune(alphabet)) {
+		if len(kind) > 3 {
+			kind = []rune{kind[0], '-', kind[len(kind)-1]}
 		}
-		if n > 3 {
-			short = append(short, all[0], '-', all[n-1])
-		} else {
-			short = slices.Concat(short, all[:n])
-		}
-		all = all[n:]
+		short = append(short, kind...)
 	}
 	return string(short)
 }

@@ -1,0 +1,194 @@
+package native
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/value"
+)
+
+func hasControl(s string) bool { return strings.ContainsFunc(s, unicode.IsControl) }
+
+// resolve makes a path of problem.toml absolute.
+func (l *loader) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(l.p.Dir, path)
+}
+
+// path reads a path as it was typed, and reports whether there is a usable one.
+func (t table) path(key string) (string, bool) {
+	s := t.text(key)
+	if _, ok := t.values[key].(string); !ok {
+		return "", false
+	}
+	return s, t.portable(key, s)
+}
+
+var driveLetter = regexp.MustCompile(`^[A-Za-z]:/`)
+
+func (t table) portable(key, path string) bool {
+	switch {
+	case strings.TrimSpace(path) == "":
+		t.fail(key, "give a path relative to problem.toml", "is empty")
+	// TOML has read the \t of "data\test.in" as a tab.
+	case strings.Contains(path, `\`) || hasControl(path) || driveLetter.MatchString(path):
+		t.fail(key, "write it with forward slashes, not backslashes, and relative to problem.toml", "%s looks like a Windows path", value.Quote(path))
+	default:
+		return true
+	}
+	return false
+}
+
+func (l *loader) stat(path string) error {
+	err, known := l.exists[path]
+	if !known {
+		_, err = os.Stat(l.resolve(path))
+		l.exists[path] = err
+	}
+	return err
+}
+
+// missing records that nothing can be read at a path.
+func (t table) missing(key, path string, err error) {
+	hint := "paths are relative to problem.toml"
+	if errors.Is(err, fs.ErrNotExist) && !t.full() {
+		entries, _ := os.ReadDir(filepath.Dir(t.resolve(path)))
+		var names []string
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+		if name, ok := nearest(filepath.Base(path), names[:min(len(names), 1000)]); ok {
+			hint = fmt.Sprintf("did you mean %q?", filepath.Join(filepath.Dir(path), name))
+		}
+	}
+	t.fail(key, hint, "%.200q: %s", path, cause(err))
+}
+
+var interpreters = []string{"python", "python3", "pypy3", "py", "node", "go", "java", "sh", "bash"}
+
+// command reads a program of the author's with its arguments, or returns nil.
+func (t table) command(key string) *spec.Program {
+	line := t.text(key)
+	if _, ok := t.values[key].(string); !ok {
+		return nil
+	}
+	first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+	if !t.portable(key, first) {
+		return nil
+	}
+	words, err := splitCommand(line)
+	if (err != nil || t.stat(words[0]) != nil) && t.stat(line) == nil {
+		words, err = []string{line}, nil // a path with spaces, and no arguments
+	}
+	if err != nil {
+		t.fail(key, "words are split as in a shell, with '...' or \"...\" around one that has spaces, but no shell runs", "%v", err)
+		return nil
+	}
+	if !t.portable(key, words[0]) {
+		return nil
+	}
+	switch err := t.stat(words[0]); {
+	case err == nil:
+		return &spec.Program{Path: t.resolve(words[0]), Args: words[1:]}
+	case slices.Contains(interpreters, words[0]):
+		t.fail(key, "start with the source file: gavel builds and runs it by its extension", "%q is not a file of the problem", words[0])
+	default:
+		t.missing(key, words[0], err)
+	}
+	return nil
+}
+
+// splitCommand splits a line into at least one word, by a shell's rules of quoting.
+func splitCommand(line string) ([]string, error) {
+	var (
+		words           []string
+		word            []rune
+		quote           rune
+		inWord, escaped bool
+	)
+	for _, c := range line + " " {
+		switch {
+		case c == 0:
+			return nil, errors.New("holds a NUL")
+		case escaped:
+			if quote == '"' && c != '"' && c != '\\' {
+				word = append(word, '\\')
+			}
+			word, escaped = append(word, c), false
+		case c == '\\' && quote != '\'':
+			escaped, inWord = true, true
+		case c == quote:
+			quote = 0
+		case quote != 0:
+			word = append(word, c)
+		case c == '\'' || c == '"':
+			quote, inWord = c, true
+		case strings.ContainsRune("“”„‘’", c):
+			return nil, fmt.Errorf("has the curly quote %c where a straight one belongs", c)
+		case !inWord && strings.ContainsRune("|<>&;", c):
+			return nil, fmt.Errorf("has %q, which only a shell would understand", c)
+		case !unicode.IsSpace(c):
+			word, inWord = append(word, c), true
+		case inWord:
+			words, word, inWord = append(words, string(word)), word[:0], false
+		}
+	}
+	if inWord {
+		return nil, errors.New("ends inside quotes, or with a backslash")
+	}
+	if len(words) == 0 {
+		return nil, errors.New("is empty")
+	}
+	return words, nil
+}
+
+const globCharacters = "*?["
+
+var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
+
+// glob returns the files that match, as absolute paths in natural order. Like a
+// shell it passes over hidden files, such as those that editors and macOS leave.
+func (l *loader) glob(pattern string) ([]string, error) {
+	hidden := strings.HasPrefix(filepath.Base(pattern), ".")
+	if !filepath.IsAbs(pattern) {
+		pattern = filepath.Join(globEscaper.Replace(l.p.Dir), pattern)
+	}
+	matches, err := filepath.Glob(pattern)
+	matches = slices.DeleteFunc(matches, func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && !info.Mode().IsRegular() || !hidden && strings.HasPrefix(filepath.Base(path), ".")
+	})
+	slices.SortStableFunc(matches, compareNaturally)
+	return matches, err
+}
+
+// compareNaturally puts 2.in before 10.in.
+func compareNaturally(a, b string) int {
+	const digits = "0123456789"
+	for a != "" && b != "" {
+		restA, restB := strings.TrimLeft(a, digits), strings.TrimLeft(b, digits)
+		order := cmp.Compare(a[0], b[0])
+		if restA == a || restB == b {
+			restA, restB = a[1:], b[1:]
+		} else {
+			x, y := strings.TrimLeft(a[:len(a)-len(restA)], "0"), strings.TrimLeft(b[:len(b)-len(restB)], "0")
+			order = cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(x, y))
+		}
+		if order != 0 {
+			return order
+		}
+		a, b = restA, restB
+	}
+	return cmp.Compare(a, b)
+}

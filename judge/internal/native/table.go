@@ -1,0 +1,344 @@
+package native
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/value"
+)
+
+// knownKeys lists the keys of each kind of table, by its header.
+var knownKeys = map[string][]string{
+	"": {
+		"format", "title", "reference", "difficulty", "tags", "xp", "date", "layout", "validator", "generator", "input_as",
+		"limits", "function", "check", "param", "case", "group", "part",
+	},
+	"[limits]":   {"time", "memory", "output", "time_factor"},
+	"[function]": {"name", "returns"},
+	"[check]":    {"kind", "ignore_case", "tolerance", "program", "protocol", "interactive"},
+	"[[param]]":  {"name", "type", "range", "len", "item_len", "rows", "cols", "alphabet", "once", "distinct", "sorted"},
+	"[[case]]":   {"name", "input", "args", "input_file", "generate", "random", "binary", "expect", "sample", "note", "group"},
+	"[[group]]":  {"name", "points", "scoring", "needs"},
+	"[[part]]":   {"name", "pattern"},
+	"random":     {"count", "seed", "size"},
+}
+
+// synonyms maps the words of other tools to ours, which no spelling would suggest.
+var synonyms = map[string]string{
+	"output": "expect", "answer": "expect", "stdout": "expect", "stdin": "input", "file": "input_file", "name": "title",
+	"solution": "reference", "test": "case", "tests": "case", "timeout": "time", "checker": "program", "length": "len",
+	"min": "range", "max": "range", "score": "points", "unique": "distinct", "columns": "cols",
+}
+
+// table is one table of problem.toml. Its methods record a fault for a value of
+// the wrong kind and return the zero value, so that reading can go on.
+type table struct {
+	*loader
+	// place is how a message names the table, and "" for the top level.
+	place  string
+	values map[string]any
+}
+
+func (t table) has(key string) bool { return t.values[key] != nil }
+
+// fail records a fault of the key, or of the whole table where key is "".
+func (t table) fail(key, hint, format string, args ...any) {
+	what := fmt.Sprintf(format, args...)
+	if key != "" {
+		what = key + ": " + what
+	}
+	t.fault(t.place, what, hint)
+}
+
+// mismatch records that the key holds something other than what is wanted.
+func (t table) mismatch(key, wanted, example string) {
+	t.fail(key, fmt.Sprintf("write it like %s = %s", key, example), "expected %s, found %s", wanted, describe(t.values[key]))
+}
+
+// require records a fault where the key is absent.
+func (t table) require(key, example string) bool {
+	if !t.has(key) {
+		t.fail("", fmt.Sprintf("add a line like %s = %s", key, example), "the key %q is missing", key)
+	}
+	return t.has(key)
+}
+
+// rejectUnknown records a fault for each key that tables of the kind do not have.
+func (t table) rejectUnknown(kind string) {
+	var unknown []string
+	for key := range t.values {
+		if !slices.Contains(knownKeys[kind], key) {
+			unknown = append(unknown, key)
+		}
+	}
+	slices.Sort(unknown)
+	for _, key := range unknown {
+		hint := ""
+		if !t.full() {
+			hint = keyHint(kind, key)
+		}
+		t.fail("", hint, "unknown key %s", value.Quote(key))
+	}
+}
+
+func keyHint(kind, key string) string {
+	known := knownKeys[kind]
+	if slices.Contains(known, synonyms[key]) {
+		return fmt.Sprintf("did you mean %q?", synonyms[key])
+	}
+	for _, home := range slices.Sorted(maps.Keys(knownKeys)) {
+		switch {
+		case !slices.Contains(knownKeys[home], key):
+		case home == "":
+			return fmt.Sprintf("%q belongs at the top of the file, above the first [table]", key)
+		default:
+			return fmt.Sprintf("%q belongs under %s", key, home)
+		}
+	}
+	if _, ok := nearest(key, known); !ok && kind == "" {
+		if limit, ok := nearest(key, knownKeys["[limits]"]); ok {
+			return fmt.Sprintf("did you mean %q, under [limits]?", limit)
+		}
+	}
+	return suggest(key, known)
+}
+
+// suggest is the hint for a word that is none of the choices.
+func suggest(word string, choices []string) string {
+	if best, ok := nearest(word, choices); ok {
+		return fmt.Sprintf("did you mean %q?", best)
+	}
+	if len(choices) > 20 {
+		choices = append(choices[:20:20], "...")
+	}
+	return "the choices are " + strings.Join(choices, ", ")
+}
+
+// nearest returns the choice that word is a slip for, or begins or ends with.
+func nearest(word string, choices []string) (string, bool) {
+	const longest = 64
+	word = strings.ToLower(word[:min(len(word), longest)])
+	best, bestDistance := "", len(word)/3+2
+	for _, choice := range choices {
+		lower := strings.ToLower(choice[:min(len(choice), longest)])
+		d := editDistance(word, lower)
+		if len(lower) > 2 && (strings.HasPrefix(word, lower) || strings.HasSuffix(word, lower)) {
+			d = min(d, len(word)/3+1)
+		}
+		if d < bestDistance {
+			best, bestDistance = choice, d
+		}
+	}
+	return best, best != ""
+}
+
+// editDistance counts insertions, deletions, changes, and swaps of neighbours.
+func editDistance(a, b string) int {
+	d := make([][]int, len(a)+1)
+	for i := range d {
+		d[i] = make([]int, len(b)+1)
+		for j := range d[i] {
+			switch {
+			case i == 0 || j == 0:
+				d[i][j] = i + j
+			case a[i-1] == b[j-1]:
+				d[i][j] = d[i-1][j-1]
+			default:
+				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-1][j-1])
+				if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+					d[i][j] = min(d[i][j], d[i-2][j-2]+1)
+				}
+			}
+		}
+	}
+	return d[len(a)][len(b)]
+}
+
+// describe names a TOML value for a message.
+func describe(v any) string {
+	switch v := v.(type) {
+	case string:
+		return "the text " + value.Quote(v)
+	case int64:
+		return fmt.Sprintf("the number %d", v)
+	case float64:
+		return "the number " + formatFloat(v)
+	case bool:
+		return strconv.FormatBool(v)
+	case time.Time:
+		return "a date or time"
+	case []any:
+		return fmt.Sprintf("a list of %d", len(v))
+	case []map[string]any:
+		return "a table in [[double brackets]]"
+	}
+	return "a table"
+}
+
+// formatFloat writes f so that TOML reads it as a float.
+func formatFloat(f float64) string {
+	s := strings.ToLower(strconv.FormatFloat(f, 'g', -1, 64))
+	if !strings.ContainsAny(s, ".en") {
+		s += ".0"
+	}
+	return s
+}
+
+func (t table) text(key string) string {
+	s, ok := t.values[key].(string)
+	if !ok && t.has(key) {
+		t.mismatch(key, "text in quotes", `"..."`)
+	}
+	return s
+}
+
+// label reads a name, which people also type as a bare number.
+func (t table) label(key string) string {
+	if n, ok := t.values[key].(int64); ok {
+		return strconv.FormatInt(n, 10)
+	}
+	return t.text(key)
+}
+
+// labels reads a list of names, or one alone.
+func (t table) labels(key string) []string {
+	items, ok := t.values[key].([]any)
+	if !ok && t.has(key) {
+		items = []any{t.values[key]}
+	}
+	var labels []string
+	for _, item := range items {
+		switch item.(type) {
+		case string, int64:
+			labels = append(labels, fmt.Sprint(item))
+		default:
+			t.fail(key, fmt.Sprintf(`write it like %s = ["a", "b"]`, key), "expected text in quotes, found %s", describe(item))
+		}
+	}
+	return labels
+}
+
+// choice reads one of the choices, of which the first is the default.
+func (t table) choice(key string, choices ...string) string {
+	s := t.text(key)
+	if slices.Contains(choices, s) {
+		return s
+	}
+	if _, ok := t.values[key].(string); ok {
+		t.fail(key, suggest(s, choices), "unknown value %s", value.Quote(s))
+	}
+	return choices[0]
+}
+
+func (t table) flag(key string) bool {
+	b, ok := t.values[key].(bool)
+	if !ok && t.has(key) {
+		t.mismatch(key, "true or false without quotes", "true")
+	}
+	return b
+}
+
+func (t table) integer(key string, fallback, lo, hi int64) int64 {
+	n, ok := wholeNumber(t.values[key])
+	switch {
+	case !t.has(key):
+	case !ok:
+		t.mismatch(key, "a whole number", "10")
+	case n < lo || n > hi:
+		t.fail(key, fmt.Sprintf("use a number from %d to %d", lo, hi), "%d is past the limit", n)
+	default:
+		return n
+	}
+	return fallback
+}
+
+// wholeNumber also takes a float, such as 1e9, that is exactly an integer.
+func wholeNumber(v any) (int64, bool) {
+	if f, ok := v.(float64); ok && f == math.Trunc(f) && math.Abs(f) < 1<<63 {
+		// Above 2^53 only a short decimal, such as 1e18, is sure to be what was typed.
+		short, _ := strconv.ParseFloat(strconv.FormatFloat(f, 'e', 2, 64), 64)
+		return int64(f), math.Abs(f) < 1<<53 || short == f
+	}
+	n, ok := v.(int64)
+	return n, ok
+}
+
+func finiteNumber(v any) (float64, bool) {
+	if n, ok := v.(int64); ok {
+		return float64(n), true
+	}
+	f, ok := v.(float64)
+	return f, ok && !math.IsNaN(f) && !math.IsInf(f, 0)
+}
+
+// amount reads a number that is not negative, and reports whether there is one.
+func (t table) amount(key, example string) (float64, bool) {
+	f, ok := finiteNumber(t.values[key])
+	if t.has(key) && (!ok || f < 0) {
+		t.mismatch(key, "a number that is not negative", example)
+		return 0, false
+	}
+	return f, ok
+}
+
+// section returns the table under a top-level key, which is empty where absent.
+func (t table) section(key string) table {
+	values, ok := t.values[key].(map[string]any)
+	header := "[" + key + "]"
+	if !ok && t.has(key) {
+		t.fail(key, fmt.Sprintf("write %s on a line of its own, and its keys below it", header), "expected a table, found %s", describe(t.values[key]))
+	}
+	section := table{t.loader, header, values}
+	section.rejectUnknown(header)
+	return section
+}
+
+// sections returns the repeated tables under a top-level key, each placed by its
+// name or else by its number.
+func (t table) sections(key string) []table {
+	all, ok := t.values[key].([]map[string]any)
+	if items, inline := t.values[key].([]any); inline {
+		for _, item := range items {
+			if values, isTable := item.(map[string]any); isTable {
+				all = append(all, values)
+			}
+		}
+		ok = len(all) == len(items)
+	}
+	if !ok && t.has(key) {
+		t.fail(key, fmt.Sprintf("start each one with [[%s]], in double brackets", key), "expected a list of tables, found %s", describe(t.values[key]))
+	}
+	tables := make([]table, len(all))
+	for i, values := range all {
+		tables[i] = table{t.loader, fmt.Sprintf("%s number %d", key, i+1), values}
+		if name, ok := values["name"].(string); ok && name != "" {
+			tables[i].place = fmt.Sprintf("%s %.100q", key, name)
+		}
+	}
+	return tables
+}
+
+// uniqueName reads the name of a repeated table and adds it to taken.
+func (t table) uniqueName(taken map[string]bool) string {
+	if !t.require("name", `"first"`) {
+		return ""
+	}
+	name := t.label("name")
+	if s, ok := t.values["name"].(string); ok && strings.TrimSpace(s) == "" {
+		t.fail("name", "give it some text", "is empty")
+	}
+	t.claim(name, taken)
+	return name
+}
+
+func (t table) claim(name string, taken map[string]bool) {
+	if taken[name] && name != "" {
+		t.fail("name", "give each one a name of its own", "duplicate: %s is used twice", value.Quote(name))
+	}
+	taken[name] = true
+}

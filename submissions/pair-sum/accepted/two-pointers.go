@@ -1,0 +1,34 @@
+// Sorts, and closes in from both ends. It often finds another pair than the reference.
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"slices"
+)
+
+func main() {
+	in := bufio.NewReader(os.Stdin)
+	var n, price int
+	fmt.Fscan(in, &n, &price)
+	coins := make([]int, n)
+	for i := range coins {
+		fmt.Fscan(in, &coins[i])
+	}
+	sorted := slices.Sorted(slices.Values(coins))
+	for low, high := 0, n-1; low < high; {
+		switch sum := sorted[low] + sorted[high]; {
+		case sum < price:
+			low++
+		case sum > price:
+			high--
+		default:
+			first := slices.Index(coins, sorted[high])
+			coins[first] = 0
+			fmt.Println(first+1, slices.Index(coins, sorted[low])+1)
+			return
+		}
+	}
+	fmt.Println("none")
+}

@@ -1,0 +1,14 @@
+# Binary search on the slope. Each question must be flushed.
+def height(post: int) -> int:
+    print("?", post, flush=True)
+    return int(input())
+
+
+low, high = 1, int(input())
+while low < high:
+    middle = (low + high) // 2
+    if height(middle) < height(middle + 1):
+        low = middle + 1
+    else:
+        high = middle
+print("!", low)

@@ -34,6 +34,9 @@ type Screen struct {
 	tty   io.Writer
 	style func() (s Style, height int)
 
+	// frame is held while a frame is made, and is taken before mu.
+	frame sync.Mutex
+
 	mu    sync.Mutex
 	view  View
 	stop  chan struct{}
@@ -87,6 +90,14 @@ func (s *Screen) Status(text string) {
 	})
 }
 
+// Change calls change between two frames. It may alter what the view shows and
+// write to the screen, and both appear together.
+func (s *Screen) Change(change func()) {
+	s.frame.Lock()
+	defer s.frame.Unlock()
+	change()
+}
+
 // Hide erases the view.
 func (s *Screen) Hide() {
 	s.mu.Lock()
@@ -130,6 +141,8 @@ func (s *Screen) animate(stop <-chan struct{}) {
 }
 
 func (s *Screen) draw() {
+	s.frame.Lock()
+	defer s.frame.Unlock()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.view == nil {

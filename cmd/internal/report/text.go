@@ -1,0 +1,170 @@
+package report
+
+import (
+	"bytes"
+	"io"
+	"time"
+
+	"github.com/gavel/gavel/judge"
+)
+
+// classSize is how many submissions on one problem make a class.
+const classSize = 12
+
+// TextOptions adjust the text report.
+type TextOptions struct {
+	// Style is asked again for each row, since a terminal may be resized.
+	Style func() Style
+	// Verbose lists every case, and shortens nothing that the judge kept.
+	Verbose bool
+	// Class lets a summary stand in for the failures of many submissions.
+	Class bool
+}
+
+// Text writes a finished report as a Stream would have.
+func Text(w io.Writer, r *Report, options TextOptions) error {
+	s := NewStream(w, r.Problems, options)
+	for _, kind := range []judge.EventKind{judge.Queued, judge.Finished} {
+		for i := range r.Results {
+			s.Event(judge.Event{Kind: kind, Job: i, Result: &r.Results[i]})
+		}
+	}
+	return s.End(r)
+}
+
+// Stream writes the text report while grading goes on. A submission is written
+// as soon as it and all before it are done, so the order never depends on which
+// ends first; View shows the rest. It is not safe for concurrent use.
+type Stream struct {
+	w       io.Writer
+	options TextOptions
+	err     error
+	tables  map[string]*table
+	rows    []*row
+	// written counts the rows that have gone to w.
+	written int
+
+	began                   time.Time
+	cases, judged, finished int
+}
+
+// row is one submission. Its result has only names until it is done.
+type row struct {
+	table         *table
+	result        *judge.Result
+	started, done bool
+	// marks has a byte of the grid for each case.
+	marks  []byte
+	judged int
+}
+
+// NewStream returns a stream for one call of Grade on the given problems. With a
+// nil w it serves for its View alone.
+func NewStream(w io.Writer, problems []Problem, options TextOptions) *Stream {
+	s := &Stream{w: w, options: options, tables: map[string]*table{}, began: time.Now()}
+	for _, p := range problems {
+		s.tables[p.Slug] = &table{problem: p, told: map[string]string{}}
+	}
+	return s
+}
+
+// Event takes the next event of Grade.
+func (s *Stream) Event(e judge.Event) {
+	if e.Kind == judge.Queued {
+		s.queue(e.Job, e.Result)
+		return
+	}
+	r := s.rows[e.Job]
+	switch e.Kind {
+	case judge.Started:
+		r.started = true
+	case judge.CaseJudged:
+		r.started = true
+		r.marks[e.CaseIndex] = markOf(e.Case.Verdict)
+		r.judged++
+		s.judged++
+	case judge.Finished:
+		s.judged += len(r.marks) - r.judged
+		s.finished++
+		r.result, r.done, r.marks = e.Result, true, r.marks[:0]
+		for i := range e.Result.Cases {
+			r.marks = append(r.marks, markOf(e.Result.Cases[i].Verdict))
+		}
+		s.writeReady()
+	}
+}
+
+func (s *Stream) queue(job int, result *judge.Result) {
+	r := &row{table: s.tables[result.Problem], result: result, marks: bytes.Repeat([]byte{markPending}, len(result.Cases))}
+	for len(s.rows) <= job {
+		s.rows = append(s.rows, nil)
+	}
+	s.rows[job] = r
+	s.cases += len(r.marks)
+	r.table.add(r)
+}
+
+// Err returns the first error in writing.
+func (s *Stream) Err() error { return s.err }
+
+// End writes what follows the last row.
+func (s *Stream) End(r *Report) error {
+	var b bytes.Buffer
+	if s.written > 0 {
+		b.WriteByte('\n')
+	}
+	style := s.options.Style()
+	if len(r.Problems) > 1 {
+		standings(&b, style, r)
+	}
+	writeSkipped(&b, style, r.Results)
+	if !s.options.Class {
+		writeRecap(&b, style, r)
+	}
+	WriteSummary(&b, style, r)
+	s.flush(&b)
+	return s.err
+}
+
+func (s *Stream) writeReady() {
+	var b bytes.Buffer
+	for ; s.written < len(s.rows) && s.rows[s.written].done; s.written++ {
+		if s.w != nil {
+			s.writeRow(&b, s.before(s.written), s.rows[s.written])
+		}
+	}
+	s.flush(&b)
+}
+
+// before returns the row above the one at i, or nil.
+func (s *Stream) before(i int) *row {
+	if i == 0 {
+		return nil
+	}
+	return s.rows[i-1]
+}
+
+func (s *Stream) writeRow(b *bytes.Buffer, above, r *row) {
+	style, t := s.options.Style(), r.table
+	l := t.layout(style)
+	for _, line := range append(l.headings(above, r), l.row(r)) {
+		b.WriteString(line + "\n")
+	}
+	class := s.options.Class && len(t.rows) >= classSize
+	e := explainer{page: page{w: b, s: style, indent: blockIndent, full: s.options.Verbose}, table: t}
+	e.explain(r.result, class && !s.options.Verbose)
+	if class && r == t.rows[len(t.rows)-1] {
+		results := make([]judge.Result, len(t.rows))
+		for i, r := range t.rows {
+			results[i] = *r.result
+		}
+		b.WriteByte('\n')
+		classSummary(b, style, results)
+	}
+}
+
+func (s *Stream) flush(b *bytes.Buffer) {
+	if s.w != nil && s.err == nil && b.Len() > 0 {
+		_, s.err = b.WriteTo(s.w)
+	}
+}

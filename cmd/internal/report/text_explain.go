@@ -1,0 +1,155 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/problem"
+)
+
+const blockIndent = "      "
+
+// explainer writes the block below a row.
+type explainer struct {
+	page
+	table *table
+}
+
+// explain says why a submission got its verdict. When brief, it tells only what
+// the submitter is not to blame for.
+func (e explainer) explain(r *judge.Result, brief bool) {
+	switch outcome := OutcomeOf(r); {
+	case outcome == Skipped: // told once for all, at the end
+	case outcome == NotGraded:
+		e.prose(r.Message, e.s.Dim)
+	case outcome == JudgeError:
+		e.failure(r)
+	case brief:
+	case e.full:
+		e.subscores(r)
+		e.expectation(r)
+		e.message(r)
+		e.everyCase(r)
+	case outcome == Failed:
+		e.subscores(r)
+		e.expectation(r)
+		e.failure(r)
+	case r.Folder == "partially_accepted":
+		e.subscores(r)
+	case outcome == Accepted:
+		e.message(r)
+	}
+}
+
+func (e explainer) expectation(r *judge.Result) {
+	if shouldFail(r) && !r.AsExpected {
+		e.prose(fmt.Sprintf("got %s, which is not what %s/ calls for", r.Verdict, r.Folder), e.s.Bad)
+	}
+}
+
+func (e explainer) subscores(r *judge.Result) {
+	if !ran(r) || r.Verdict == judge.CE {
+		return
+	}
+	var items []item
+	for _, sub := range subscoresOf(r) {
+		name, points := SafeLine(sub.Name)+" ", " "+decimal(sub.Score, 2)+"/"+decimal(sub.MaxScore, 2)
+		items = append(items, item{name + string(sub.Verdict) + points, name + e.s.Verdict(sub.Verdict) + points})
+	}
+	e.list(items)
+}
+
+// message shows what was said of the submission as a whole, as by its compiler.
+func (e explainer) message(r *judge.Result) {
+	if r.Message != "" {
+		e.lines(e.shape(r.Message, compilerShape))
+	}
+}
+
+// failure shows the first failing case, unless another submission's was the same.
+func (e explainer) failure(r *judge.Result) {
+	c := firstFailure(r)
+	key := r.Message
+	if c != nil && r.Verdict != judge.CE {
+		key += fmt.Sprintf("\x00%q", []any{c.Name, c.Verdict, c.Message, shownFields(c.Detail)})
+	}
+	if other, ok := e.table.told[key]; ok && key != "" {
+		if c == nil || r.Verdict == judge.CE {
+			e.prose("the same message as "+SafeLine(other), e.s.Dim)
+		} else {
+			e.prose(SafeLine(c.Name)+": the same as "+SafeLine(other), e.s.Dim)
+		}
+		return
+	}
+	e.table.told[key] = r.Submission
+	if c == nil || r.Verdict == judge.CE || c.Message != r.Message {
+		e.message(r)
+	}
+	if c != nil && r.Verdict != judge.CE {
+		e.failedCase(r, c)
+	}
+}
+
+func (e explainer) failedCase(r *judge.Result, c *judge.CaseResult) {
+	e.prose(SafeLine(c.Name), e.s.Bold)
+	cases := e.table.problem.Cases
+	if i := slices.IndexFunc(cases, func(p problem.Case) bool { return p.Name == c.Name }); i >= 0 {
+		e.prose(cases[i].Note, e.s.Dim)
+	}
+	e.caseMessage(c)
+	if c.Detail == nil {
+		return
+	}
+	// A long input is worth its lines once.
+	d, key := *c.Detail, "input\x00"+c.Name
+	if other, ok := e.table.told[key]; !ok {
+		e.table.told[key] = r.Submission
+	} else if strings.Count(fieldsText(d.Input, ""), "\n") > 3 {
+		d.Input = []judge.Field{{Name: "input", Text: "(as above, for " + other + ")"}}
+	}
+	e.detail(&d)
+}
+
+// caseMessage leaves out a message that says no more than the detail below it.
+func (e explainer) caseMessage(c *judge.CaseResult) {
+	d := c.Detail
+	if d == nil || c.Message != "expected "+strings.TrimSpace(d.Expected)+", got "+strings.TrimSpace(d.Got) {
+		e.prose(SafeLine(c.Message), nil)
+	}
+}
+
+func (e explainer) everyCase(r *judge.Result) {
+	if !ran(r) || r.Verdict == judge.CE {
+		return
+	}
+	inner := e
+	inner.indent += "    "
+	for i := range r.Cases {
+		c := &r.Cases[i]
+		usage := PadLeft(millis(c.CPUMillis), timeWidth) + gap + PadLeft(Bytes(c.MemoryKiB<<10), memoryWidth)
+		if c.Verdict == judge.SKIP {
+			usage = PadLeft("", len(usage))
+		}
+		cached := ""
+		if c.Cached {
+			cached = gap + "cached"
+		}
+		e.lines([]string{e.s.Verdict(c.Verdict) + PadLeft("", len("SKIP ")-len(c.Verdict)) + e.s.Dim(usage) +
+			gap + e.s.Bold(SafeLine(c.Name)) + e.s.Dim(cached)})
+		inner.caseMessage(c)
+		inner.detail(c.Detail)
+	}
+}
+
+// Verdict colours a case's verdict.
+func (s Style) Verdict(v judge.Verdict) string {
+	switch v {
+	case judge.AC:
+		return s.Good(string(v))
+	case judge.SKIP:
+		return s.Dim(string(v))
+	}
+	return s.Bad(string(v))
+}

@@ -1,0 +1,194 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge"
+)
+
+// A case that failed is marked by the first letter of its verdict.
+const (
+	markPending = ' '
+	markPassed  = '.'
+	markSkipped = '-'
+	cachedMark  = "*"
+)
+
+func markOf(v judge.Verdict) byte {
+	switch v {
+	case "":
+		return markPending
+	case judge.AC:
+		return markPassed
+	case judge.SKIP:
+		return markSkipped
+	}
+	return v[0]
+}
+
+// headings returns the lines that come between a row and the one above it.
+func (l layout) headings(above, r *row) []string {
+	var lines []string
+	if above == nil || above.table != r.table {
+		if above != nil {
+			lines = append(lines, "")
+		}
+		lines = append(append(lines, l.title()...), "")
+		above = nil
+	}
+	if folder := r.result.Folder; l.byFolder && folder != "" && (above == nil || above.result.Folder != folder) {
+		lines = append(lines, rowIndent+l.s.Dim(Clip(SafeLine(folder)+"/", l.s.Width-3)))
+	}
+	return lines
+}
+
+func (l layout) title() []string {
+	p := l.problem
+	facts := []string{Plural(l.cases, "case")}
+	if l.cases < len(p.Cases) {
+		facts[0] = fmt.Sprintf("%d of %d cases", l.cases, len(p.Cases))
+	}
+	if l.perMark > 1 {
+		facts[0] += fmt.Sprintf(", %d to a mark", l.perMark)
+	}
+	facts = append(facts, p.Limits.Time.String(), Bytes(p.Limits.Memory))
+	slug, title, limits := SafeLine(p.Slug), "", strings.Join(facts, " · ")
+	if p.Title != "" && p.Title != p.Slug {
+		title = gap + SafeLine(p.Title)
+	}
+	if room := l.s.Width - 1; room > 0 && Width(slug+title+"   "+limits) > room {
+		slug = Clip(slug, room)
+		if room -= Width(slug); room < leastName {
+			title = ""
+		}
+		return []string{l.s.Bold(slug) + Clip(title, room), l.s.Dim(Clip(limits, l.s.Width-1))}
+	}
+	return []string{l.s.Bold(slug) + title + "   " + l.s.Dim(limits)}
+}
+
+func (l layout) row(r *row) string {
+	name := SafeLine(r.result.Submission)
+	if l.byFolder {
+		name = leafName(r.result)
+	}
+	if l.s.Width > 0 {
+		name = clipMiddle(name, l.name)
+	}
+	if !r.done && !r.started {
+		return rowIndent + l.s.Dim(name)
+	}
+	name = rowIndent + PadRight(name, l.name) + gap
+	switch {
+	case !r.done && r.judged == 0:
+		return name + l.s.Dim("building…")
+	case !r.done:
+		return name + l.grid(r.marks, l.toneOfFailure(r.result))
+	case OutcomeOf(r.result) == NotGraded:
+		return l.s.Dim(name + "not graded")
+	}
+	tone := l.s.toneOf(r.result)
+	return name + l.grid(r.marks, tone) + gap + l.outcome(r.result, tone)
+}
+
+// toneOfFailure colours failures before it is known what they add up to.
+func (l layout) toneOfFailure(r *judge.Result) func(string) string {
+	if shouldFail(r) {
+		return l.s.Warn
+	}
+	return l.s.Bad
+}
+
+// toneOf is green for whatever was expected, failures included.
+func (s Style) toneOf(r *judge.Result) func(string) string {
+	switch OutcomeOf(r) {
+	case Accepted, FailedAsExpected:
+		return s.Good
+	case Failed, JudgeError:
+		return s.Bad
+	}
+	return s.Warn
+}
+
+func (l layout) grid(marks []byte, failed func(string) string) string {
+	cells := make([]byte, 0, l.gridWidth())
+	for chunk := range slices.Chunk(marks, l.perMark) {
+		cells = append(cells, worstMark(chunk))
+	}
+	var b strings.Builder
+	for rest := string(cells); rest != ""; {
+		run := rest[:len(rest)-len(strings.TrimLeft(rest, rest[:1]))]
+		rest = rest[len(run):]
+		switch run[0] {
+		case markPending:
+		case markPassed:
+			run = l.s.Good(run)
+		case markSkipped:
+			run = l.s.Dim(run)
+		default:
+			run = failed(run)
+		}
+		b.WriteString(run)
+	}
+	return b.String() + strings.Repeat(" ", max(0, l.gridWidth()-len(cells)))
+}
+
+// worstMark stands for several cases: the first failure, and a pass only if all passed.
+func worstMark(marks []byte) byte {
+	worst := byte(markPassed)
+	for _, m := range marks {
+		switch m {
+		case markPassed:
+		case markPending, markSkipped:
+			worst = m
+		default:
+			return m
+		}
+	}
+	return worst
+}
+
+func (l layout) outcome(r *judge.Result, tone func(string) string) string {
+	verdict := tone(string(r.Verdict))
+	if r.Score == nil {
+		return verdict
+	}
+	line := verdict + PadLeft(scoreText(*r.Score, r.MaxScore), l.scoreWidth+1+verdictWidth-len(r.Verdict))
+	var cpu, memory, cached string
+	if ran(r) && r.Verdict != judge.CE {
+		cpuMillis, memoryKiB := peak(r.Cases)
+		cpu, memory = millis(cpuMillis), Bytes(memoryKiB<<10)
+	}
+	if slices.ContainsFunc(r.Cases, func(c judge.CaseResult) bool { return c.Cached }) {
+		cached = cachedMark
+	}
+	usage := gap + PadLeft(cpu, timeWidth) + PadRight(cached, len(cachedMark))
+	if l.withMemory {
+		usage += " " + PadLeft(memory, memoryWidth)
+	}
+	switch {
+	case OutcomeOf(r) == FailedAsExpected:
+		return line + l.s.Dim(usage+gap+asExpected)
+	case shouldFail(r) && !r.AsExpected:
+		return line + l.s.Dim(usage) + gap + l.s.Bad("unexpected")
+	}
+	return line + l.s.Dim(strings.TrimRight(usage, " "))
+}
+
+// scoreText is a whole number that is never rounded to none or all of the points.
+// It says out of how many, unless that is 100.
+func scoreText(score, maxScore float64) string {
+	shown := math.Round(score)
+	switch {
+	case maxScore < 10 || maxScore != math.Round(maxScore):
+		return decimal(score, 1) + "/" + decimal(maxScore, 1)
+	case score > 0 && score < maxScore:
+		shown = min(max(shown, 1), maxScore-1)
+	}
+	if maxScore == 100 {
+		return decimal(shown, 0)
+	}
+	return decimal(shown, 0) + "/" + decimal(maxScore, 0)
+}

@@ -1,0 +1,100 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gavel/gavel/judge"
+)
+
+// WriteSummary writes the last line of the text report.
+func WriteSummary(w io.Writer, s Style, r *Report) {
+	tally := Count(r.Results)
+	kinds := [len(tally)]struct {
+		words string
+		tone  func(string) string
+	}{
+		Accepted:         {"accepted", s.Good},
+		FailedAsExpected: {"failed as expected", s.Good},
+		Failed:           {"failed", s.Bad},
+		JudgeError:       {"could not be judged", s.Bad},
+		Skipped:          {"skipped", s.Warn},
+		NotGraded:        {"not graded", s.Dim},
+	}
+	var plain, painted []string
+	for outcome, n := range tally {
+		if n > 0 {
+			count := strconv.Itoa(n) + " " + kinds[outcome].words
+			plain, painted = append(plain, count), append(painted, kinds[outcome].tone(count))
+		}
+	}
+	lead := Plural(len(r.Results), "submission") + ": "
+	items := []item{{lead + strings.Join(plain, ", "), lead + strings.Join(painted, ", ")}}
+	for _, fact := range []string{cachedCases(r.Results), fmt.Sprintf("%.1f s", r.Elapsed.Seconds()), "sandbox: " + r.Sandbox} {
+		if fact != "" {
+			items = append(items, item{fact, s.Dim(fact)})
+		}
+	}
+	page{w: w, s: s}.list(items)
+}
+
+// cachedCases is the legend of cachedMark, or "" where there is none.
+func cachedCases(results []judge.Result) string {
+	cached, judged := 0, 0
+	for i := range results {
+		for k := range results[i].Cases {
+			c := &results[i].Cases[k]
+			if c.Cached {
+				cached++
+			}
+			if c.Verdict != judge.SKIP {
+				judged++
+			}
+		}
+	}
+	if cached == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s%d of %s cached", cachedMark, cached, Plural(judged, "case"))
+}
+
+// writeSkipped gives each reason for skipping once, however many it applies to.
+func writeSkipped(w io.Writer, s Style, results []judge.Result) {
+	var reasons []string
+	counts := map[string]int{}
+	for i := range results {
+		if r := &results[i]; OutcomeOf(r) == Skipped {
+			if counts[r.Message]++; counts[r.Message] == 1 {
+				reasons = append(reasons, r.Message)
+			}
+		}
+	}
+	for _, reason := range reasons {
+		page{w: w, s: s}.prose(fmt.Sprintf("%d skipped: %s", counts[reason], reason), s.Warn)
+	}
+	if len(reasons) > 0 {
+		fmt.Fprintln(w)
+	}
+}
+
+// writeRecap names the failures of a report so long that they have scrolled away.
+func writeRecap(w io.Writer, s Style, r *Report) {
+	const screenful, most = 20, 10
+	failed := slices.DeleteFunc(slices.Clone(r.Results), func(r judge.Result) bool {
+		return OutcomeOf(&r) != Failed && OutcomeOf(&r) != JudgeError
+	})
+	if len(r.Results) <= screenful || len(failed) == 0 {
+		return
+	}
+	fmt.Fprintln(w, s.Bold("Not as expected"))
+	for _, f := range failed[:min(len(failed), most)] {
+		fmt.Fprintf(w, "  %s %s  %s\n", s.Bad(PadRight(string(f.Verdict), verdictWidth)), SafeLine(f.Problem), SafeLine(f.Submission))
+	}
+	if len(failed) > most {
+		fmt.Fprintf(w, "  and %d more\n", len(failed)-most)
+	}
+	fmt.Fprintln(w)
+}

@@ -78,7 +78,6 @@ func (a *app) changeDir() error {
 			return usagef("", "-C %s: %v", dir, cause(err))
 		}
 	}
-	a.dirs = nil
 	return nil
 }
 
@@ -124,7 +123,12 @@ func (a *app) notify(n judge.Notice) {
 		a.warnf("%s", n.Text)
 		return
 	}
-	fmt.Fprintln(a.stderr, a.styleOf(os.Stderr).Dim(report.Safe(n.Text)))
+	a.remark(n.Text)
+}
+
+// remark tells of progress.
+func (a *app) remark(text string) {
+	fmt.Fprintln(a.stderr, a.styleOf(os.Stderr).Dim(report.Safe(text)))
 }
 
 func (a *app) warnf(format string, args ...any) {

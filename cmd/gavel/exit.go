@@ -53,30 +53,38 @@ func codeOf(err error) exitCode {
 	return errCannotJudge
 }
 
-// codeOfResults is the one place where results become an exit code. A missing
+// errorOfResults is the one place where results decide the exit code. A missing
 // toolchain is excused among a problem's own submissions, but not among those
 // that were asked for by path.
-func codeOfResults(t report.Tally, byPath bool) exitCode {
+func errorOfResults(t report.Tally, byPath bool) error {
 	ran := t[report.Accepted] + t[report.FailedAsExpected] + t[report.Failed]
 	switch {
-	case t[report.JudgeError] > 0, ran == 0, byPath && t[report.Skipped] > 0:
-		return errCannotJudge
+	case t[report.JudgeError] > 0:
+		return fmt.Errorf("could not judge %s: gavel or the problem failed", report.Plural(t[report.JudgeError], "submission"))
+	case t[report.Skipped] > 0 && (byPath || ran == 0):
+		return fmt.Errorf("could not run %s\n  hint: gavel doctor shows what to install", report.Plural(t[report.Skipped], "submission"))
+	case ran == 0:
+		return errors.New("found no program to run")
 	case t[report.Failed] > 0:
 		return errFound
 	}
-	return exitOK
+	return nil
+}
+
+func isClosedPipe(err error) bool {
+	var path *fs.PathError
+	return errors.As(err, &path) && path.Path == os.Stdout.Name() && path.Err == syscall.EPIPE
 }
 
 // exit reports how a command ended.
 func (a *app) exit(ctx context.Context, err error) int {
 	a.screen.Hide()
 	code := codeOf(err)
-	var path *fs.PathError
 	switch {
 	case code != exitOK && ctx.Err() != nil:
 		fmt.Fprintln(a.stderr, "interrupted")
 		return int(errInterrupted)
-	case errors.As(err, &path) && path.Path == os.Stdout.Name() && path.Err == syscall.EPIPE:
+	case isClosedPipe(err):
 		return int(errClosedPipe)
 	}
 	a.complain(err)

@@ -96,27 +96,26 @@ func isSlug(name string) bool {
 	if name == "" || name == "." || name == ".." || strings.Contains(name, "/") {
 		return false
 	}
-	info, err := os.Stat(filepath.Join(workspace, "cases", name))
-	return err == nil && info.IsDir()
+	return isDir(filepath.Join(workspace, "cases", name))
 }
 
 func isProblem(dir string) bool {
 	return exists(filepath.Join(dir, "problem.toml")) || exists(filepath.Join(dir, "problem.yaml"))
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+// problemDir returns the folder of the problem that Load finds at path.
+func problemDir(path string) string {
+	if isDir(path) || filepath.Ext(path) != ".toml" && filepath.Ext(path) != ".yaml" {
+		return path
+	}
+	return filepath.Dir(path)
 }
 
 // slugs names the problems under cases/, for hints and completion.
 func slugs() []string {
 	paths, _ := judge.Find(workspace)
 	for i, path := range paths {
-		if filepath.Base(path) == "problem.toml" {
-			path = filepath.Dir(path)
-		}
-		paths[i] = filepath.Base(path)
+		paths[i] = filepath.Base(problemDir(path))
 	}
 	return paths
 }

@@ -37,9 +37,11 @@ problem.toml. With none, a command takes every problem under cases/.`,
 		root.AddCommand(cmd)
 	}
 
-	// add(grading, a.gradeCommand())
+	add(grading, a.gradeCommand())
+	add(grading, a.starterCommand())
 
-	// add(setting, a.newCommand())
+	add(setting, a.newCommand())
+	add(setting, a.regenCommand())
 
 	// add(setting, a.verifyCommand())
 
@@ -47,6 +49,8 @@ problem.toml. With none, a command takes every problem under cases/.`,
 
 	// add(hosting, a.serveCommand())
 
+	add(machine, a.doctorCommand())
+	add(machine, a.cacheCommand())
 	add(machine, a.versionCommand())
 
 	root.SetVersionTemplate("gavel {{.Version}}\n")

@@ -11,8 +11,8 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
-// jsonFormat changes only if a field is removed or changes its meaning.
-const jsonFormat = 1
+// JSONFormat changes only if a field is removed or changes its meaning.
+const JSONFormat = 1
 
 // JSON writes the report with one result a line, and never holds more than one
 // of them as text.
@@ -21,7 +21,7 @@ func JSON(w io.Writer, r *Report) error {
 	var b bytes.Buffer
 	encoder := json.NewEncoder(&b)
 	encoder.SetEscapeHTML(false)
-	fmt.Fprintf(&b, `{"format":%d,"sandbox":%q,"results":[`, jsonFormat, r.Sandbox)
+	fmt.Fprintf(&b, `{"format":%d,"sandbox":%q,"results":[`, JSONFormat, r.Sandbox)
 	for i, result := range r.Results {
 		if i > 0 {
 			b.WriteByte(',')

@@ -3,13 +3,11 @@ package report
 import (
 	"bytes"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/gavel/gavel/judge"
 )
-
-// classSize is how many submissions on one problem make a class.
-const classSize = 12
 
 // TextOptions adjust the text report.
 type TextOptions struct {
@@ -17,8 +15,6 @@ type TextOptions struct {
 	Style func() Style
 	// Verbose lists every case, and shortens nothing that the judge kept.
 	Verbose bool
-	// Class lets a summary stand in for the failures of many submissions.
-	Class bool
 }
 
 // Text writes a finished report as a Stream would have.
@@ -118,7 +114,7 @@ func (s *Stream) End(r *Report) error {
 		standings(&b, style, r)
 	}
 	writeSkipped(&b, style, r.Results)
-	if !s.options.Class {
+	if !slices.ContainsFunc(r.Problems, func(p Problem) bool { return s.tables[p.Slug].isClass() }) {
 		writeRecap(&b, style, r)
 	}
 	WriteSummary(&b, style, r)
@@ -150,9 +146,9 @@ func (s *Stream) writeRow(b *bytes.Buffer, above, r *row) {
 	for _, line := range append(l.headings(above, r), l.row(r)) {
 		b.WriteString(line + "\n")
 	}
-	class := s.options.Class && len(t.rows) >= classSize
+	class := t.isClass()
 	e := explainer{page: page{w: b, s: style, indent: blockIndent, full: s.options.Verbose}, table: t}
-	e.explain(r.result, class && !s.options.Verbose)
+	e.explain(r.result, class && r.result.Folder == "" && !s.options.Verbose)
 	if class && r == t.rows[len(t.rows)-1] {
 		results := make([]judge.Result, len(t.rows))
 		for i, r := range t.rows {

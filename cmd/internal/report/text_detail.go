@@ -38,12 +38,6 @@ func WriteDetail(w io.Writer, s Style, indent string, d *judge.Detail) {
 	page{w: w, s: s, indent: indent, full: true}.detail(d)
 }
 
-// WriteChange writes an answer as it was and as it is now, under the given names.
-func WriteChange(w io.Writer, s Style, indent string, was, now judge.Field) {
-	p := page{w: w, s: s, indent: indent}
-	p.fields([]field{{was, answerShape}, {now, answerShape}}, 0)
-}
-
 type field struct {
 	judge.Field
 	shape shape
@@ -54,7 +48,9 @@ func (p page) detail(d *judge.Detail) {
 		return
 	}
 	var fields []field
-	add := func(name, text string, s shape) { fields = append(fields, field{judge.Field{Name: name, Text: text}, s}) }
+	add := func(name, text string, s shape) {
+		fields = append(fields, field{judge.Field{Name: name, Text: text}, s})
+	}
 	for _, f := range d.Input {
 		add(f.Name, f.Text, inputShape)
 	}

@@ -32,6 +32,8 @@ type table struct {
 	// nameWidth is for whole names, and leafWidth for names under their folder.
 	nameWidth, leafWidth int
 	hasNotes             bool
+	// unsorted counts the submissions that are in no verdict's folder.
+	unsorted int
 }
 
 func (t *table) add(r *row) {
@@ -39,11 +41,15 @@ func (t *table) add(r *row) {
 	t.cases = max(t.cases, len(r.marks))
 	t.nameWidth = max(t.nameWidth, Width(SafeLine(r.result.Submission)))
 	t.leafWidth = max(t.leafWidth, Width(leafName(r.result)))
-	if t.scoreWidth = max(t.scoreWidth, len("100")); r.result.MaxScore > 0 {
-		t.scoreWidth = max(t.scoreWidth, len(scoreText(r.result.MaxScore*0.99, r.result.MaxScore)), len(scoreText(r.result.MaxScore, r.result.MaxScore)))
-	}
+	t.scoreWidth = max(t.scoreWidth, scoreWidth(r.result.MaxScore))
 	t.hasNotes = t.hasNotes || shouldFail(r.result)
+	if r.result.Folder == "" {
+		t.unsorted++
+	}
 }
+
+// isClass says that there are too many submissions to explain each failure.
+func (t *table) isClass() bool { return t.unsorted >= 12 }
 
 func shouldFail(r *judge.Result) bool { return r.Folder != "" && r.Folder != "accepted" }
 

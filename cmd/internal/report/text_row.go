@@ -182,7 +182,7 @@ func (l layout) outcome(r *judge.Result, tone func(string) string) string {
 func scoreText(score, maxScore float64) string {
 	shown := math.Round(score)
 	switch {
-	case maxScore < 10 || maxScore != math.Round(maxScore):
+	case needsDecimal(maxScore):
 		return decimal(score, 1) + "/" + decimal(maxScore, 1)
 	case score > 0 && score < maxScore:
 		shown = min(max(shown, 1), maxScore-1)
@@ -191,4 +191,17 @@ func scoreText(score, maxScore float64) string {
 		return decimal(shown, 0)
 	}
 	return decimal(shown, 0) + "/" + decimal(maxScore, 0)
+}
+
+func needsDecimal(maxScore float64) bool { return maxScore < 10 || maxScore != math.Round(maxScore) }
+
+// scoreWidth is that of the longest scoreText.
+func scoreWidth(maxScore float64) int {
+	switch {
+	case maxScore == 0:
+		return len("100")
+	case needsDecimal(maxScore):
+		return len(scoreText(math.Floor(maxScore)+0.5, maxScore))
+	}
+	return len(scoreText(maxScore, maxScore))
 }

@@ -1,0 +1,230 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/judge"
+	"github.com/spf13/cobra"
+)
+
+// grader is one command line of grade.
+type grader struct {
+	*app
+	// problem has PROBLEM, if that was given, and paths each PATH.
+	problem, paths []string
+
+	out       *output
+	options   judge.GradeOptions
+	one       bool
+	watch     bool
+	feedback  string
+	timeLimit timeLimit
+}
+
+func (a *app) gradeCommand() *cobra.Command {
+	g := &grader{app: a}
+	cmd := &cobra.Command{
+		Use:   "grade [PROBLEM [PATH...]]",
+		Short: "Grade submissions",
+		Long: `Grade submissions on a problem's cases.
+
+PATH is a source file, or a folder or zip with one submission per entry. The
+default is submissions/<slug>/, where a folder such as wrong_answer/ says what
+verdict its submissions should get. All others should get AC.
+
+In the grid each case has a mark: "." passed, "-" was not run, and a letter is
+the first of WA, TLE, MLE, OLE, RE or JE.`,
+		Example: `  gavel grade
+  gavel grade sum attempt.py --watch
+  gavel grade sum class.zip -o grades.csv --feedback feedback`,
+		ValidArgsFunction: a.completeProblem,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			g.problem, g.paths = args[:min(len(args), 1)], args[min(len(args), 1):]
+			return g.run(cmd.Context())
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.BoolVar(&g.one, "one", false, "take each PATH as one multi-file submission")
+	flags.StringVar(&g.options.Case, "case", "", "run only the cases whose names match `GLOB`")
+	flags.StringVar(&g.options.Part, "part", "", "grade only the part of a puzzle called `NAME`")
+	flags.StringArrayVar(&g.options.InputAs, "input-as", nil, "also give programs their input as a file `NAME`")
+	flags.Var(&g.timeLimit, "time-limit", "allow this CPU `TIME` a case, such as 500ms or 3s")
+	flags.BoolVar(&g.options.FailFast, "fail-fast", false, "stop a submission at its first failure")
+	flags.BoolVar(&g.options.NoCache, "no-cache", false, "run every case again; builds stay cached")
+	flags.BoolVar(&g.watch, "watch", false, "keep running, and grade what changes on each save")
+	flags.BoolVarP(&g.options.Verbose, "verbose", "v", false, "show every case, and transcripts of interactions")
+	g.out = a.outputFlags(cmd, "text", "json", "csv", "junit", "html")
+	flags.StringVar(&g.feedback, "feedback", "", "write a file for each submitter into `DIR`")
+	cmd.MarkFlagDirname("feedback")
+	a.judgeFlags(cmd)
+	return cmd
+}
+
+func (g *grader) run(ctx context.Context) error {
+	began := time.Now()
+	if err := errors.Join(g.checkArgs(), g.out.check()); err != nil {
+		return err
+	}
+	if g.watch {
+		return g.watchAndGrade(ctx)
+	}
+	problems, err := loadProblems(g.problem)
+	if err != nil {
+		return err
+	}
+	b, err := g.collect(problems)
+	if err != nil {
+		return err
+	}
+	for _, slug := range b.idle {
+		g.warnf("%s has no submissions", slug)
+	}
+	j, err := g.open()
+	if err != nil {
+		return err
+	}
+	defer j.Close()
+	r, err := g.grade(ctx, j, b.jobs, began)
+	if err != nil {
+		return err
+	}
+	if err := g.publish(ctx, j, b.jobs, r); err != nil {
+		return err
+	}
+	return errorOfResults(report.Count(r.Results), len(g.paths) > 0)
+}
+
+// open makes the feedback folder and opens a judge.
+func (g *grader) open() (*judge.Judge, error) {
+	if g.feedback != "" {
+		if err := makeWritableDir(g.feedback); err != nil {
+			return nil, usagef("", "--feedback %s: %v", g.feedback, cause(err))
+		}
+	}
+	var hide []string
+	for _, path := range append([]string{g.feedback}, g.paths...) {
+		if isDir(path) {
+			hide = append(hide, absolute(path))
+		}
+	}
+	return g.openJudge(hide...)
+}
+
+func makeWritableDir(dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	probe, err := os.CreateTemp(dir, ".gavel")
+	if err != nil {
+		return err
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+// grade grades the jobs, showing progress, and text if that goes to stdout.
+func (g *grader) grade(ctx context.Context, j *judge.Judge, jobs []judge.Job, began time.Time) (*report.Report, error) {
+	r := &report.Report{Sandbox: j.Sandbox(), Problems: describe(problemsOf(jobs))}
+	var w io.Writer
+	if g.out.onStdout == "text" {
+		w = g.stdout
+	}
+	stream := report.NewStream(w, r.Problems, report.TextOptions{Style: g.style, Verbose: g.options.Verbose})
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	options := g.options
+	options.OnEvent = func(e judge.Event) {
+		g.screen.Change(func() { stream.Event(e) })
+		if stream.Err() != nil && g.out.inFile == "" && g.feedback == "" {
+			cancel() // nobody is left to read the results
+		}
+	}
+	g.screen.Show(stream.View)
+	results, err := j.Grade(ctx, jobs, options)
+	g.screen.Hide()
+	if err != nil && stream.Err() != nil {
+		return nil, stream.Err()
+	} else if err != nil {
+		return nil, err
+	}
+	r.Results, r.Elapsed = results, time.Since(began)
+	if err := stream.End(r); err != nil && g.out.inFile == "" && g.feedback == "" {
+		return nil, err
+	}
+	return r, nil
+}
+
+// publish writes whatever grade has not shown already.
+func (g *grader) publish(ctx context.Context, j *judge.Judge, jobs []judge.Job, r *report.Report) error {
+	err := g.out.writeFile(g.renderer(r, report.CSVFile))
+	switch g.out.onStdout {
+	case "text":
+	case "":
+		report.WriteSummary(g.stderr, g.styleOf(os.Stderr), r)
+	default:
+		err = errors.Join(err, g.out.writeStdout(g.renderer(r, report.CSV)))
+	}
+	if g.feedback == "" {
+		return err
+	}
+	return errors.Join(err, g.writeFeedback(ctx, j, problemsOf(jobs), r))
+}
+
+func (g *grader) renderer(r *report.Report, csv func(io.Writer, *report.Report) error) render {
+	return func(w io.Writer, format string, s report.Style) error {
+		switch format {
+		case "json":
+			return report.JSON(w, r)
+		case "csv":
+			return csv(w, r)
+		case "junit":
+			return report.JUnit(w, r)
+		case "html":
+			return report.HTML(w, r)
+		}
+		return report.Text(w, r, report.TextOptions{Style: func() report.Style { return s }, Verbose: g.options.Verbose})
+	}
+}
+
+func (g *grader) writeFeedback(ctx context.Context, j *judge.Judge, problems []*judge.Problem, r *report.Report) (err error) {
+	for i, p := range problems {
+		if r.Problems[i].Samples, err = j.Samples(ctx, p); err != nil {
+			return err
+		}
+	}
+	if err := report.Feedback(g.feedback, r); err != nil {
+		return fmt.Errorf("cannot write feedback: %w", err)
+	}
+	return nil
+}
+
+// timeLimit is a flag that reads a time as problem.toml does.
+type timeLimit time.Duration
+
+func (t *timeLimit) Type() string { return "duration" }
+
+func (t *timeLimit) String() string {
+	if *t == 0 {
+		return ""
+	}
+	return time.Duration(*t).String()
+}
+
+func (t *timeLimit) Set(text string) error {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	limit, err := time.ParseDuration(text)
+	if err != nil || limit < time.Millisecond || limit > 24*time.Hour {
+		return errors.New("must be a time such as 500ms or 3s, from 1ms to 24h")
+	}
+	*t = timeLimit(limit)
+	return nil
+}

@@ -1,0 +1,7 @@
+//go:build ignore
+
+package solution
+
+func Add(a, b int) int {
+	return a + b
+}

@@ -1,0 +1,2 @@
+words = input.split
+print words[0].val + words[1].val

@@ -1,0 +1,258 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/judge"
+)
+
+// watcher is grade --watch. An event from the file system only prompts a look:
+// what is graded again is decided by comparing what is there with what was
+// graded, so it does not matter how an editor saves.
+type watcher struct {
+	*grader
+	files *fileWatch
+	judge *judge.Judge
+	// languages is the stamp of languages.toml when the judge was opened.
+	languages string
+	loaded    map[string]loadedProblem
+
+	// wanted is what was last found, and round its grading while that goes on.
+	wanted []judge.Job
+	round  *round
+	graded map[jobName]gradedJob
+	// complaint is the last error shown, so that it is not shown at every save.
+	complaint string
+}
+
+type loadedProblem struct {
+	*judge.Problem
+	stamp string
+}
+
+type jobName struct{ problem, submission string }
+
+type gradedJob struct {
+	job    judge.Job
+	result judge.Result
+}
+
+// round is one call of Grade. Once done is closed, report or err is set.
+type round struct {
+	jobs   []judge.Job
+	cancel func()
+	done   chan struct{}
+	report *report.Report
+	err    error
+}
+
+func nameOf(job judge.Job) jobName { return jobName{job.Problem.Slug, job.Submission.Name} }
+
+func sameJob(a, b judge.Job) bool {
+	return a.Problem == b.Problem && reflect.DeepEqual(a.Submission, b.Submission)
+}
+
+func (g *grader) watchAndGrade(ctx context.Context) (err error) {
+	w := &watcher{grader: g, loaded: map[string]loadedProblem{}}
+	if w.files, err = newFileWatch(g.out.file, g.feedback); err != nil {
+		return err
+	}
+	defer w.files.close()
+	w.languages = w.files.stamp(languagesFile)
+	if w.judge, err = g.open(); err != nil {
+		return err
+	}
+	defer func() {
+		w.stopRound()
+		w.judge.Close()
+	}()
+	for err = w.look(ctx); err == nil; {
+		var done <-chan struct{}
+		if w.round != nil {
+			done = w.round.done
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-w.files.changes:
+			err = w.look(ctx)
+		case <-done:
+			err = w.endRound(ctx)
+		}
+	}
+	return err
+}
+
+// look starts a round if anything has changed, in place of one that is under way.
+func (w *watcher) look(ctx context.Context) error {
+	began := time.Now()
+	if err := w.files.watch(w.roots()); err != nil {
+		return err
+	}
+	b, err := w.read()
+	if err != nil {
+		w.stopRound()
+		w.fail(err)
+		return nil
+	}
+	if slices.EqualFunc(b.jobs, w.wanted, sameJob) {
+		return nil
+	}
+	w.stopRound()
+	changed := slices.DeleteFunc(slices.Clone(b.jobs), func(job judge.Job) bool {
+		return sameJob(job, w.graded[nameOf(job)].job)
+	})
+	if w.wanted != nil || w.complaint != "" {
+		w.announce(changed)
+	}
+	w.wanted, w.complaint = b.jobs, ""
+	w.startRound(ctx, changed, began)
+	return nil
+}
+
+const languagesFile = workspace + "/languages.toml"
+
+// roots lists the files and folders in which a change may matter.
+func (w *watcher) roots() []string {
+	roots := append([]string{languagesFile, filepath.Join(workspace, "reference")}, w.paths...)
+	if len(w.problem) == 0 {
+		return append(roots, filepath.Join(workspace, "cases"), filepath.Join(workspace, "submissions"))
+	}
+	dir := filepath.Join(workspace, "cases", w.problem[0]) // where it may come back
+	if path, err := problemPath(w.problem[0]); err == nil {
+		dir = problemDir(path)
+	}
+	if len(w.paths) == 0 {
+		roots = append(roots, filepath.Join(workspace, "submissions", filepath.Base(absolute(dir))))
+	}
+	return append(roots, dir)
+}
+
+// read returns the jobs as they are now. A problem whose files have not changed
+// is the same Problem as before.
+func (w *watcher) read() (batch, error) {
+	if err := w.followLanguages(); err != nil {
+		return batch{}, err
+	}
+	paths, err := problemPaths(w.problem)
+	if err != nil {
+		return batch{}, err
+	}
+	shared := w.languages + w.files.stamp(filepath.Join(workspace, "reference"))
+	var problems []*judge.Problem
+	for _, path := range paths {
+		if stamp := shared + w.files.stamp(problemDir(path)); w.loaded[path].Problem == nil || w.loaded[path].stamp != stamp {
+			p, err := judge.Load(path)
+			if err != nil {
+				return batch{}, err
+			}
+			w.loaded[path] = loadedProblem{p, stamp}
+		}
+		problems = append(problems, w.loaded[path].Problem)
+	}
+	return w.collect(problems)
+}
+
+// followLanguages opens a new judge if the language table has changed.
+func (w *watcher) followLanguages() error {
+	stamp := w.files.stamp(languagesFile)
+	if stamp == w.languages {
+		return nil
+	}
+	j, err := w.open()
+	if err != nil {
+		return err
+	}
+	w.stopRound()
+	w.judge.Close()
+	w.judge, w.languages = j, stamp
+	return nil
+}
+
+func (w *watcher) startRound(ctx context.Context, jobs []judge.Job, began time.Time) {
+	ctx, cancel := context.WithCancel(ctx)
+	r := &round{jobs: jobs, cancel: cancel, done: make(chan struct{}), report: &report.Report{}}
+	w.round = r
+	go func(j *judge.Judge) {
+		defer close(r.done)
+		if len(jobs) > 0 {
+			r.report, r.err = w.grade(ctx, j, jobs, began)
+		}
+	}(w.judge)
+}
+
+func (w *watcher) stopRound() {
+	if w.round != nil {
+		w.round.cancel()
+		<-w.round.done
+		w.round = nil
+	}
+}
+
+// endRound publishes the round's results together with those that still stand.
+func (w *watcher) endRound(ctx context.Context) error {
+	r := w.round
+	w.stopRound()
+	err := r.err
+	if err == nil {
+		err = w.publish(ctx, w.judge, w.wanted, w.merge(r))
+	}
+	switch {
+	case ctx.Err() != nil, isClosedPipe(err):
+		return err
+	case err != nil:
+		w.fail(err)
+	default:
+		w.remark("watching for changes; Ctrl-C stops")
+	}
+	return nil
+}
+
+func (w *watcher) merge(r *round) *report.Report {
+	fresh := map[jobName]gradedJob{}
+	for i, job := range r.jobs {
+		fresh[nameOf(job)] = gradedJob{job, r.report.Results[i]}
+	}
+	all := &report.Report{Sandbox: w.judge.Sandbox(), Problems: describe(problemsOf(w.wanted)), Elapsed: r.report.Elapsed}
+	for _, job := range w.wanted {
+		name := nameOf(job)
+		if _, ok := fresh[name]; !ok {
+			fresh[name] = w.graded[name]
+		}
+		all.Results = append(all.Results, fresh[name].result)
+	}
+	w.graded = fresh
+	return all
+}
+
+// fail shows an error and forgets the results, so that they are shown again when
+// it is mended.
+func (w *watcher) fail(err error) {
+	w.wanted, w.graded = nil, nil
+	if err.Error() != w.complaint {
+		w.complaint = err.Error()
+		w.complain(err)
+		w.remark("watching for changes; Ctrl-C stops")
+	}
+}
+
+func (w *watcher) announce(changed []judge.Job) {
+	what := report.Plural(len(changed), "submission")
+	switch len(changed) {
+	case 0:
+		what = "nothing new to grade"
+	case 1:
+		what = report.SafeLine(changed[0].Submission.Name)
+	}
+	line := "── " + time.Now().Format(time.TimeOnly) + " " + what + " "
+	fmt.Fprintln(w.stderr)
+	w.remark(line + strings.Repeat("─", max(2, w.styleOf(os.Stderr).Width-1-report.Width(line))))
+}

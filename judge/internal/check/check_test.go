@@ -87,6 +87,38 @@ func TestMessages(t *testing.T) {
 	}
 }
 
+func TestDefaultValidator(t *testing.T) {
+	tenth := 0.1
+	type flags = spec.ValidatorFlags
+	for _, test := range []struct {
+		flags     flags
+		got, want string
+		right     bool
+	}{
+		{flags{}, "yes\v\f1", "YES\n1\n", true},
+		{flags{}, "É", "é", false},
+		{flags{}, "\u212a", "k", false},
+		{flags{}, "a\u0085b", "a b", false},
+		{flags{}, "a\x00b", "a\x00c", false},
+		{flags{}, "-0", "0", false},
+		{flags{CaseSensitive: true}, "yes", "YES", false},
+		{flags{SpaceSensitive: true}, "yes\n", "YES\n", true},
+		{flags{SpaceSensitive: true}, "yes", "yes\n", false},
+		{flags{SpaceSensitive: true, Absolute: &tenth}, " 1.1\t2", " 1\t2.0", true},
+		{flags{Absolute: &tenth}, "101", "100", false},
+		{flags{Absolute: &tenth}, "INF", "inf", true},
+		{flags{Relative: &tenth}, "90", "100", true},
+		{flags{Relative: &tenth}, "100", "90", false},
+		{flags{Relative: &tenth}, "0.01", "0", false},
+		{flags{Relative: &tenth, Absolute: &tenth}, "0.01 101", "0 100", true},
+	} {
+		m := mismatch(t, spec.Check{Kind: spec.ICPCDefault, Flags: test.flags}, test.got, test.want)
+		if (m.Message == "") != test.right {
+			t.Errorf("%q against %q with %+v: %q", test.got, test.want, test.flags, m.Message)
+		}
+	}
+}
+
 func TestExcerpts(t *testing.T) {
 	var b strings.Builder
 	for i := range 100_000 {

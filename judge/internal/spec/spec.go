@@ -34,6 +34,9 @@ type Problem struct {
 	Check        Check
 	Groups       []Group
 
+	// Package is set for an ICPC package, which has no Groups of this kind.
+	Package *Package
+
 	// Warnings are what the loader found odd but not wrong.
 	Warnings []string
 }
@@ -42,6 +45,8 @@ type Problem struct {
 type Program struct {
 	Path string
 	Args []string
+	// Files, where set, are the program's sources, and Path only names it.
+	Files []File
 }
 
 // Case is one input with its answer.
@@ -115,6 +120,8 @@ type Check struct {
 	IgnoreCase bool
 	// Tolerance is absolute or relative. Nil compares numbers as words.
 	Tolerance *float64
+	// Flags stand in for those two under ICPCDefault.
+	Flags ValidatorFlags
 
 	Program  *Program
 	Protocol Protocol

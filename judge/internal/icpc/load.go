@@ -1,0 +1,64 @@
+package icpc
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/spec"
+)
+
+// MetadataFile marks a folder as a package.
+const MetadataFile = "problem.yaml"
+
+// IsPackage says whether a folder is a package.
+func IsPackage(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, MetadataFile))
+	return err == nil
+}
+
+// loader is a package being read.
+type loader struct {
+	tree
+	problem *spec.Problem
+	pkg     *spec.Package
+	meta    metadata
+	// types holds the words of type and of validation.
+	types map[string]bool
+	// groupsDone names the groups that a later one may require.
+	groupsDone []string
+}
+
+// Load reads the package in dir. Messages call it shown. Every error is a
+// *spec.Fault. Limits.Time is 0 where the package leaves it to be derived.
+func Load(dir, shown string) (*spec.Problem, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, &spec.Fault{Where: shown, What: err.Error()}
+	}
+	root, err := filepath.EvalSymlinks(absolute)
+	if err != nil {
+		return nil, &spec.Fault{Where: shown, What: err.Error()}
+	}
+	l := &loader{tree: tree{root: root, shown: shown}, pkg: &spec.Package{}}
+	l.problem = &spec.Problem{Dir: root, File: filepath.Join(shown, MetadataFile), Package: l.pkg}
+	l.problem.Slug = filepath.Base(absolute)
+	for _, step := range []func() error{
+		l.loadMetadata, l.loadLimits, l.loadStatement,
+		l.loadOutputValidator, l.loadInputValidators, l.loadIncludes,
+		l.loadData, l.loadProbes, l.loadRules,
+	} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return l.problem, nil
+}
+
+func (l *loader) notRun(name, format string, args ...any) {
+	note := name + " (" + fmt.Sprintf(format, args...) + ")"
+	if !slices.Contains(l.pkg.NotRun, note) {
+		l.pkg.NotRun = append(l.pkg.NotRun, note)
+	}
+}

@@ -74,6 +74,8 @@ type document struct {
 	// expectFloats holds, in order, each float under a key "expect" as it was
 	// typed: 0.50 as an answer's text is not 0.5.
 	expectFloats []string
+	// openString is the offset of a string that runs to the end of the file.
+	openString int
 }
 
 func parseTOML(name string, data []byte) (*document, *spec.Fault) {
@@ -86,7 +88,11 @@ func parseTOML(name string, data []byte) (*document, *spec.Fault) {
 		}
 	}
 	if err := toml.Unmarshal(data, &doc.values); err != nil {
-		return nil, syntaxFault(name, data, err)
+		fault := syntaxFault(name, data, err)
+		if strings.HasPrefix(fault.What, "unexpected EOF") && doc.openString > 0 {
+			fault.Where, fault.Hint = fmt.Sprintf("%s: line %d", name, lineAt(data, doc.openString)), "close the quotes that open on this line"
+		}
+		return nil, fault
 	}
 	return doc, nil
 }
@@ -104,7 +110,9 @@ func (d *document) scan(data []byte) int {
 				i++
 			}
 		case '"', '\'':
-			i = endOfString(data, i)
+			if i = endOfString(data, i); i == len(data)-1 && data[i] != c {
+				d.openString = start
+			}
 			word = bytes.Trim(data[start:i+1], `"'`)
 		case '[', '{':
 			depth++
@@ -199,7 +207,7 @@ var (
 	conflictMarker = regexp.MustCompile(`^(<{7}|={7}|>{7}|\|{7})`)
 	colonForEquals = regexp.MustCompile(`^\s*[\w.-]+\s*:`)
 	decimalComma   = regexp.MustCompile(`^[^"'\[{]*=\s*\d+,\d`)
-	bareValue      = regexp.MustCompile(`=\s*[^\s"'\[{]`)
+	bareValue      = regexp.MustCompile(`^\s*[\w.-]+\s*=\s*[^\s"'\[{]`)
 )
 
 // syntaxHint names the likely cause of an error on the line.

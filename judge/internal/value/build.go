@@ -304,11 +304,7 @@ func (m *maker) makeGrid(depth int) (problem.Value, error) {
 	for i, place := range places {
 		cells[place] = once[i]
 	}
-	grid := make([]problem.Value, rows)
-	for y := range grid {
-		grid[y] = string(cells[y*cols : (y+1)*cols])
-	}
-	return grid, nil
+	return board{rows, cols, cells}.value(), nil
 }
 
 // scatter fills places up to n different ones below count.

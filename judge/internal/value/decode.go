@@ -102,7 +102,12 @@ func (d *decoder) list(t, elem problem.Type) (problem.Value, error) {
 	if !d.take('[') {
 		return nil, d.unexpected(Article(t))
 	}
-	items := []problem.Value{}
+	room := 0
+	if elem != problem.String && elem.Elem() == "" {
+		numbers, _, _ := strings.Cut(d.rest, "]")
+		room = strings.Count(numbers, ",") + 1
+	}
+	items := make([]problem.Value, 0, room)
 	for !d.take(']') {
 		if len(items) > 0 && !d.take(',') {
 			return nil, d.unexpected(`"," or "]"`)

@@ -38,7 +38,7 @@ func CheckDrawSize(params []problem.Param, atMax bool) error {
 	return nil
 }
 
-func pickIf(first bool, a, b int64) int64 {
+func pickIf[T any](first bool, a, b T) T {
 	if first {
 		return a
 	}
@@ -52,7 +52,7 @@ func drawSize(params []problem.Param, choose func(lo, hi int64) int64) float64 {
 		r := s.rules(p)
 		length := func(l *limit, depth int) float64 {
 			if l.span == nil {
-				return float64(choose(1, pickIf(depth == 0, defaultLength, defaultItemLength)))
+				return float64(choose(1, pickIf[int64](depth == 0, defaultLength, defaultItemLength)))
 			}
 			return float64(max(0, choose(l.lo, l.hi)))
 		}

@@ -30,7 +30,7 @@ func ParseInput(p *spec.Problem, input []byte) ([]problem.Value, error) {
 	for i, line := range layout {
 		var err error
 		if IsBlock(p.Params[line[0]].Type) {
-			err = r.block(line[0], len(layout)-i-1)
+			err = r.block(line[0], len(layout)-i-1, p.Params[layout[len(layout)-1][0]])
 		} else {
 			err = r.line(line)
 		}
@@ -205,8 +205,9 @@ func (r *lineReader) line(indexes []int) error {
 }
 
 // block reads a grid or a list of lists. Where nothing fixes the number of its
-// rows, it takes all lines but one for each later line of the layout.
-func (r *lineReader) block(i, later int) error {
+// rows, it takes all lines but one for each later line of the layout, of which
+// last starts the last.
+func (r *lineReader) block(i, later int, last problem.Param) error {
 	p := r.params[i]
 	left := max(0, len(r.lines)-r.next)
 	n, fixed := r.count(p)
@@ -216,7 +217,7 @@ func (r *lineReader) block(i, later int) error {
 	}
 	if !fixed {
 		n = int64(max(0, left-later))
-		for later == 0 && n > 0 && r.lines[r.next+int(n)-1] == "" && !mayHaveEmptyRows(p) {
+		for n > 0 && r.lines[r.next+int(n)-1+later] == "" && !mayBeBlank(last) {
 			n--
 		}
 	}
@@ -235,13 +236,20 @@ func (r *lineReader) block(i, later int) error {
 	return nil
 }
 
-// mayHaveEmptyRows tells a last row that is empty from a blank line at the end.
-func mayHaveEmptyRows(p problem.Param) bool {
-	width := p.ItemLen
-	if p.Type == problem.Grid {
+// mayBeBlank tells a last line that holds an empty value from a spare one.
+func mayBeBlank(p problem.Param) bool {
+	width := p.Len
+	switch {
+	case p.Type == problem.Grid:
 		width = p.Cols
+	case IsBlock(p.Type):
+		width = p.ItemLen
+	case p.Type != problem.String && !IsList(p.Type):
+		return false
+	case width == nil:
+		return true
 	}
-	return width != nil && width.Lo == problem.Bound{}
+	return width != nil && width.Lo.Int == 0
 }
 
 // fields splits at ASCII spaces alone, as the programs that read the line do.

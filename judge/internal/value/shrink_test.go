@@ -1,0 +1,97 @@
+package value
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gavel/gavel/judge/internal/spec"
+)
+
+// hunt probes until fails says so, then shrinks. It returns the input as text.
+func hunt(t *testing.T, p *spec.Problem, seed int64, fails func(values) bool) string {
+	t.Helper()
+	for run := range 400 {
+		args, err := NewProbe(seed, run, math.MaxInt64).Values(p.Params, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if fails(args) {
+			return string(FormatInput(p, Shrink(p.Params, args, seed, searchWith(t, p, fails))))
+		}
+	}
+	t.Fatalf("seed %d found nothing", seed)
+	return ""
+}
+
+func searchWith(t *testing.T, p *spec.Problem, fails func(values) bool) Search {
+	tried := 0
+	return func(inputs iter.Seq[values]) int {
+		i := 0
+		for args := range inputs {
+			if tried++; tried > 20_000 {
+				t.Fatal("shrinking does not end")
+			}
+			if requireSound(t, p, args, nil); fails(args) {
+				return i
+			}
+			i++
+		}
+		return -1
+	}
+}
+
+func integers(v any) (all []int64) {
+	for _, leaf := range leavesOf(v) {
+		all = append(all, leaf.(int64))
+	}
+	return all
+}
+
+func TestShrinkReachesTheSmallest(t *testing.T) {
+	for name, test := range map[string]struct {
+		p     *spec.Problem
+		fails func(values) bool
+		want  []string
+	}{
+		"threshold": {shapes["list"], func(a values) bool { return slices.Max(integers(a[2])) >= 4321 }, []string{"1 1\n4321\n"}},
+		"length":    {shapes["list"], func(a values) bool { return a[0].(int64) >= 300 }, []string{"300 1\n" + strings.Repeat("0 ", 299) + "0\n"}},
+		"repeat": {shapes["list"], func(a values) bool {
+			list := integers(a[2])
+			return len(list) > 1 && list[0] == list[len(list)-1] && list[0] < 0
+		}, []string{"2 1\n-1 -1\n"}},
+		"index":       {shapes["list"], func(a values) bool { return integers(a[2])[a[1].(int64)-1] > 9 }, []string{"1 1\n10\n"}},
+		"permutation": {shapes["permutation"], func(a values) bool { return !slices.IsSorted(integers(a[1])) }, []string{"2\n2 1\n"}},
+		"loop": {shapes["graph"], func(a values) bool {
+			return slices.ContainsFunc(a[2].(values), func(edge any) bool { return integers(edge)[0] == integers(edge)[1] })
+		}, []string{"1 1\n1 1\n"}},
+		"square": {shapes["square"], func(a values) bool { return slices.Contains(leavesOf(a[1]), any('9')) },
+			[]string{"2\n*9\n00\n", "2\n9*\n00\n", "2\n*0\n90\n", "2\n*0\n09\n", "2\n0*\n90\n", "2\n0*\n09\n", "2\n90\n*0\n", "2\n09\n*0\n", "2\n90\n0*\n", "2\n09\n0*\n", "2\n00\n*9\n", "2\n00\n9*\n"}},
+		"letter": {stdio("", param{Name: "s", Type: "string", Len: span(0, 999)}), func(a values) bool { return strings.Contains(a[0].(string), "zz") }, []string{"zz\n"}},
+		"least":  {stdio("", param{Name: "x", Type: "long", Range: span(math.MinInt64, math.MaxInt64)}), func(a values) bool { return a[0].(int64) < -1<<53 }, []string{"-9007199254740993\n"}},
+	} {
+		for seed := range int64(3) {
+			got := hunt(t, test.p, seed, test.fails)
+			if !slices.Contains(test.want, got) {
+				t.Errorf("%s, seed %d: got %.100q", name, seed, got)
+			}
+		}
+	}
+}
+
+func TestEveryShapeShrinksValidlyAndEnds(t *testing.T) {
+	for name, p := range shapes {
+		t.Run(name, func(t *testing.T) {
+			args, err := Draw(p.Params, spec.Draw{Version: DrawVersion, Index: 1})
+			requireSound(t, p, args, err)
+			// A failure that comes and goes with no reason leads through every kind of step.
+			d := newDice(1)
+			small := Shrink(p.Params, args, 1, searchWith(t, p, func(values) bool { return d.oneIn(8) }))
+			if requireSound(t, p, small, nil); countLeaves(small) > countLeaves(args) {
+				t.Errorf("%s grew to %s", EncodeJSON(args), EncodeJSON(small))
+			}
+		})
+	}
+}

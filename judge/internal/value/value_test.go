@@ -1,0 +1,224 @@
+package value
+
+import (
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/problem"
+)
+
+type (
+	param  = problem.Param
+	values = []problem.Value
+)
+
+// span takes integers, floats and names of parameters.
+func span(lo, hi any) *problem.Span {
+	bound := func(v any) problem.Bound {
+		switch v := v.(type) {
+		case string:
+			return problem.Bound{Param: v}
+		case float64:
+			return problem.Bound{Float: v}
+		}
+		return problem.Bound{Int: int64(v.(int))}
+	}
+	return &problem.Span{Lo: bound(lo), Hi: bound(hi)}
+}
+
+func stdio(layout string, params ...param) *spec.Problem {
+	p := &spec.Problem{Problem: problem.Problem{Params: params}}
+	for line := range strings.Lines(layout) {
+		p.Layout = append(p.Layout, strings.Fields(line))
+	}
+	return p
+}
+
+func function(params ...param) *spec.Problem {
+	return &spec.Problem{Problem: problem.Problem{Params: params, Function: &problem.Function{}}}
+}
+
+const lowerCase = "abcdefghijklmnopqrstuvwxyz"
+
+var (
+	count   = param{Name: "n", Type: "int", Range: span(1, 1000)}
+	numbers = param{Name: "a", Type: "list<int>", Len: span("n", "n"), Range: span(-1000000, 1000000)}
+	cave    = param{Name: "g", Type: "grid", Rows: span(1, 60), Cols: span(1, 60), Alphabet: "#." + lowerCase, Once: "SE"}
+)
+
+// shapes has a problem of each shape that parameters can take.
+var shapes = map[string]*spec.Problem{
+	"list":        stdio("n k\na", count, param{Name: "k", Type: "long", Range: span(1, "n")}, numbers),
+	"one line":    stdio("n a s", count, numbers, param{Name: "s", Type: "string", Alphabet: "äö"}),
+	"permutation": stdio("", count, param{Name: "p", Type: "list<int>", Len: span("n", "n"), Range: span(1, "n"), Distinct: true}),
+	"crowded":     stdio("", count, param{Name: "p", Type: "list<int>", Len: span("n", "n"), Range: span(1, 20), Distinct: true, Sorted: true}),
+	"graph": stdio("n m\nedges", param{Name: "n", Type: "int", Range: span(0, 50)}, param{Name: "m", Type: "int", Range: span(0, 100)},
+		param{Name: "edges", Type: "list<list<int>>", Len: span("m", "m"), ItemLen: span(2, 2), Range: span(1, "n"), Distinct: true}),
+	"grid first": stdio("", cave, param{Name: "k", Type: "float", Range: span(-0.5, 1e12)}),
+	"square": stdio("", param{Name: "n", Type: "int", Range: span(1, 30)},
+		param{Name: "g", Type: "grid", Rows: span("n", "n"), Cols: span("n", "n"), Alphabet: "0123456789", Once: "*"}),
+	"words": stdio("", param{Name: "w", Type: "list<string>", Len: span(0, 50), ItemLen: span(1, 3), Alphabet: "ab", Distinct: true, Sorted: true},
+		param{Name: "line", Type: "string", Len: span(0, 30), Alphabet: "x "}),
+	"ragged": stdio("", param{Name: "rows", Type: "list<list<bool>>", Len: span(0, 9), ItemLen: span(0, 9)}),
+	"wide": function(param{Name: "a", Type: "list<long>", Range: span(math.MinInt64, math.MaxInt64), Distinct: true},
+		param{Name: "f", Type: "list<float>", Range: span(-math.MaxFloat64, math.MaxFloat64), Sorted: true}, param{Name: "b", Type: "list<bool>", Distinct: true}),
+	"free": function(param{Name: "i", Type: "int"}, param{Name: "b", Type: "bool"}, param{Name: "s", Type: "string", Alphabet: "\"\\\n\x00😀"},
+		param{Name: "deep", Type: "list<list<list<string>>>", Len: span(0, 5)}, param{Name: "grids", Type: "list<grid>", Len: span(1, 3), Rows: span(0, 4), Cols: span(0, 4), Once: "X"}),
+}
+
+func TestParseType(t *testing.T) {
+	for text, want := range map[string]problem.Type{
+		"grid": "grid", " list< list <long> > ": "list<list<long>>",
+		"": "", "list<>": "", "list<int": "", "list<int>>": "", "int[]": "", strings.Repeat("list<", 17) + "int" + strings.Repeat(">", 17): "",
+	} {
+		if got, err := ParseType(text); got != want || (err == nil) != (want != "") {
+			t.Errorf("%q: got %q, %v", text, got, err)
+		}
+	}
+}
+
+func TestJSON(t *testing.T) {
+	for _, test := range []struct{ typ, text, want string }{
+		{"list<long>", " [9223372036854775807 ,\n-9007199254740993] ", "[9223372036854775807,-9007199254740993]"},
+		{"list<float>", `[1, 0.1, 1e300, -0, "NaN", "-Infinity"]`, `[1,0.1,1e+300,-0,"NaN","-Infinity"]`},
+		{"string", `"\u00e9\ud83d\ude00\/<\r` + "\xff\\n\"", `"é😀/<\u000d` + "\xff\\n\""},
+		{"list<grid>", `[["ab"], []]`, `[["ab"],[]]`},
+		{"int", "2147483648", "2147483648 does not fit in an int, which has 32 bits (a long has 64)"},
+		{"long", "9223372036854775808", `"9223372036854775808" does not fit in a long`},
+		{"list<list<int>>", "[[1], [2, 2.5]]", `[1][1]: expected an int, found "2.5"`},
+		{"list<int>", "[1,]", `[1]: expected an int, found "]"`},
+		{"list<int>", "[1", `expected "," or "]", but the text ends`},
+		{"list<int>", "null", `expected a list<int>, found "null"`},
+		{"float", "inf", `expected a float, found "inf"`},
+		{"bool", "true true", `expected nothing more, found "true"`},
+		{"string", "“a”", `expected a string, found "“a”" (a curly quote: type a straight " instead)`},
+	} {
+		v, err := DecodeJSON(problem.Type(test.typ), []byte(test.text))
+		got := string(EncodeJSON(v))
+		if err != nil {
+			got = err.Error()
+		}
+		if got != test.want {
+			t.Errorf("%s %s: got %s, want %s", test.typ, test.text, got, test.want)
+		}
+	}
+}
+
+func TestInputs(t *testing.T) {
+	maze := function(cave)
+	for _, test := range []struct {
+		p           *spec.Problem
+		input, want string
+	}{
+		{shapes["list"], " 2  1 \n5\t-6\n\n", "[2,1,[5,-6]]"},
+		{shapes["one line"], "2 7 8 ä", `[2,[7,8],"ä"]`},
+		{shapes["grid first"], "S.\n#E\n0.25\n", `[["S.","#E"],0.25]`},
+		{shapes["grid first"], "S.\n#E\n0.25\n\n", `[["S.","#E"],0.25]`},
+		{shapes["words"], "\n x \n", `[[]," x "]`},
+		{shapes["ragged"], "true\n\n", "[[[true],[]]]"},
+		{stdio("", cave), "SE\n\n\n", `[["SE"]]`},
+		{maze, `{ "g": ["SE"] }`, `[["SE"]]`},
+
+		{shapes["list"], "", "n: expected an int, but the input ends"},
+		{shapes["list"], "2\n5 6\n", "line 1: k: expected a long, but the line ends"},
+		{shapes["list"], "2 1 9\n5 6\n", `line 1: expected the line to end after k, found "9"`},
+		{shapes["list"], "2 1\n5 −6\n", `line 2: a[1]: expected an int, found "−6" (a typographic dash: type - instead)`},
+		{shapes["list"], "2 1\n5 6\n\n7\n", `line 4: expected the input to end, found "7"`},
+		{shapes["list"], "2 3\n5 6\n", "k: is 3, but range is [1, n = 2]"},
+		{shapes["list"], "2 1\n5\n", "a: has 1 element, but len is n = 2"},
+		{shapes["list"], "2 1\n5 1000001\n", "a[1]: is 1000001, but range is [-1000000, 1000000]"},
+		{shapes["permutation"], "3\n1 2 1\n", "p[2]: is 1, as is p[0], but the list is distinct"},
+		{shapes["crowded"], "2\n2 1\n", "p[1]: is 1 after 2, but the list is sorted"},
+		{shapes["graph"], "2 2000000000\n1 2\n", "edges: expected 2000000000 rows, but the input ends after 1"},
+		{shapes["graph"], "2 1\n1 2 2\n", "edges[0]: has 3 elements, but item_len is 2"},
+		{shapes["grid first"], "SE\n-1\n", "k: is -1, but range is [-0.5, 1000000000000]"},
+		{shapes["words"], "abab\n", "w[0]: has 4 characters, but item_len is [1, 3]"},
+		{maze, `{"g": ["SE", "."]}`, "g[1]: is 1 wide, but the first row is 2 wide"},
+		{maze, `{"g": ["SES"]}`, `g: has 'S' 2 times, but once is "SE"`},
+		{maze, `{"g": ["S?E"]}`, `g[0]: has '?' at index 1, but alphabet is "#.a-z"`},
+		{maze, `{"g": []}`, "g: has 0 rows, but rows is [1, 60]"},
+		{maze, `{"grid": []}`, `there is no parameter "grid"`},
+		{maze, `{"g": [], "g": []}`, `the parameter "g" is given twice`},
+		{maze, `{}`, `no value for the parameter "g"`},
+		{maze, "SE\n", `expected a JSON object of the arguments, found "SE"`},
+	} {
+		args, err := ParseInput(test.p, []byte(test.input))
+		if err == nil {
+			err = Check(test.p.Params, args)
+		}
+		got := string(EncodeJSON(args))
+		if err != nil {
+			got = err.Error()
+		}
+		if got != test.want {
+			t.Errorf("%q: got %s, want %s", test.input, got, test.want)
+		}
+	}
+}
+
+func TestFormatValidRefusesWhatStdinCannotCarry(t *testing.T) {
+	p := stdio("", param{Name: "w", Type: "list<string>"})
+	for _, word := range []string{"a b", "", "a\nb", "a\r"} {
+		if input, err := FormatValid(p, values{values{"x", word}}); err == nil {
+			t.Errorf("%q became %q", word, input)
+		}
+	}
+}
+
+func TestShow(t *testing.T) {
+	rows := values{"S.", "#E"}
+	if grid, list := Show("grid", rows), Show("list<string>", rows); grid != "S.\n#E" || list != `["S.", "#E"]` {
+		t.Errorf("got %q and %q", grid, list)
+	}
+}
+
+func FuzzDecodeJSON(f *testing.F) {
+	f.Add(`[["a\n\u00e9"], []]`)
+	f.Add(`[1.5e3, -0, "NaN"]`)
+	f.Fuzz(func(t *testing.T, data string) {
+		for _, typ := range []problem.Type{"list<list<string>>", "list<float>", "long", "list<bool>"} {
+			if v, err := DecodeJSON(typ, []byte(data)); err == nil {
+				if back, err := DecodeJSON(typ, EncodeJSON(v)); err != nil || compare(v, back) != 0 {
+					t.Errorf("%#v came back as %#v, %v", v, back, err)
+				}
+			}
+		}
+	})
+}
+
+func FuzzParseInput(f *testing.F) {
+	for _, input := range []string{"2 1\n5 6\n", "S.\n#E\n0.25\n", "2 1\n1 2\n", "true\n\n", `{"a":[1],"f":[2],"b":[true]}`} {
+		f.Add(input)
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		for name, p := range shapes {
+			if args, err := ParseInput(p, []byte(input)); err == nil && Check(p.Params, args) == nil {
+				if back, err := ParseInput(p, FormatInput(p, args)); err != nil || !reflect.DeepEqual(args, back) {
+					t.Errorf("%s: %v came back as %v, %v", name, args, back, err)
+				}
+			}
+		}
+	})
+}
+
+func BenchmarkParseAndCheckAMillion(b *testing.B) {
+	params := []param{{Name: "a", Type: "list<int>", Len: span(1, 1000000), Range: span(1, 1000000000)}}
+	args, err := Draw(params, spec.Draw{Version: 1, Max: true})
+	if err != nil {
+		b.Fatal(err)
+	}
+	for name, p := range map[string]*spec.Problem{"stdin": stdio("", params...), "json": function(params...)} {
+		input := FormatInput(p, args)
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(input)))
+			for b.Loop() {
+				if args, err := ParseInput(p, input); err != nil || Check(params, args) != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -64,6 +64,7 @@ func TestMessages(t *testing.T) {
 		{anyCase(tokens), "\xfe", "\xff", `expected "\xff", got "\xfe"`},
 		{within(tokens, 0.1), "0.4 110 .5 +5. 1E3", "0.3 100 0.5 5 1000", ""},
 		{within(tokens, 1e-6), "0.5", "0.25", "expected 0.25, got 0.5 (off by 0.25; 1e-06 is allowed)"},
+		{within(tokens, 0.5), "1.50001", "1", "expected 1, got 1.50001 (off by 0.50001; 0.5 is allowed)"},
 		{within(tokens, 1), "nan", "8", "expected 8, got nan, which is not a decimal number"},
 		{within(tokens, 1), "0x1p3", "8", "expected 8, got 0x1p3, which is not a decimal number"},
 		{within(tokens, 1), "1_0", "10", "expected 10, got 1_0, which is not a decimal number"},

@@ -46,7 +46,11 @@ func (d difference) inToken(r rules) *Mismatch {
 }
 
 func (t tolerance) remark(got, want float64) string {
-	return fmt.Sprintf(" (off by %.3g; %.3g is allowed)", math.Abs(got-want), t.bound(want))
+	off, bound, digits := math.Abs(got-want), t.bound(want), 3
+	for digits < 17 && strconv.FormatFloat(off, 'g', digits, 64) == strconv.FormatFloat(bound, 'g', digits, 64) {
+		digits++
+	}
+	return fmt.Sprintf(" (off by %.*g; %.*g is allowed)", digits, off, digits, bound)
 }
 
 func (d difference) inSpace(kind spec.CheckKind) *Mismatch {

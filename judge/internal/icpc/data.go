@@ -158,8 +158,8 @@ func (l *loader) addCase(name string, g *spec.TestGroup, parent settings) error 
 	if err != nil {
 		return err
 	}
-	details, err := l.packageCase(name, s)
-	l.problem.Cases, l.pkg.Cases = append(l.problem.Cases, c), append(l.pkg.Cases, details)
+	c.Package, err = l.packageCase(name, s)
+	l.problem.Cases = append(l.problem.Cases, c)
 	return err
 }
 
@@ -202,18 +202,19 @@ func (l *loader) addProbes(kind spec.ProbeKind, f *folder) (err error) {
 
 func (l *loader) addProbe(kind spec.ProbeKind, name string, parent settings) error {
 	s, err := l.readSettings(l.first(name+".yaml"), parent)
-	probe := spec.Probe{Name: belowData(name), Kind: kind}
+	probe := spec.Probe{Case: spec.Case{Input: spec.Input{Binary: true}, Expect: &spec.Answer{}}, Kind: kind}
+	probe.Name = belowData(name)
 	find := func(extension string) (real string) {
 		if err == nil {
 			real, err = l.file(name + extension)
 		}
 		return real
 	}
-	if probe.Input = find(".in"); kind != spec.InvalidInput {
-		probe.Answer, probe.Output = find(".ans"), find(".out")
+	if probe.Input.File = find(".in"); kind != spec.InvalidInput {
+		probe.Expect.File, probe.Output = find(".ans"), find(".out")
 	}
 	if err == nil {
-		probe.PackageCase, err = l.packageCase(name, s)
+		probe.Package, err = l.packageCase(name, s)
 	}
 	l.pkg.Probes = append(l.pkg.Probes, probe)
 	return err

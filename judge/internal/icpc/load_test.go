@@ -83,7 +83,7 @@ func TestCasesAndWhatIsNotRun(t *testing.T) {
 	equal(t, "title", p.Title, "Sum")
 	equal(t, "cases", caseNames(p), "[sample/1 secret/10 secret/2 secret/a secret/a-1 secret/more/1 secret/z]")
 	equal(t, "probes", []any{len(p.Package.Probes), p.Package.Probes[0].Name}, "[1 invalid_input/big]")
-	equal(t, "validators", len(p.Validators), "1")
+	equal(t, "validators", len(p.Package.InputValidators), "1")
 	equal(t, "warnings", p.Warnings, `[p/problem.yaml: unknown key "colour" is ignored]`)
 	equal(t, "not run", strings.Join(p.Package.NotRun, "\n"), `static_validator (static validators are not supported)
 input_validators/v.ctd (checktestdata is not supported)
@@ -119,9 +119,9 @@ func TestSettingsAreInheritedKeyByKey(t *testing.T) {
 		"data/secret/a.*":             "", "data/secret/b/c/1.*": "",
 	})
 	equal(t, "validator's files", len(p.Check.Program.Files), "2")
-	equal(t, "checker", p.Package.Cases[1].CheckerArgs, "[first second third]")
-	equal(t, "top", p.Package.Cases[0].ValidatorArgs, "[[n=5] [n=5]]")
-	equal(t, "below", p.Package.Cases[1].ValidatorArgs, "[[] [n=9]]")
+	equal(t, "checker", p.Cases[1].Package.CheckerArgs, "[first second third]")
+	equal(t, "top", p.Cases[0].Package.ValidatorArgs, "[[n=5] [n=5]]")
+	equal(t, "below", p.Cases[1].Package.ValidatorArgs, "[[] [n=9]]")
 }
 
 func TestConstants(t *testing.T) {
@@ -134,8 +134,8 @@ func TestConstants(t *testing.T) {
 		"submissions/accepted/a.py": "print({{n}})",
 	})
 	equal(t, "statement", p.Statement, "5 tiny {{other}}")
-	equal(t, "args", fmt.Sprintf("%q %q", p.Package.Cases[0].Args, p.Package.Cases[1].Args), `["5"] ["a b" "7"]`)
-	equal(t, "tolerance", *p.Package.Cases[1].Flags.Relative, "0.001")
+	equal(t, "args", fmt.Sprintf("%q %q", p.Cases[0].Package.Args, p.Cases[1].Package.Args), `["5"] ["a b" "7"]`)
+	equal(t, "tolerance", *p.Cases[1].Package.Flags.Relative, "0.001")
 	equal(t, "included", fmt.Sprintf("%s %s", Included(p.Package, "python"), Included(p.Package, "c")), "[{n.py 5}] [{n.txt 5!}]")
 	own, err := Submissions(p)
 	equal(t, "submissions", fmt.Sprintf("%s %v", own, err), "[{accepted/a.py accepted [{a.py print(5)}] }] <nil>")

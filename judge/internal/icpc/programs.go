@@ -3,6 +3,7 @@ package icpc
 import (
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -144,7 +145,7 @@ func (l *loader) loadInputValidators() error {
 		if err != nil {
 			return err
 		}
-		l.problem.Validators = append(l.problem.Validators, programs...)
+		l.pkg.InputValidators = append(l.pkg.InputValidators, programs...)
 	}
 	return nil
 }
@@ -171,6 +172,16 @@ func Included(pkg *spec.Package, language string) []spec.File {
 		return files
 	}
 	return pkg.Include[defaultInclude]
+}
+
+var definesMain = regexp.MustCompile(`\bmain\s*\(`)
+
+// HasDriver says whether the program starts in one of the included files.
+func HasDriver(included []spec.File) bool {
+	return slices.ContainsFunc(included, func(f spec.File) bool {
+		stem := strings.ToLower(strings.TrimSuffix(f.Name, path.Ext(f.Name)))
+		return stem == "main" || stem == "__main__" || !isHeader(f.Name) && !isStray(f.Name) && definesMain.Match(f.Data)
+	})
 }
 
 // IsScripted says whether a program of the author's is built or run by its own scripts.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/gavel/gavel/judge/internal/spec"
 )
@@ -16,7 +15,6 @@ import (
 // was not selected, and SKIP for one left out after a failure.
 type Run struct {
 	Verdict spec.Verdict
-	CPU     time.Duration
 	Feedback
 }
 
@@ -80,6 +78,27 @@ func Score(p *spec.Problem, runs []Run, grader Grader) (Total, error) {
 		total.Best = root.Min != nil && grade.Score <= *root.Min+slack(*root.Min)
 	}
 	return total, err
+}
+
+// Moot returns the index up to which the cases after a failed one can no longer
+// change the score, because their group has been lost.
+func Moot(pkg *spec.Package, failed int) (end int) {
+	var find func(g *spec.TestGroup) (last int)
+	find = func(g *spec.TestGroup) (last int) {
+		holds := false
+		for _, member := range g.Members {
+			if last = member.Case; member.Group != nil {
+				last = find(member.Group)
+			}
+			holds = holds || member.Group == nil && member.Case == failed
+		}
+		if holds && (pkg.Scoring.Graded && !g.Continue || g.Aggregation == spec.PassFail || g.Aggregation == spec.Min) {
+			end = last + 1
+		}
+		return last
+	}
+	find(&pkg.Data)
+	return end
 }
 
 // slack is the error that adding up scores may leave.

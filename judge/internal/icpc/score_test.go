@@ -216,10 +216,7 @@ func TestTimeLimit(t *testing.T) {
 	lower, _ := Bounds(legacy.Package, "wrong_answer/a")
 	equal(t, "legacy bounds", lower, "[]")
 
-	runs := runsOf("AC AC AC AC AC")
-	runs[2].CPU, runs[3].CPU = 610*time.Millisecond, time.Minute
-	slowest := Slowest(p, "x", runs, "sample", "secret/a")
-	_, arithmetic := Derive(p.Package.Timing, slowest)
+	_, arithmetic := Derive(p.Package.Timing, Timed{"x", "secret/a/2", 610 * time.Millisecond})
 	equal(t, "arithmetic", arithmetic, "2 × 0.610s (x on secret/a/2) = 1.220s, rounded up to a multiple of 1s")
 	for cpu, want := range map[time.Duration]string{0: "1s", 400 * time.Millisecond: "2s", 401 * time.Millisecond: "3s"} {
 		limit, _ := Derive(legacy.Package.Timing, Timed{CPU: cpu})

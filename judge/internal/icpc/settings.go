@@ -75,7 +75,7 @@ func (l *loader) settingsFile(dir string) string {
 // packageCase applies the settings to the case with a name below the package.
 func (l *loader) packageCase(name string, s settings) (spec.PackageCase, error) {
 	c := spec.PackageCase{Args: s.Args}
-	for _, validator := range l.problem.Validators {
+	for _, validator := range l.pkg.InputValidators {
 		c.ValidatorArgs = append(c.ValidatorArgs, slices.Concat(s.InputFlags.of(validator.Path), s.InputArgs.of(validator.Path), s.Args))
 	}
 	validator := cmp.Or(l.problem.Check.Program, &spec.Program{})

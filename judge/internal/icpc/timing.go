@@ -25,31 +25,25 @@ func Bounds(pkg *spec.Package, name string) (lower, upper []string) {
 	return lower, upper
 }
 
+// Matcher returns whether a case's name matches any of the globs.
+func Matcher(globs []string) func(name string) bool {
+	var matchers []func(string) bool
+	for _, glob := range globs {
+		matchers = append(matchers, matcher(glob))
+	}
+	return func(name string) bool {
+		return slices.ContainsFunc(matchers, func(matches func(string) bool) bool { return matches(name) })
+	}
+}
+
 // Timed is one run that bounds the time limit.
 type Timed struct {
 	Submission, Case string
 	CPU              time.Duration
-	// Stopped says that it was TLE.
-	Stopped bool
 }
 
 func (t Timed) String() string {
 	return fmt.Sprintf("%.3fs (%s on %s)", t.CPU.Seconds(), t.Submission, t.Case)
-}
-
-// Slowest returns a submission's slowest run on the cases that match any of the globs.
-func Slowest(p *spec.Problem, name string, runs []Run, globs ...string) Timed {
-	slowest := Timed{Submission: name}
-	for _, glob := range globs {
-		matches := matcher(glob)
-		for i, run := range runs {
-			ran := run.Verdict != "" && run.Verdict != spec.SKIP
-			if ran && matches(p.Cases[i].Name) && !slowest.Stopped && (run.CPU >= slowest.CPU || run.Verdict == spec.TLE) {
-				slowest = Timed{name, p.Cases[i].Name, run.CPU, run.Verdict == spec.TLE}
-			}
-		}
-	}
-	return slowest
 }
 
 // Derive returns the time limit that the slowest run calls for, and the arithmetic.

@@ -11,8 +11,8 @@ type Package struct {
 	Scoring Scoring
 	// Data is the group that holds sample and secret.
 	Data TestGroup
-	// Cases has an element for each of Problem.Cases.
-	Cases []PackageCase
+	// InputValidators are run only to verify the package. They exit with 42 or not.
+	InputValidators []Program
 	// Probes test the validators, and no submission.
 	Probes []Probe
 
@@ -49,7 +49,7 @@ type PackageCase struct {
 	// Args are the submission's, and Files are put in its working folder.
 	Args  []string
 	Files []CaseFile
-	// ValidatorArgs has the arguments for each of Problem.Validators.
+	// ValidatorArgs has the arguments for each of InputValidators.
 	ValidatorArgs [][]string
 }
 
@@ -68,12 +68,11 @@ const (
 	ValidOutput   ProbeKind = "valid_output"
 )
 
-// Probe is a case for the validators. Answer and Output are empty for InvalidInput.
+// Probe is a case for the validators. Output is a file, except for InvalidInput.
 type Probe struct {
-	PackageCase
-	Name                  string
-	Kind                  ProbeKind
-	Input, Answer, Output string
+	Case
+	Kind   ProbeKind
+	Output string
 }
 
 // Scoring says how results add up.
@@ -83,7 +82,7 @@ type Scoring struct {
 	Minimize bool
 	// Graded selects the graders of the legacy format over aggregation.
 	Graded bool
-	// ByValidator says that the validator must score each case that it accepts.
+	// ByValidator says that the validator scores the cases that it accepts.
 	ByValidator bool
 	// Grader is the program for groups with CustomGrader.
 	Grader *Program

@@ -58,6 +58,8 @@ type Case struct {
 	Expect *Answer
 	// Stored is the answer that the reference last gave, if any.
 	Stored *Answer
+	// Package is empty outside an ICPC package.
+	Package PackageCase
 }
 
 // Input says where a case's input comes from: the first of File, Generate and

@@ -1,0 +1,5 @@
+Reflect.set(globalThis, "gavelMeta", {
+  get url() {
+    return require("node:url").pathToFileURL(__filename).href;
+  },
+});

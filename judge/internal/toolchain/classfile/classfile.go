@@ -1,0 +1,82 @@
+// Package classfile lists the methods of a compiled JVM class.
+package classfile
+
+import (
+	"encoding/binary"
+	"errors"
+)
+
+// Method is one method of a class.
+type Method struct {
+	Name string
+	// Descriptor gives the types, such as "([Ljava/lang/String;)V".
+	Descriptor     string
+	Public, Static bool
+}
+
+// ErrMalformed is data that is not a class file.
+var ErrMalformed = errors.New("malformed class file")
+
+// constantSizes gives the size of each kind of constant, but for text.
+var constantSizes = map[int]int{3: 4, 4: 4, 5: 8, 6: 8, 7: 2, 8: 2, 9: 4, 10: 4, 11: 4, 12: 4, 15: 3, 16: 2, 17: 4, 18: 4, 19: 2, 20: 2}
+
+type reader struct {
+	data   []byte
+	failed bool
+}
+
+func (r *reader) take(size int) []byte {
+	if size > len(r.data) {
+		r.failed, size = true, len(r.data)
+	}
+	taken := r.data[:size]
+	r.data = r.data[size:]
+	return taken
+}
+
+func (r *reader) number(size int) int {
+	var padded [4]byte
+	copy(padded[4-size:], r.take(size))
+	return int(binary.BigEndian.Uint32(padded[:]))
+}
+
+// Methods reads a class file, as chapter 4 of the JVM specification lays it out.
+func Methods(data []byte) ([]Method, error) {
+	r := &reader{data: data}
+	if string(r.take(4)) != "\xca\xfe\xba\xbe" {
+		return nil, ErrMalformed
+	}
+	r.take(4) // version
+	texts := map[int]string{}
+	for i, count := 1, r.number(2); i < count && !r.failed; i++ {
+		switch tag := r.number(1); tag {
+		case 1:
+			texts[i] = string(r.take(r.number(2)))
+		case 5, 6: // These take two places.
+			i++
+			fallthrough
+		default:
+			r.take(constantSizes[tag])
+		}
+	}
+	r.take(6)               // flags, this class and its superclass
+	r.take(2 * r.number(2)) // interfaces
+	r.members(texts)        // fields
+	methods := r.members(texts)
+	if r.failed {
+		return nil, ErrMalformed
+	}
+	return methods, nil
+}
+
+func (r *reader) members(texts map[int]string) (members []Method) {
+	for count := r.number(2); count > 0 && !r.failed; count-- {
+		flags, name, descriptor := r.number(2), r.number(2), r.number(2)
+		members = append(members, Method{Name: texts[name], Descriptor: texts[descriptor], Public: flags&1 != 0, Static: flags&8 != 0})
+		for attributes := r.number(2); attributes > 0 && !r.failed; attributes-- {
+			r.take(2)
+			r.take(r.number(4))
+		}
+	}
+	return members
+}

@@ -1,0 +1,144 @@
+package toolchain
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/toolchain/host"
+)
+
+// Diagnosis is what a run's stderr says. For its texts, see Builder.OwnNames.
+type Diagnosis struct {
+	// OutOfMemory says that the runtime gave up for lack of memory.
+	OutOfMemory bool
+	// CompileError says that the source seems never to have run. Program.Recheck
+	// settles it.
+	CompileError bool
+	// Failed says that the program failed though it exited with 0.
+	Failed bool
+	// Crashed says that it died of an uncaught exception or a panic.
+	Crashed bool
+	// Summary is one line: the exception, and where in the author's code it arose.
+	Summary string
+	// Stderr is without the driver's frames and the host's paths.
+	Stderr string
+}
+
+const (
+	// cannotCall starts the line with which a driver refuses a function.
+	cannotCall = "cannot call the function: "
+	// summaryLimit is in characters.
+	summaryLimit = 240
+)
+
+// Diagnose reads how a run ended. It is cheap for a run that printed no errors.
+func (p *Program) Diagnose(o sandbox.Outcome, stderr []byte) Diagnosis {
+	if len(stderr) == 0 {
+		return Diagnosis{}
+	}
+	l := p.lang
+	d := Diagnosis{Failed: o.OK() && l.Failure != "" && l.Failure.regexp().Match(stderr)}
+	if o.OK() && !d.Failed {
+		d.Stderr = p.scrubber.hidePaths(string(stderr))
+		return d
+	}
+	d.Stderr = p.scrubber.scrub(string(stderr))
+	d.OutOfMemory = l.OutOfMemory.regexp().Match(stderr)
+	d.CompileError = l.SyntaxError.regexp().Match(stderr) || bytes.Contains(stderr, []byte(cannotCall))
+	d.Summary = p.summarize(d.Stderr)
+	d.Crashed = d.Summary != ""
+	return d
+}
+
+func compileMessage(stderr string) string {
+	if _, refusal, ok := strings.Cut(stderr, cannotCall); ok {
+		stderr = refusal
+	}
+	return strings.TrimSpace(stderr)
+}
+
+func (p *Program) summarize(stderr string) string {
+	innermost := func(matches [][]string) []string {
+		if p.lang.InnermostLast {
+			slices.Reverse(matches)
+		}
+		return append(matches, []string{""})[0][1:]
+	}
+	groups := innermost(p.lang.Exception.regexp().FindAllStringSubmatch(stderr, -1))
+	summary := strings.Join(slices.DeleteFunc(groups, func(group string) bool { return group == "" }), ": ")
+	if summary == "" {
+		return ""
+	}
+	if runes := []rune(summary); len(runes) > summaryLimit {
+		summary = string(runes[:summaryLimit]) + "..."
+	}
+	if place := innermost(p.scrubber.place().FindAllStringSubmatch(stderr, -1)); len(place) > 0 {
+		summary += " (" + place[0] + " line " + place[1] + ")"
+	}
+	return summary
+}
+
+// scrubber makes what a tool or a runtime printed fit to show.
+type scrubber struct {
+	lang  *Language
+	paths *strings.Replacer
+	// folder matches the scratch folder before one of the author's files, and
+	// place one of those files with a line number.
+	folder, place func() *regexp.Regexp
+	// unmap, where set, turns places in generated code into places in the source.
+	unmap func(string) string
+}
+
+// scrubber hides the toolchain's folder and the private ones, which are in the cache.
+func (j *job) scrubber(private []string) *scrubber {
+	names := sync.OnceValue(func() string {
+		var quoted []string
+		for name := range maps.Keys(j.own) {
+			quoted = append(quoted, regexp.QuoteMeta(strings.ToValidUTF8(name, "\uFFFD")))
+			if j.lang.Family == "java" {
+				quoted = append(quoted, regexp.QuoteMeta(strings.ToValidUTF8(path.Base(name), "\uFFFD")))
+			}
+		}
+		slices.SortFunc(quoted, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+		return "(" + strings.Join(quoted, "|") + ")"
+	})
+	return &scrubber{
+		lang:  j.lang,
+		paths: hostPaths(j.lang, j.install, private),
+		folder: sync.OnceValue(func() *regexp.Regexp {
+			return regexp.MustCompile(`(?m)(^|[\s"'(])(?:(?:file://)?/(?:[^\s"'():]*?/)??|\./)` + names() + `([\s"':)]|$)`)
+		}),
+		place: sync.OnceValue(func() *regexp.Regexp {
+			return regexp.MustCompile(`(?:^|[\s"'(/])` + names() + `(?:", line |:)(\d+)`)
+		}),
+	}
+}
+
+func hostPaths(l *Language, in *host.Install, private []string) *strings.Replacer {
+	var pairs []string
+	for _, folder := range private {
+		pairs = append(pairs, folder+"/", "")
+	}
+	if in.Root != "/" && in.Root != "/usr" {
+		pairs = append(pairs, in.Root+"/", "<"+l.ID+">/")
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+func (s *scrubber) hidePaths(text string) string { return s.paths.Replace(text) }
+
+func (s *scrubber) scrub(text string) string {
+	text = s.hidePaths(text)
+	if s.unmap != nil {
+		text = s.unmap(text)
+	}
+	text = s.lang.Noise.regexp().ReplaceAllString(text, "")
+	return s.folder().ReplaceAllString(text, "$1$2$3")
+}

@@ -1,0 +1,122 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/cache"
+)
+
+// ErrUnusable marks a toolchain that is absent or broken, as opposed to a fault
+// of the cache.
+var ErrUnusable = errors.New("not usable")
+
+type unusable struct{ error }
+
+func (unusable) Is(target error) bool { return target == ErrUnusable }
+
+// Find is Resolve, then inspect, remembered in the cache. When nothing has
+// changed it starts no process.
+func Find(ctx context.Context, c *cache.Cache, q Query, inspect func(context.Context, *Install)) (*Install, error) {
+	path, err := exec.LookPath(q.Program)
+	if err != nil {
+		return nil, unusable{fmt.Errorf("%s is not on PATH", q.Program)}
+	}
+	if path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	target, _ := filepath.EvalSymlinks(path)
+	key := cache.NewKey(q, path, target, stamps([]string{path}), selection())
+	for {
+		dir, err := c.Entry(ctx, "installs", key, func(dir string) error {
+			in, err := Resolve(ctx, q, path)
+			if err != nil {
+				return unusable{err}
+			}
+			if inspect != nil {
+				inspect(ctx, in)
+			}
+			in.Stamps = stamps(in.Watched)
+			data, err := json.Marshal(in)
+			return errors.Join(ctx.Err(), err, os.WriteFile(filepath.Join(dir, "install.json"), data, 0o644))
+		})
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if err != nil {
+			return nil, err
+		}
+		data, err := os.ReadFile(filepath.Join(dir, "install.json"))
+		if err != nil {
+			return nil, err
+		}
+		in := new(Install)
+		if err := json.Unmarshal(data, in); err != nil {
+			return nil, err
+		}
+		now := stamps(in.Watched)
+		if slices.Equal(now, in.Stamps) {
+			return in, nil
+		}
+		// Entries never change, so what holds now is kept under a further key.
+		key = cache.NewKey(key, now)
+	}
+}
+
+func stamps(paths []string) []string {
+	all := make([]string, len(paths))
+	for i, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			all[i] = fmt.Sprint(info.Size(), info.ModTime().UnixNano(), info.Mode())
+		}
+	}
+	return all
+}
+
+// selectors are the files by which version managers choose a version, and the
+// folders that gain an entry when they install one. Each is a path below the
+// folder that a variable names, or below the default for it in the home folder.
+var selectors = []struct{ variable, fallback, paths string }{
+	{"HOME", "", ".tool-versions .mise.toml mise.toml .asdfrc"},
+	{"PYENV_ROOT", ".pyenv", "version versions"},
+	{"RBENV_ROOT", ".rbenv", "version versions"},
+	{"GOENV_ROOT", ".goenv", "version versions"},
+	{"NODENV_ROOT", ".nodenv", "version versions"},
+	{"JENV_ROOT", ".jenv", "version versions"},
+	{"RUSTUP_HOME", ".rustup", "settings.toml"},
+	{"VOLTA_HOME", ".volta", "tools/user/platform.json"},
+	{"XDG_CONFIG_HOME", ".config", "mise/config.toml mise/conf.d/* go/env"},
+	{"MISE_CONFIG_DIR", ".config/mise", "config.toml"},
+	{"MISE_DATA_DIR", ".local/share/mise", "installs/*"},
+}
+
+// selection describes all that can make a shim start another program.
+func selection() []string {
+	var state, paths []string
+	for _, variable := range os.Environ() {
+		name, _, _ := strings.Cut(variable, "=")
+		if slices.Contains([]string{"PATH", "HOME", "GOROOT", "JAVA_HOME", "DEVELOPER_DIR"}, name) || strings.HasSuffix(name, "_VERSION") ||
+			slices.ContainsFunc([]string{"RUSTUP_", "ASDF_", "MISE_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			state = append(state, variable)
+		}
+	}
+	slices.Sort(state)
+	for _, s := range selectors {
+		folder := os.Getenv(s.variable)
+		if folder == "" {
+			folder = filepath.Join(os.Getenv("HOME"), s.fallback)
+		}
+		for path := range strings.FieldsSeq(s.paths) {
+			matches, _ := filepath.Glob(filepath.Join(folder, path))
+			paths = append(paths, matches...)
+		}
+	}
+	return slices.Concat(state, paths, stamps(paths))
+}

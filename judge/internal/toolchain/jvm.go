@@ -1,0 +1,111 @@
+package toolchain
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/sandbox"
+)
+
+// A JVM spends its start on loading classes. These archives hold, ready to map,
+// the JDK's classes that javac and that an ordinary solution load. They are made
+// by compiling and running Warmup.java, and hold nothing of any submission.
+
+const archiveFile = "classes.jsa"
+
+// quickJVM suits a JVM that runs for under a second. It is for javac alone.
+var quickJVM = []string{"-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms256m", "-Xmn160m", "-Xss64m"}
+
+func forJavac(options ...string) []string {
+	prefixed := make([]string, len(options))
+	for i, option := range options {
+		prefixed[i] = "-J" + option
+	}
+	return prefixed
+}
+
+func (j *job) java() string { return filepath.Join(filepath.Dir(j.install.Program), "java") }
+
+func driverSource(name string) []sandbox.File {
+	return []sandbox.File{{Name: name, Content: sandbox.Content{Data: driverFile(name)}}}
+}
+
+// javacTuning returns the options for javac, and the folder that they need.
+func (j *job) javacTuning(ctx context.Context) (options, folder []string, err error) {
+	options, folder, err = j.classArchive(ctx, "javac's class archive", func(work string) error {
+		return j.runPreparation(ctx, sandbox.Command{
+			Args:  slices.Concat([]string{j.install.Program}, forJavac(quickJVM...), forJavac(dumpList...), j.lang.Flags, []string{"Warmup.java"}),
+			Files: driverSource("Warmup.java"),
+		}, work)
+	})
+	// Plain string concatenation spares every run the linking of invokedynamic.
+	return append(forJavac(slices.Concat(quickJVM, options)...), "-XDstringConcat=inline"), folder, err
+}
+
+// jvmTuning returns the options for a run, and the folder that they need.
+func (j *job) jvmTuning(ctx context.Context) (options, folder []string, err error) {
+	return j.classArchive(ctx, "Java's class archive", func(work string) error {
+		if err := j.compileOwnJava(ctx, "Warmup.java", work); err != nil {
+			return err
+		}
+		return j.runPreparation(ctx, sandbox.Command{
+			Args:     slices.Concat([]string{j.java()}, quickJVM, dumpList, []string{"-cp", work, "Warmup"}),
+			Readable: []string{work},
+		}, work)
+	})
+}
+
+var dumpList = []string{"-Xshare:off", "-XX:DumpLoadedClassList=" + outFolder + "/classes.txt"}
+
+// classArchive archives the classes that a trial run lists. A JVM that cannot
+// make archives goes without, which is remembered too.
+func (j *job) classArchive(ctx context.Context, what string, trial func(work string) error) (options, folder []string, err error) {
+	dir, err := j.prepare(ctx, what, func(dir string) error {
+		work, err := j.workFolder()
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(work)
+		if err = trial(work); err == nil {
+			err = j.runPreparation(ctx, sandbox.Command{
+				Args: []string{j.java(), "-Xshare:dump", "-XX:+UseG1GC", "-Xmx256m", "-XX:SharedClassListFile=" + filepath.Join(work, "classes.txt"),
+					"-XX:SharedArchiveFile=" + outFolder + "/" + archiveFile},
+				Readable: []string{work},
+			}, dir)
+		}
+		if errors.Is(err, errPreparing) {
+			return os.RemoveAll(filepath.Join(dir, archiveFile))
+		}
+		return err
+	}, driverFile("Warmup.java"), quickJVM)
+	if err != nil {
+		return nil, nil, err
+	}
+	archive := filepath.Join(dir, archiveFile)
+	if _, err := os.Stat(archive); err != nil {
+		return nil, nil, nil
+	}
+	// A JVM that cannot use the archive would say so on stdout.
+	return []string{"-XX:SharedArchiveFile=" + archive, "-Xshare:auto", "-Xlog:disable"}, []string{dir}, nil
+}
+
+// javaDriver returns a folder with the compiled function driver.
+func (j *job) javaDriver(ctx context.Context) (string, error) {
+	return j.prepare(ctx, "Java's function driver", func(dir string) error {
+		return j.compileOwnJava(ctx, "GavelDriver.java", dir)
+	}, driverFile("GavelDriver.java"))
+}
+
+func (j *job) compileOwnJava(ctx context.Context, name, out string) error {
+	options, folder, err := j.javacTuning(ctx)
+	if err != nil {
+		return err
+	}
+	return j.runPreparation(ctx, sandbox.Command{
+		Args:  slices.Concat([]string{j.install.Program}, options, []string{"-d", outFolder, name}),
+		Files: driverSource(name), Readable: folder,
+	}, out)
+}

@@ -1,0 +1,102 @@
+package toolchain
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/gavel/gavel/judge/internal/sandbox"
+)
+
+// Program is a build that is ready to run. It is safe for concurrent use.
+type Program struct {
+	lang *Language
+	vars variables
+	// options go just after the run command's program, and args at its end.
+	options, args []string
+	readable      []string
+	files         []sandbox.File
+	scrubber      *scrubber
+
+	recheck struct {
+		sync.Mutex
+		done    bool
+		verdict error
+	}
+}
+
+func (j *job) program(compiled bool) *Program {
+	p := &Program{
+		lang: j.lang, vars: j.vars(j.out), args: j.args,
+		// A compiled program keeps the data files that came with it.
+		files: j.scratchFiles(func(name string) bool { return !compiled || !j.lang.isText(name) }),
+	}
+	var private []string
+	if compiled {
+		private = []string{j.out}
+	}
+	p.readable, p.scrubber = private, j.scrubber(private)
+	// What starts as an executable of its own needs nothing of its compiler, unless
+	// it is linked to the compiler's libraries.
+	selfContained := j.lang.Family == "go" || j.lang.Family == "rust" || slices.Contains(j.install.Link, "-static")
+	if !selfContained || j.lang.Run[0] != "{out}/solution" {
+		p.readable = slices.Concat(private, j.install.Readable)
+	}
+	return p
+}
+
+// Command returns the command that runs the program once.
+func (p *Program) Command(limits sandbox.Limits, args ...string) sandbox.Command {
+	vars := maps.Clone(p.vars)
+	maps.Copy(vars, memoryVars(limits.Memory))
+	limits.SmallStack = p.lang.SmallStack
+	return sandbox.Command{
+		Args:     slices.Concat(withOptions(vars.expand(p.lang.Run), p.options...), p.args, args),
+		Env:      vars.expand(p.lang.Env),
+		Readable: slices.Clip(p.readable),
+		Files:    slices.Clone(p.files),
+		Limits:   limits,
+	}
+}
+
+// memoryVars divides the memory limit for a runtime that collects garbage. Such
+// a runtime fills the heap that it is given, so the heap leaves room for the
+// runtime itself; and a small young generation leaves room for one huge array.
+func memoryVars(limit int64) variables {
+	const runtimeMiB, largestStackMiB = 32, 1024
+	mib := limit >> 20
+	heap := max(mib-runtimeMiB-mib/64, mib/2, 8)
+	// The last MiB lets a runtime report an overflow before the kernel does.
+	stack := min(max(mib-1, 1), largestStackMiB)
+	number := func(n int64) []string { return []string{strconv.FormatInt(n, 10)} }
+	return variables{
+		"{memory_mib}": number(mib), "{heap_mib}": number(heap),
+		"{young_mib}": number(max(heap/12, 2)), "{stack_kib}": number(stack << 10),
+	}
+}
+
+// Recheck settles a Diagnosis.CompileError. What a run prints may be forged, and
+// may quote a hidden input, so the program is run once more with no input. It
+// returns a *CompileError if that shows the fault too, and nil if it does not.
+// Any other error is a fault of the judge. The answer is remembered.
+func (p *Program) Recheck(ctx context.Context, runner Runner, limits sandbox.Limits) error {
+	p.recheck.Lock()
+	defer p.recheck.Unlock()
+	if p.recheck.done {
+		return p.recheck.verdict
+	}
+	var stderr head
+	cmd := p.Command(limits)
+	cmd.Stderr = &stderr
+	outcome, err := runner.Run(ctx, cmd)
+	if err != nil {
+		return err
+	}
+	if d := p.Diagnose(outcome, []byte(stderr.String())); d.CompileError {
+		p.recheck.verdict = &CompileError{compileMessage(d.Stderr)}
+	}
+	p.recheck.done = true
+	return p.recheck.verdict
+}

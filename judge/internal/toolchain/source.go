@@ -1,0 +1,125 @@
+package toolchain
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// Source is a program as its author saved it.
+type Source struct {
+	// Language is a row's ID.
+	Language string
+	Files    []spec.File
+	// Entry names the file that the program starts in. Empty leaves it to the rule.
+	Entry string
+}
+
+// Hash names the cleaned content: it is the same on every machine, and with or
+// without a BOM or CRLF. The name of a lone file is no part of it.
+func (s Source) Hash() string { return s.hash(func(f spec.File) []byte { return text.Clean(f.Data) }) }
+
+func (s Source) hash(content func(spec.File) []byte) string {
+	h := sha256.New()
+	several := len(s.Files) > 1
+	fmt.Fprintf(h, "%q\n", s.Language)
+	if several {
+		fmt.Fprintf(h, "%q\n", s.Entry)
+	}
+	for _, f := range sortedByName(s.Files) {
+		if several {
+			fmt.Fprintf(h, "%q ", f.Name)
+		}
+		data := content(f)
+		fmt.Fprintf(h, "%d\n", len(data))
+		h.Write(data)
+	}
+	return hex.EncodeToString(h.Sum(nil))
+}
+
+func sortedByName(files []spec.File) []spec.File {
+	return slices.SortedFunc(slices.Values(files), func(a, b spec.File) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Detect returns the language of a submission. Its error is a plain reason, fit
+// for a report.
+func (t *Table) Detect(files []spec.File) (*Language, error) {
+	found := map[*Language][]spec.File{}
+	var sources []spec.File
+	for _, f := range files {
+		if l, ok := t.ForFile(f.Name); ok {
+			found[l] = append(found[l], f)
+			sources = append(sources, f)
+		}
+	}
+	if len(found) == 0 {
+		return nil, noLanguage(files)
+	}
+	languages := slices.SortedFunc(maps.Keys(found), func(a, b *Language) int { return strings.Compare(a.ID, b.ID) })
+	chosen := narrow(languages, func(l *Language) bool {
+		return !slices.ContainsFunc(sources, func(f spec.File) bool { return !l.isText(f.Name) })
+	})
+	chosen = narrow(chosen, func(l *Language) bool {
+		return slices.ContainsFunc(found[l], func(f spec.File) bool { return slices.Contains(entryNames, lowerStem(f.Name)) })
+	})
+	if len(chosen) > 1 {
+		return nil, fmt.Errorf("it mixes %s and %s; name the file that starts it main", chosen[0].Name, chosen[1].Name)
+	}
+	if l := chosen[0]; l.ID == "python" && slices.ContainsFunc(found[l], asksForPython2) {
+		return nil, errPython2
+	}
+	return chosen[0], nil
+}
+
+var errPython2 = errors.New("it is Python 2, which gavel does not run")
+
+func asksForPython2(f spec.File) bool {
+	return compiled(`\A#!.*\b(?:python|pypy)2`).Match(f.Data)
+}
+
+func noLanguage(files []spec.File) error {
+	if slices.ContainsFunc(files, func(f spec.File) bool { return hasExtension(f.Name, []string{".py2"}) }) {
+		return errPython2
+	}
+	if len(files) != 1 {
+		return errors.New("it has no source file in a language that gavel knows")
+	}
+	if extension := path.Ext(files[0].Name); extension != "" {
+		return fmt.Errorf("no language has the extension %q", extension)
+	}
+	return errors.New("its name has no extension to tell the language by")
+}
+
+// narrow keeps the items that pass the test, or all of them if none does.
+func narrow[T any](items []T, test func(T) bool) []T {
+	if kept := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !test(item) }); len(kept) > 0 {
+		return kept
+	}
+	return items
+}
+
+func stem(name string) string      { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+func lowerStem(name string) string { return strings.ToLower(stem(name)) }
+
+func (l *Language) isSource(name string) bool { return hasExtension(name, l.Extensions) }
+
+// isText says that the file is program text, not data that must keep its bytes.
+func (l *Language) isText(name string) bool {
+	return l.isSource(name) || hasExtension(name, l.Companions) || path.Base(name) == "go.mod"
+}
+
+// content returns a file of s as it is built.
+func (l *Language) content(s Source, f spec.File) []byte {
+	if len(s.Files) == 1 || l.isText(f.Name) {
+		return text.Clean(f.Data)
+	}
+	return f.Data
+}

@@ -1,0 +1,141 @@
+package toolchain
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+// This file reads just enough of a source to find declarations in it. It never
+// decides whether a source is valid: that is left to the compiler.
+
+var patterns sync.Map
+
+// compiled compiles a constant or a row's pattern on first use, so that a run
+// pays only for the languages in it.
+func compiled(expr string) *regexp.Regexp {
+	re, ok := patterns.Load(expr)
+	if !ok {
+		re, _ = patterns.LoadOrStore(expr, regexp.MustCompile(expr))
+	}
+	return re.(*regexp.Regexp)
+}
+
+// syntaxes match comments and literals, by a row's comment style.
+var syntaxes = map[string]string{
+	"//": `//.*|/\*(?s:.*?)\*/|"""(?s:.*?)"""|"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]*|[^'\\\n])'|` + "`[^`]*`",
+	"#":  `#.*|"""(?s:.*?)"""|'''(?s:.*?)'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`,
+}
+
+// code returns the source with its comments and literals turned to spaces, so
+// that offsets in the one are offsets in the other.
+func (l *Language) code(source []byte) []byte {
+	if l.Comment == "" {
+		return source
+	}
+	return compiled(syntaxes[l.Comment]).ReplaceAllFunc(source, func(token []byte) []byte {
+		blank := bytes.Repeat([]byte{' '}, len(token))
+		for i, c := range token {
+			if c == '\n' {
+				blank[i] = c
+			}
+		}
+		return blank
+	})
+}
+
+// mendComments replaces what is not UTF-8 in comments, where it cannot matter
+// but most compilers refuse it. Elsewhere the compiler has the last word.
+func (l *Language) mendComments(source []byte) []byte {
+	if l.Comment == "" || utf8.Valid(source) {
+		return source
+	}
+	return compiled(syntaxes[l.Comment]).ReplaceAllFunc(source, func(token []byte) []byte {
+		if token[0] != l.Comment[0] {
+			return token
+		}
+		return bytes.ToValidUTF8(token, []byte("?"))
+	})
+}
+
+// outermost returns the submatch offsets of the first match outside all braces.
+func outermost(code []byte, re *regexp.Regexp) []int {
+	depth, seen := 0, 0
+	for _, match := range re.FindAllSubmatchIndex(code, -1) {
+		before := code[seen:match[0]]
+		depth += bytes.Count(before, []byte("{")) - bytes.Count(before, []byte("}"))
+		seen = match[0]
+		if depth <= 0 {
+			return match
+		}
+	}
+	return nil
+}
+
+// block returns what stands between the brace just before start and its mate.
+func block(code []byte, start int) []byte {
+	depth := 1
+	for i, c := range code[start:] {
+		switch c {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return code[start : start+i]
+			}
+		}
+	}
+	return code[start:]
+}
+
+// splice returns the source with the bytes from start to end replaced.
+func splice(source []byte, start, end int, with string) []byte {
+	return slices.Concat(source[:start], []byte(with), source[end:])
+}
+
+// spellings returns the names that a function is found under, its own first.
+func spellings(name string) []string {
+	names := []string{name}
+	for _, other := range []string{camelCase(name), snakeCase(name), pascalCase(name)} {
+		if !slices.Contains(names, other) {
+			names = append(names, other)
+		}
+	}
+	return names
+}
+
+func snakeCase(name string) string {
+	name = compiled(`([A-Z]+)([A-Z][a-z])`).ReplaceAllString(name, "${1}_$2")
+	return strings.ToLower(compiled(`([a-z0-9])([A-Z])`).ReplaceAllString(name, "${1}_$2"))
+}
+
+func pascalCase(name string) string {
+	var b strings.Builder
+	for word := range strings.SplitSeq(name, "_") {
+		b.WriteString(withFirst(word, unicode.ToUpper))
+	}
+	return b.String()
+}
+
+func camelCase(name string) string { return withFirst(pascalCase(name), unicode.ToLower) }
+
+func withFirst(word string, change func(rune) rune) string {
+	if word == "" {
+		return word
+	}
+	first, size := utf8.DecodeRuneInString(word)
+	return string(change(first)) + word[size:]
+}
+
+// wordPattern matches any of the words, whole, as its first group.
+func wordPattern(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = regexp.QuoteMeta(word)
+	}
+	return `\b(` + strings.Join(quoted, "|") + `)\b`
+}

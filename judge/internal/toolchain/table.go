@@ -1,0 +1,174 @@
+package toolchain
+
+import (
+	"cmp"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+//go:embed languages.toml
+var builtinRows string
+
+const (
+	tableFile   = "languages.toml"
+	tableFormat = 1
+)
+
+// Table is the languages that a workspace knows. It never changes once loaded.
+type Table struct {
+	rows []*Language
+}
+
+// LoadTable returns the built-in rows, changed and added to by the workspace's
+// languages.toml if it has one. It runs nothing.
+func LoadTable(workspace string) (*Table, error) {
+	t := new(Table)
+	if _, err := t.merge("built-in "+tableFile, builtinRows); err != nil {
+		return nil, err
+	}
+	file := filepath.Join(workspace, tableFile)
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return t, nil
+	}
+	if err != nil {
+		return nil, &spec.Fault{Where: file, What: err.Error()}
+	}
+	meta, err := t.merge(file, string(text.Clean(data)))
+	if err != nil {
+		return nil, err
+	}
+	var faults []error
+	for _, l := range t.rows {
+		if meta.IsDefined(l.ID) {
+			l.OwnCompile = meta.IsDefined(l.ID, "compile") || l.Family == "go" && meta.IsDefined(l.ID, "flags")
+			faults = append(faults, l.check(file))
+		}
+	}
+	if err := errors.Join(faults...); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *Table) merge(file, source string) (toml.MetaData, error) {
+	var top map[string]toml.Primitive
+	meta, err := toml.Decode(source, &top)
+	if err != nil {
+		return meta, &spec.Fault{Where: file, What: strings.TrimPrefix(err.Error(), "toml: ")}
+	}
+	if value, given := top["format"]; given {
+		var format int
+		if meta.PrimitiveDecode(value, &format) != nil || format != tableFormat {
+			return meta, &spec.Fault{Where: file, What: "this gavel does not know the file's format",
+				Hint: fmt.Sprintf("it reads format = %d; a higher one needs a newer gavel", tableFormat)}
+		}
+	}
+	delete(top, "format")
+	var faults []error
+	for _, key := range meta.Keys() {
+		if row, unread := top[key[0]]; unread {
+			delete(top, key[0])
+			faults = append(faults, t.mergeRow(fmt.Sprintf("%s: [%s]", file, key[0]), key[0], &meta, row))
+		}
+	}
+	return meta, errors.Join(faults...)
+}
+
+// mergeRow lays the keys that a row gives over the row that it is like, or else
+// over the row with its ID.
+func (t *Table) mergeRow(where, id string, meta *toml.MetaData, row toml.Primitive) error {
+	var given map[string]any
+	if meta.PrimitiveDecode(row, &given) != nil || given == nil {
+		return &spec.Fault{Where: where, What: "this is not a language's table", Hint: "put a language's keys under its ID in brackets, such as [cpp]"}
+	}
+	if err := checkKeys(where, given); err != nil {
+		return err
+	}
+	l := &Language{CompileSeconds: 30, CompileMiB: 2048}
+	like, _ := given["like"].(string)
+	if base, ok := t.Lookup(cmp.Or(like, id)); ok {
+		// A deep copy, since decoding reuses slices. A Language always marshals.
+		data, _ := json.Marshal(base)
+		_ = json.Unmarshal(data, l)
+	} else if like != "" {
+		return &spec.Fault{Where: where, What: fmt.Sprintf("there is no language %q to be like", like), Hint: "name a built-in language or an earlier row"}
+	}
+	if err := meta.PrimitiveDecode(row, l); err != nil {
+		return &spec.Fault{Where: where, What: strings.TrimPrefix(err.Error(), "toml: "),
+			Hint: `commands and other lists are written ["like", "this"]`}
+	}
+	l.ID, l.Name = id, cmp.Or(l.Name, id)
+	if i := slices.IndexFunc(t.rows, func(old *Language) bool { return old.ID == id }); i >= 0 {
+		t.rows[i] = l
+	} else {
+		t.rows = append(t.rows, l)
+	}
+	return nil
+}
+
+func checkKeys(where string, given map[string]any) error {
+	var known, unknown []string
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[Language]()) {
+		if key := field.Tag.Get("toml"); key != "-" {
+			known = append(known, key)
+		}
+	}
+	for key := range given {
+		if !slices.Contains(known, key) {
+			unknown = append(unknown, key)
+		}
+	}
+	slices.Sort(unknown)
+	var faults []error
+	for _, key := range unknown {
+		faults = append(faults, &spec.Fault{Where: where, What: fmt.Sprintf("unknown key %q", key), Hint: "the keys are " + strings.Join(known, ", ")})
+	}
+	return errors.Join(faults...)
+}
+
+// Languages returns the rows in the table's order.
+func (t *Table) Languages() []*Language { return slices.Clone(t.rows) }
+
+// Lookup finds a row by its ID.
+func (t *Table) Lookup(id string) (*Language, bool) {
+	for _, l := range t.rows {
+		if l.ID == id {
+			return l, true
+		}
+	}
+	return nil, false
+}
+
+// ForFile finds a row by a file's extension: as it is spelled, so that .C is
+// C++, and then in lower case. Of two rows with one extension the later wins.
+func (t *Table) ForFile(name string) (*Language, bool) {
+	extension := path.Ext(name)
+	for _, spelling := range []string{extension, strings.ToLower(extension)} {
+		for _, l := range slices.Backward(t.rows) {
+			if slices.Contains(l.Extensions, spelling) {
+				return l, true
+			}
+		}
+	}
+	return nil, false
+}
+
+func hasExtension(name string, extensions []string) bool {
+	extension := path.Ext(name)
+	return slices.Contains(extensions, extension) || slices.Contains(extensions, strings.ToLower(extension))
+}

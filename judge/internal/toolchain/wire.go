@@ -1,0 +1,180 @@
+package toolchain
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gavel/gavel/judge/problem"
+)
+
+// The formats are described in doc.go.
+
+// EncodeArgs returns the stdin of a driver. The values must fit the parameters.
+func EncodeArgs(_ []problem.Param, args []problem.Value) []byte {
+	// The count keeps the input of a function without parameters from being empty.
+	return appendValue(nil, args)
+}
+
+func appendValue(wire []byte, value problem.Value) []byte {
+	word := binary.LittleEndian.AppendUint64
+	switch value := value.(type) {
+	case int64:
+		return word(wire, uint64(value))
+	case float64:
+		return word(wire, math.Float64bits(value))
+	case bool:
+		if value {
+			return word(wire, 1)
+		}
+		return word(wire, 0)
+	case string:
+		wire = append(word(wire, uint64(len(value))), value...)
+		return append(wire, make([]byte, -len(value)&7)...)
+	case []problem.Value:
+		wire = word(wire, uint64(len(value)))
+		for _, item := range value {
+			wire = appendValue(wire, item)
+		}
+		return wire
+	}
+	panic(fmt.Sprintf("toolchain: %T is not a problem.Value", value))
+}
+
+// ErrNoResult says that the program ended before its function returned.
+var ErrNoResult = errors.New("exited before the function returned")
+
+var errGarbled = errors.New("wrote to descriptor 3, which carries the function's result")
+
+// DecodeResult reads what a driver wrote. An error other than ErrNoResult is one
+// line that says how the result is not of the type.
+func DecodeResult(t problem.Type, wire []byte) (problem.Value, error) {
+	if len(wire) == 0 {
+		return nil, ErrNoResult
+	}
+	d := decoder{wire}
+	value, err := d.value(t)
+	if err == nil && len(d.rest) > 0 {
+		return nil, errGarbled
+	}
+	return value, err
+}
+
+// wrongType is a value that is not of the wanted type, at a place in the result.
+type wrongType struct{ got, at, want string }
+
+func (e *wrongType) Error() string {
+	if e.at != "" {
+		return fmt.Sprintf("returned %s at %s, not %s", e.got, e.at, e.want)
+	}
+	return fmt.Sprintf("returned %s, not %s", e.got, e.want)
+}
+
+func withArticle(t problem.Type) string {
+	if t == problem.Int {
+		return "an int"
+	}
+	return "a " + string(t)
+}
+
+type decoder struct{ rest []byte }
+
+func (d *decoder) take(size uint64) (taken []byte, ok bool) {
+	if size > uint64(len(d.rest)) {
+		return nil, false
+	}
+	taken, d.rest = d.rest[:size], d.rest[size:]
+	return taken, true
+}
+
+func (d *decoder) value(t problem.Type) (problem.Value, error) {
+	item, ok := d.take(9)
+	if !ok {
+		return nil, errGarbled
+	}
+	tag, word := item[0], binary.LittleEndian.Uint64(item[1:])
+	got := ""
+	switch tag {
+	case 'i':
+		return integer(t, int64(word))
+	case 'f':
+		return float(t, math.Float64frombits(word))
+	case 'b':
+		if t == problem.Bool {
+			return word != 0, nil
+		}
+		got = fmt.Sprint(word != 0)
+	case 'l', 'I':
+		if t.Elem() != "" {
+			return d.list(t.Elem(), word, tag == 'I')
+		}
+		got = "a list"
+	case 's', 'x':
+		text, ok := d.take(word)
+		switch {
+		case !ok:
+			return nil, errGarbled
+		case tag == 'x':
+			got = fmt.Sprintf("%.60s", strings.Join(strings.Fields(string(text[:min(len(text), 240)])), " "))
+		case !utf8.Valid(text):
+			got = "text that is not valid Unicode"
+		case t == problem.String:
+			return string(text), nil
+		default:
+			got = fmt.Sprintf("the string %.40q", text)
+		}
+	default:
+		return nil, errGarbled
+	}
+	return nil, &wrongType{got: got, want: withArticle(t)}
+}
+
+func (d *decoder) list(elem problem.Type, count uint64, packed bool) (problem.Value, error) {
+	if count > uint64(len(d.rest))/8 {
+		return nil, errGarbled
+	}
+	items := make([]problem.Value, count)
+	for i := range items {
+		var err error
+		if packed {
+			word, _ := d.take(8)
+			items[i], err = integer(elem, int64(binary.LittleEndian.Uint64(word)))
+		} else {
+			items[i], err = d.value(elem)
+		}
+		if err != nil {
+			if wrong, ok := errors.AsType[*wrongType](err); ok {
+				wrong.at = fmt.Sprintf("[%d]%s", i, wrong.at)
+			}
+			return nil, err
+		}
+	}
+	return items, nil
+}
+
+func integer(t problem.Type, n int64) (problem.Value, error) {
+	switch {
+	case t == problem.Long, t == problem.Int && n == int64(int32(n)):
+		return n, nil
+	case t == problem.Float:
+		return float64(n), nil
+	case t == problem.Int:
+		return nil, &wrongType{got: fmt.Sprint(n), want: "an int of 32 bits"}
+	}
+	return nil, &wrongType{got: fmt.Sprint("the integer ", n), want: withArticle(t)}
+}
+
+func float(t problem.Type, x float64) (problem.Value, error) {
+	switch {
+	case t == problem.Float && (math.IsNaN(x) || math.IsInf(x, 0)):
+		return nil, &wrongType{got: fmt.Sprint(x), want: "a finite float"}
+	case t == problem.Float:
+		return x, nil
+	case t == problem.Long && math.Abs(x) >= 1<<53 && !math.IsInf(x, 0):
+		return nil, &wrongType{got: fmt.Sprint("the inexact number ", x), want: "a long (in JavaScript, a bigint)"}
+	}
+	return nil, &wrongType{got: fmt.Sprint("the float ", x), want: withArticle(t)}
+}

@@ -47,7 +47,9 @@ problem.toml. With none, a command takes every problem under cases/.`,
 
 	// add(setting, a.stressCommand())
 
-	// add(hosting, a.serveCommand())
+	add(hosting, a.serveCommand())
+	add(hosting, a.userCommand())
+	add(hosting, a.backupCommand())
 
 	add(machine, a.doctorCommand())
 	add(machine, a.cacheCommand())

@@ -65,29 +65,28 @@ func Open(dir string) (*Store, error) {
 	return s, nil
 }
 
-// create makes the folder and an empty database, both private: SQLite would let
-// everyone read them.
-func create(path string) error {
-	dir := filepath.Dir(path)
-	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return err
-		}
-		// The folder often lies in a workspace under version control.
-		if err := os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600); err != nil {
-			return err
-		}
-	}
-	// Closing a file that this process has open in SQLite would drop SQLite's locks.
-	if err := createPrivate(path); !errors.Is(err, fs.ErrExist) {
+// MakeFolder makes a private data folder, unless dir exists.
+func MakeFolder(dir string) error {
+	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return nil
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	// The folder often lies in a workspace under version control.
+	return os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600)
 }
 
-func createPrivate(path string) error {
+// create makes an empty database where there is none. SQLite's own would be
+// readable by everyone.
+func create(path string) error {
+	if err := MakeFolder(filepath.Dir(path)); err != nil {
+		return err
+	}
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if err != nil {
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	return file.Close()
@@ -143,33 +142,4 @@ func (s *Store) Close() error {
 func (s *Store) Ping() error {
 	var version int
 	return s.reader.db.QueryRow("PRAGMA user_version").Scan(&version)
-}
-
-// Backup makes dir a data folder that holds the store in from as it is at one
-// moment. A server may go on using that store. It overwrites no other store.
-func Backup(from, dir string) error {
-	path := filepath.Join(dir, FileName)
-	if _, err := os.Lstat(path); err == nil {
-		return Refusal(path + " exists\n  hint: name a new folder for each backup")
-	}
-	source, err := filepath.Abs(filepath.Join(from, FileName))
-	if err != nil {
-		return err
-	}
-	// No migration here: a backup is what one takes before an upgrade.
-	live, err := connect(source, 1)
-	if err != nil {
-		return err
-	}
-	defer live.db.Close()
-	partial := path + ".partial"
-	os.Remove(partial)
-	if err := create(partial); err != nil {
-		return err
-	}
-	defer os.Remove(partial)
-	if _, err := live.db.Exec("VACUUM INTO ?", partial); err != nil {
-		return fmt.Errorf("copying %s to %s: %w", source, path, err)
-	}
-	return os.Rename(partial, path)
 }

@@ -1,0 +1,96 @@
+package board
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/gavel/gavel/judge"
+)
+
+const (
+	// heartbeat keeps proxies from closing a stream that waits in a long queue.
+	heartbeat = 15 * time.Second
+	// settle is the wait for a submission that is stored and about to be queued.
+	settle = 20 * time.Millisecond
+)
+
+type caseEvent struct {
+	Index int `json:"index"`
+	judge.CaseResult
+}
+
+// eventStream tells a client what is new about one submission.
+type eventStream struct {
+	w       http.ResponseWriter
+	attempt int
+	status  string
+	sent    map[int]bool
+}
+
+func (b *Board) streamEvents(r *request) error {
+	stream := eventStream{w: r.w}
+	control := http.NewResponseController(r.w)
+	for {
+		sub, err := b.submission(r, r.PathValue("id"))
+		if err != nil {
+			return err
+		}
+		if r.w.status == 0 {
+			r.w.Header().Set("Content-Type", "text/event-stream")
+			r.w.Header().Set("X-Accel-Buffering", "no") // or nginx holds events back
+			r.w.WriteHeader(http.StatusOK)
+		}
+		control.SetWriteDeadline(time.Now().Add(writeTimeout))
+		stream.update(sub)
+		if control.Flush() != nil || sub.Result != nil {
+			return nil
+		}
+		pause := heartbeat
+		if sub.changed == nil {
+			pause = settle
+		}
+		select {
+		case <-sub.changed:
+		case <-time.After(pause):
+			fmt.Fprint(r.w, ":\n\n")
+		case <-r.Context().Done():
+			return nil
+		case <-b.stopping:
+			return nil
+		}
+	}
+}
+
+func (s *eventStream) update(sub submission) {
+	if sub.Attempt != s.attempt {
+		s.attempt, s.status, s.sent = sub.Attempt, "", map[int]bool{}
+	}
+	cases := sub.judged
+	if sub.Result != nil {
+		cases = maps.Collect(slices.All(sub.Result.Cases))
+	} else if sub.Status != s.status {
+		s.status = sub.Status
+		s.send("status", map[string]string{"status": sub.Status})
+	}
+	for _, i := range slices.Sorted(maps.Keys(cases)) {
+		if !s.sent[i] {
+			s.sent[i] = true
+			s.send("case", caseEvent{i, cases[i]})
+		}
+	}
+	if sub.Result != nil {
+		s.send("done", submissionJSON{submissionHead: head(sub.Summary), Status: sub.Status, Result: sub.Result})
+	}
+}
+
+// send leaves a failure to write for the flush to find. JSON has no line breaks, so
+// no text in an event can end it.
+func (s *eventStream) send(name string, data any) {
+	fmt.Fprintf(s.w, "event: %s\ndata: ", name)
+	json.NewEncoder(s.w).Encode(data)
+	fmt.Fprint(s.w, "\n")
+}

@@ -1,0 +1,135 @@
+package board
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/gavel/gavel/cmd/internal/board/catalog"
+	"github.com/gavel/gavel/cmd/internal/board/standings"
+	"github.com/gavel/gavel/judge"
+)
+
+type problemSummaryJSON struct {
+	Slug       string    `json:"slug"`
+	Title      string    `json:"title"`
+	Difficulty string    `json:"difficulty"`
+	Tags       []string  `json:"tags"`
+	XP         int       `json:"xp"`
+	Date       time.Time `json:"date,omitzero"`
+	Parts      []string  `json:"parts,omitempty"`
+}
+
+type problemJSON struct {
+	problemSummaryJSON
+	Statement   string            `json:"statement"`
+	Interactive bool              `json:"interactive"`
+	Function    *functionJSON     `json:"function,omitempty"`
+	Params      []paramJSON       `json:"params,omitempty"`
+	Limits      limitsJSON        `json:"limits"`
+	Samples     []sampleJSON      `json:"samples"`
+	Cases       []string          `json:"cases"`
+	Starters    map[string]string `json:"starters"`
+}
+
+type functionJSON struct {
+	Name    string `json:"name"`
+	Returns string `json:"returns"`
+}
+
+type paramJSON struct {
+	Name        string `json:"name"`
+	Type        string `json:"type"`
+	Constraints string `json:"constraints"`
+}
+
+type limitsJSON struct {
+	TimeMillis int64              `json:"time_ms"`
+	MemoryKiB  int64              `json:"memory_kib"`
+	OutputKiB  int64              `json:"output_kib"`
+	TimeFactor map[string]float64 `json:"time_factor,omitempty"`
+}
+
+type sampleJSON struct {
+	Name   string `json:"name"`
+	Note   string `json:"note"`
+	Input  string `json:"input"`
+	Answer string `json:"answer"`
+}
+
+func summarize(entry *catalog.Entry) problemSummaryJSON {
+	return problemSummaryJSON{entry.Slug, entry.Name(), entry.Difficulty, append([]string{}, entry.Tags...), entry.XP, entry.Date, entry.Parts}
+}
+
+func (b *Board) listProblems(r *request) error {
+	problems := []problemSummaryJSON{}
+	for _, entry := range b.openProblems() {
+		problems = append(problems, summarize(entry))
+	}
+	return r.json(http.StatusOK, map[string]any{"problems": problems})
+}
+
+func (b *Board) getProblem(r *request) error {
+	entry, samples, err := b.problemWithSamples(r)
+	if err != nil {
+		return err
+	}
+	p := describe(entry, samples)
+	for _, language := range b.languagesFor(r.Context(), entry) {
+		p.Starters[language.ID] = entry.Starter(language.ID)
+	}
+	return r.json(http.StatusOK, p)
+}
+
+func describe(entry *catalog.Entry, samples []judge.Sample) problemJSON {
+	limits := entry.Limits
+	p := problemJSON{
+		problemSummaryJSON: summarize(entry), Statement: entry.Statement, Interactive: entry.Interactive,
+		Limits:  limitsJSON{limits.Time.Milliseconds(), limits.Memory >> 10, limits.Output >> 10, limits.TimeFactor},
+		Samples: []sampleJSON{}, Starters: map[string]string{},
+	}
+	if entry.Function != nil {
+		p.Function = &functionJSON{entry.Function.Name, string(entry.Function.Returns)}
+	}
+	for _, param := range entry.Params {
+		p.Params = append(p.Params, paramJSON{param.Name, string(param.Type), constraints(param)})
+	}
+	for _, sample := range samples {
+		p.Samples = append(p.Samples, sampleJSON{sample.Name, sample.Note, sample.Raw, sample.Answer})
+	}
+	for _, c := range entry.Cases() {
+		p.Cases = append(p.Cases, c.Name)
+	}
+	return p
+}
+
+type rankJSON struct {
+	Rank int       `json:"rank"`
+	User string    `json:"user"`
+	At   time.Time `json:"solved_at"`
+}
+
+type partRanksJSON struct {
+	Name  string     `json:"name"`
+	XP    int        `json:"xp"`
+	Ranks []rankJSON `json:"ranks"`
+}
+
+func (b *Board) getRanks(r *request) error {
+	entry, err := b.problem(r.PathValue("slug"))
+	if err != nil {
+		return err
+	}
+	var parts []partRanksJSON
+	for _, share := range standings.Shares(entry.Problem.Problem) {
+		part := partRanksJSON{share.Name, share.XP, []rankJSON{}}
+		for i, solve := range b.standings.Ranking(share.Part) {
+			part.Ranks = append(part.Ranks, rankJSON{i + 1, solve.UserName, solve.At})
+		}
+		parts = append(parts, part)
+	}
+	return r.json(http.StatusOK, map[string]any{"parts": parts})
+}
+
+func (b *Board) getLeaderboard(r *request) error {
+	return r.json(http.StatusOK, map[string]any{"leaderboard": b.standings.Leaderboard(b.shares())})
+}

@@ -1,0 +1,125 @@
+package board
+
+import (
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/judge"
+)
+
+type programJSON struct {
+	Problem  string    `json:"problem"`
+	Language string    `json:"language"`
+	Part     looseText `json:"part"`
+	Source   string    `json:"source"`
+}
+
+func (p programJSON) program() program {
+	return program{p.Problem, p.Language, string(p.Part), p.Source}
+}
+
+// submissionHead is what a submission and a row of a list both have.
+type submissionHead struct {
+	ID       int64     `json:"id"`
+	User     string    `json:"user"`
+	Problem  string    `json:"problem"`
+	Language string    `json:"language"`
+	Part     string    `json:"part,omitempty"`
+	Created  time.Time `json:"created"`
+}
+
+func head(s store.Summary) submissionHead {
+	return submissionHead{s.ID, s.UserName, s.Problem, s.Language, s.Part, s.Created}
+}
+
+type submissionJSON struct {
+	submissionHead
+	Status string        `json:"status"`
+	Result *judge.Result `json:"result"`
+	Source string        `json:"source,omitempty"`
+}
+
+type submissionRowJSON struct {
+	submissionHead
+	Verdict  judge.Verdict `json:"verdict,omitempty"`
+	Score    *float64      `json:"score"`
+	MaxScore float64       `json:"max_score"`
+}
+
+func (b *Board) postSubmission(r *request) error {
+	var body programJSON
+	if err := r.readJSON(&body); err != nil {
+		return err
+	}
+	id, err := b.submit(r, body.program())
+	if err != nil {
+		return err
+	}
+	r.w.Header().Set("Location", fmt.Sprint("/api/v1/submissions/", id))
+	return r.json(http.StatusAccepted, map[string]int64{"id": id})
+}
+
+func (b *Board) getSubmission(r *request) error {
+	sub, err := b.submission(r, r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	return r.json(http.StatusOK, submissionJSON{head(sub.Summary), sub.Status, sub.Result, sub.Source})
+}
+
+func (b *Board) listSubmissions(r *request) error {
+	filter, err := b.filter(r)
+	if err != nil {
+		return err
+	}
+	list, next, err := b.submissions(r, filter)
+	if err != nil {
+		return err
+	}
+	rows := make([]submissionRowJSON, len(list))
+	for i, s := range list {
+		rows[i] = submissionRowJSON{head(s), s.Verdict, s.Score, s.MaxScore}
+	}
+	return r.json(http.StatusOK, struct {
+		Submissions []submissionRowJSON `json:"submissions"`
+		Next        int64               `json:"next,omitempty"`
+	}{rows, next})
+}
+
+func (b *Board) postRun(r *request) error {
+	var body struct {
+		programJSON
+		Input *looseText `json:"input"`
+	}
+	if err := r.readJSON(&body); err != nil {
+		return err
+	}
+	result, err := b.run(r, body.program(), (*string)(body.Input))
+	if err != nil {
+		return err
+	}
+	return r.json(http.StatusOK, map[string]any{"result": result})
+}
+
+func (b *Board) postRejudge(r *request) error {
+	var body struct {
+		Submission int64         `json:"submission"`
+		Problem    string        `json:"problem"`
+		Verdict    judge.Verdict `json:"verdict"`
+		All        bool          `json:"all"`
+	}
+	if err := r.readJSON(&body); err != nil {
+		return err
+	}
+	selection := store.Selection{ID: body.Submission, Problem: body.Problem, Verdict: body.Verdict}
+	if body.All != (selection == store.Selection{}) {
+		return refuse(http.StatusBadRequest, `give any of "submission", "problem" and "verdict", or else "all": true`)
+	}
+	n, err := b.rejudge(r, selection)
+	if err != nil {
+		return err
+	}
+	return r.json(http.StatusAccepted, map[string]int{"queued": n})
+}

@@ -1,0 +1,69 @@
+// Shows the results panel, which the server renders, and follows a pending one.
+import { find } from "./dom.js";
+
+const results = find("#results", HTMLElement);
+const retryMillis = 2000;
+/** @type {AbortController | undefined} */
+let following;
+
+/**
+ * Fetches a piece of a page. A refusal is thrown in the board's own words.
+ * @param {string} address
+ * @param {RequestInit} [init]
+ */
+export async function fetchFragment(address, init) {
+  const response = await fetch(address, { ...init, headers: { "X-Fragment": "1" } }).catch(() => undefined);
+  if (response?.ok) return response.text();
+  const worded = response?.headers.get("Content-Type")?.startsWith("text/plain");
+  throw new Error(response && worded ? await response.text() : "The board cannot be reached. Try again in a moment.");
+}
+
+/** @param {string} html A panel from the server. */
+export function showPanel(html) {
+  results.innerHTML = html;
+  const { xp } = find(".panel", HTMLElement).dataset;
+  if (xp) find("#total-xp", HTMLElement).textContent = `${xp} XP`;
+  const summary = [...results.querySelectorAll("header > *, .reward strong")].map((e) => e.textContent);
+  find("#announcement", HTMLElement).textContent = summary.join(". ");
+  followPanel();
+}
+
+/** Follows the panel that is shown, if its submission is still being judged. */
+export function followPanel() {
+  following?.abort();
+  const panel = find(".panel", HTMLElement);
+  const id = panel.dataset.submission;
+  if (!id) return;
+  const { signal } = (following = new AbortController());
+  const events = new EventSource(`/api/v1/submissions/${id}/events`);
+  signal.addEventListener("abort", () => events.close());
+
+  async function refresh() {
+    events.close();
+    if (signal.aborted) return;
+    try {
+      showPanel(await fetchFragment(`/submissions/${id}`, { signal }));
+    } catch {
+      setTimeout(refresh, retryMillis);
+    }
+  }
+
+  events.addEventListener("status", (event) => {
+    if (JSON.parse(event.data).status === "running") find(".panel h2", HTMLElement).textContent = "Judging";
+  });
+  events.addEventListener("case", (event) => {
+    /** @type {{index: number, verdict: string}} */
+    const { index, verdict } = JSON.parse(event.data);
+    const row = panel.querySelector(".cases")?.children[index];
+    const outcome = row?.querySelector(".outcome");
+    if (!row || !outcome) return;
+    row.setAttribute("data-verdict", verdict);
+    outcome.textContent = verdict === "AC" ? "passed" : panel.getAttribute(`data-name-${verdict}`);
+  });
+  events.addEventListener("done", refresh);
+  // The browser would retry by itself, but not after a proxy's error page.
+  events.addEventListener("error", () => {
+    events.close();
+    setTimeout(refresh, retryMillis);
+  });
+}

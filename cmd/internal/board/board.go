@@ -1,0 +1,213 @@
+package board
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"html/template"
+	"log/slog"
+	"net"
+	"net/http"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/gavel/gavel/cmd/internal/board/assets"
+	"github.com/gavel/gavel/cmd/internal/board/catalog"
+	"github.com/gavel/gavel/cmd/internal/board/queue"
+	"github.com/gavel/gavel/cmd/internal/board/standings"
+	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/judge"
+)
+
+const (
+	// grace is how long a stop waits for requests and for submissions being judged.
+	grace = 10 * time.Second
+	// writeTimeout is how long a client may take over a response, or over one event.
+	writeTimeout = time.Minute
+)
+
+// Options configure a Board.
+type Options struct {
+	Workspace string
+	// Data is the folder of the store. It must be among those that Engine hides.
+	Data string
+	// Engine makes the samples. Backend judges submissions and runs.
+	Engine  *judge.Judge
+	Backend queue.Backend
+	// Collectors add to the metrics.
+	Collectors []prometheus.Collector
+	// Title names the site.
+	Title string
+	// Rate bounds a user's submissions a minute, and apart from them their runs. 0 lifts it.
+	Rate int
+	// Closed turns registration off.
+	Closed bool
+	// BehindProxy says that every request comes through a proxy that serves HTTPS
+	// and adds the client's address to X-Forwarded-For.
+	BehindProxy bool
+	Log         *slog.Logger
+}
+
+// Board is a site.
+type Board struct {
+	options   Options
+	log       *slog.Logger
+	lock      *flock.Flock
+	store     *store.Store
+	catalog   *catalog.Catalog
+	languages []judge.Language
+	queue     *queue.Queue
+	assets    *assets.Set
+	pages     map[string]*template.Template
+	limits    limits
+	metrics   *metrics
+	// stopping is closed when Serve begins to stop.
+	stopping chan struct{}
+
+	standings *standings.Table
+	// updating keeps an older reading of the store from replacing a newer one in standings.
+	updating sync.Mutex
+}
+
+// Open loads the problems and the store. Close the board after use.
+func Open(options Options) (*Board, error) {
+	if options.Engine.Sandbox() == "off" {
+		return nil, errors.New("a board runs strangers' programs, so it does not start with the sandbox off\n" +
+			"  hint: gavel doctor shows which levels this machine has")
+	}
+	b := &Board{options: options, log: options.Log, limits: newLimits(options.Rate), stopping: make(chan struct{})}
+	var err error
+	if b.languages, err = judge.Languages(options.Workspace); err != nil {
+		return nil, err
+	}
+	if b.catalog, err = catalog.Open(options.Workspace, b.log); err != nil {
+		return nil, err
+	}
+	if b.assets, err = assets.Load(); err != nil {
+		return nil, err
+	}
+	if b.pages, err = b.parsePages(); err != nil {
+		return nil, err
+	}
+	if err := b.openStore(); err != nil {
+		return nil, err
+	}
+	b.metrics = newMetrics(b)
+	return b, nil
+}
+
+func (b *Board) openStore() (err error) {
+	if b.store, err = store.Open(b.options.Data); err != nil {
+		return err
+	}
+	b.lock = flock.New(filepath.Join(b.options.Data, "serve.lock"))
+	locked, err := b.lock.TryLock()
+	if err == nil && !locked {
+		err = store.Refusal(b.options.Data + ": another gavel serve is using this data folder\n  hint: stop it, or name another folder with --data")
+	}
+	var solves []store.Solve
+	if err == nil {
+		solves, err = b.store.Solves()
+	}
+	if err != nil {
+		b.Close()
+		return err
+	}
+	b.standings = standings.New(solves)
+	return nil
+}
+
+// Close closes the store.
+func (b *Board) Close() error { return errors.Join(b.store.Close(), b.lock.Close()) }
+
+// Serve judges and answers requests until ctx ends, and then stops gracefully. It
+// may be called once.
+func (b *Board) Serve(ctx context.Context, listener net.Listener) (err error) {
+	b.queue, err = queue.Start(queue.Options{
+		Store: b.store, Backend: b.options.Backend, Problem: b.problemToJudge, Log: b.log,
+		OnStart:  func(waited time.Duration) { b.metrics.waiting.Observe(waited.Seconds()) },
+		OnRecord: b.recorded,
+	})
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	server := &http.Server{
+		Handler:           b.routes(),
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		WriteTimeout:      writeTimeout,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    32 << 10,
+		ErrorLog:          slog.NewLogLogger(b.log.Handler(), slog.LevelError),
+	}
+	var running sync.WaitGroup
+	running.Go(func() { b.catalog.Follow(ctx) })
+	running.Go(func() { b.prepare(ctx) })
+	running.Go(func() {
+		if served := server.Serve(listener); !errors.Is(served, http.ErrServerClosed) {
+			err = served
+			cancel()
+		}
+	})
+
+	<-ctx.Done()
+	b.log.Info("stopping")
+	close(b.stopping)
+	patience, done := context.WithTimeout(context.Background(), grace)
+	defer done()
+	running.Go(func() { b.queue.Stop(patience) })
+	if server.Shutdown(patience) != nil {
+		server.Close()
+	}
+	running.Wait()
+	return err
+}
+
+// prepare looks for the toolchains before the first visitor has to wait for that.
+func (b *Board) prepare(ctx context.Context) {
+	var offered []string
+	for _, language := range b.languages {
+		if ctx.Err() == nil && b.options.Backend.Offers(ctx, language.ID) {
+			offered = append(offered, language.ID)
+		}
+	}
+	b.log.Info("found the languages", "offered", offered)
+}
+
+func (b *Board) problemToJudge(slug string) (*judge.Problem, error) {
+	switch entry := b.catalog.Lookup(slug); {
+	case entry == nil:
+		return nil, fmt.Errorf("the problem %s is gone", slug)
+	case entry.Problem == nil:
+		return nil, entry.Broken
+	default:
+		return entry.Problem, nil
+	}
+}
+
+// recorded brings standings, metrics and the log up to date with a new result.
+func (b *Board) recorded(sub store.Summary, result judge.Result, took time.Duration) {
+	b.metrics.results.WithLabelValues(string(result.Verdict)).Inc()
+	b.metrics.judging.Observe(took.Seconds())
+	log := b.log.With("submission", sub.ID, "attempt", sub.Attempt, "user", sub.UserName, "problem", sub.Problem, "verdict", result.Verdict)
+	if result.Verdict == judge.JE || result.Verdict == judge.SKIP {
+		log.Error("could not judge", "error", result.Message)
+	} else {
+		log.Info("judged", "took", took.Round(time.Millisecond))
+	}
+
+	b.updating.Lock()
+	defer b.updating.Unlock()
+	solves, err := b.store.SolvesOf(sub.User, sub.Problem)
+	if err != nil {
+		log.Error("cannot update the standings", "error", err)
+		return
+	}
+	b.standings.Set(sub.User, sub.Problem, solves)
+}

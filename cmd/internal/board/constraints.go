@@ -1,0 +1,74 @@
+package board
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/gavel/gavel/judge/problem"
+)
+
+// constraints says in words what binds a parameter.
+func constraints(p problem.Param) string {
+	var clauses []string
+	add := func(applies bool, clause string) {
+		if applies {
+			clauses = append(clauses, clause)
+		}
+	}
+	innermost := p.Type
+	for innermost.Elem() != "" {
+		innermost = innermost.Elem()
+	}
+	add(p.Rows != nil, span(p.Rows, false)+" rows")
+	add(p.Cols != nil, span(p.Cols, false)+" columns")
+	add(p.Len != nil, "length "+span(p.Len, false))
+	add(p.ItemLen != nil, "each of length "+span(p.ItemLen, false))
+	add(p.Range != nil && innermost == p.Type, span(p.Range, innermost == problem.Float))
+	add(p.Range != nil && innermost != p.Type, "values "+span(p.Range, innermost == problem.Float))
+	add(p.Alphabet != "", "characters "+alphabet(p.Alphabet))
+	add(p.Once != "", "exactly one "+strings.Join(strings.Split(p.Once, ""), " and one "))
+	add(p.Distinct, "distinct")
+	add(p.Sorted, "sorted")
+	return strings.Join(clauses, "; ")
+}
+
+func span(s *problem.Span, float bool) string {
+	if s == nil {
+		return ""
+	}
+	bound := func(b problem.Bound) string {
+		if float {
+			return cmp.Or(b.Param, strconv.FormatFloat(b.Float, 'g', -1, 64))
+		}
+		return cmp.Or(b.Param, strconv.FormatInt(b.Int, 10))
+	}
+	if s.Lo == s.Hi {
+		return bound(s.Lo)
+	}
+	return bound(s.Lo) + " to " + bound(s.Hi)
+}
+
+// alphabet lists characters, with runs of them as ranges.
+func alphabet(characters string) string {
+	name := func(r rune) string {
+		if r == ' ' {
+			return "space"
+		}
+		quoted := strconv.QuoteRuneToGraphic(r)
+		return quoted[1 : len(quoted)-1]
+	}
+	var items []string
+	for runes := []rune(characters); len(runes) > 0; {
+		n := 1
+		for n < len(runes) && runes[n] == runes[n-1]+1 {
+			n++
+		}
+		if n < 4 {
+			items, runes = append(items, name(runes[0])), runes[1:]
+		} else {
+			items, runes = append(items, name(runes[0])+"–"+name(runes[n-1])), runes[n:]
+		}
+	}
+	return strings.Join(items, " ")
+}

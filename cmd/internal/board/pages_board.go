@@ -1,0 +1,204 @@
+package board
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/gavel/gavel/cmd/internal/board/catalog"
+	"github.com/gavel/gavel/cmd/internal/board/standings"
+	"github.com/gavel/gavel/cmd/internal/store"
+)
+
+// card is a problem with how far one user has come on it.
+type card struct {
+	*catalog.Entry
+	Standings []standings.Standing
+	// Solved counts the parts solved, and Earned is their XP.
+	Solved, Earned int
+	// Solvers counts those who solved the last part.
+	Solvers int
+}
+
+func (c card) Complete() bool { return c.Solved == len(c.Standings) }
+
+func (c card) Today() bool { return !c.Date.IsZero() && time.Since(c.Date) < 24*time.Hour }
+
+func (b *Board) card(user int64, entry *catalog.Entry) card {
+	c := card{Entry: entry, Standings: b.standings.Standings(user, standings.Shares(entry.Problem.Problem))}
+	for _, standing := range c.Standings {
+		c.Solvers = standing.Solvers
+		if standing.Rank > 0 {
+			c.Solved++
+			c.Earned += standing.XP
+		}
+	}
+	return c
+}
+
+func (b *Board) cards(user int64) []card {
+	var cards []card
+	for _, entry := range b.openProblems() {
+		cards = append(cards, b.card(user, entry))
+	}
+	return cards
+}
+
+func (b *Board) homePage(r *request) error {
+	var page struct {
+		Newest  *card
+		Earlier []card
+		Tag     string
+	}
+	page.Earlier, page.Tag = b.cards(r.user.ID), r.FormValue("tag")
+	if page.Tag != "" {
+		page.Earlier = slices.DeleteFunc(page.Earlier, func(c card) bool { return !slices.Contains(c.Tags, page.Tag) })
+	} else if len(page.Earlier) > 0 {
+		page.Newest, page.Earlier = &page.Earlier[0], page.Earlier[1:]
+	}
+	return b.page(r, "home", "", page)
+}
+
+// pager links to the pages around one of a ranking.
+type pager struct{ Previous, Next int64 }
+
+// paginate returns where the requested page starts and ends among n rows.
+func paginate(r *request, n int) (from, to int, links pager, err error) {
+	page, err := r.number("page")
+	page = min(max(page, 1), int64(max(n-1, 0)/pageSize+1))
+	from = int(page-1) * pageSize
+	to, links.Previous = min(from+pageSize, n), page-1
+	if to < n {
+		links.Next = page + 1
+	}
+	return from, to, links, err
+}
+
+func (b *Board) leaderboardPage(r *request) error {
+	leaders := b.standings.Leaderboard(b.shares())
+	from, to, links, err := paginate(r, len(leaders))
+	if err != nil {
+		return err
+	}
+	page := struct {
+		Leaders []standings.Leader
+		Most    int
+		Pager   pager
+	}{Leaders: slices.Clone(leaders[from:to]), Pager: links}
+	if len(leaders) > 0 {
+		page.Most = leaders[0].XP
+	}
+	// A user's own row is on every page.
+	if own := placeOf(r.user.ID, leaders); own >= to {
+		page.Leaders = append(page.Leaders, leaders[own])
+	} else if own >= 0 && own < from {
+		page.Leaders = slices.Insert(page.Leaders, 0, leaders[own])
+	}
+	return b.page(r, "leaderboard", "Leaderboard", page)
+}
+
+func placeOf(user int64, leaders []standings.Leader) int {
+	return slices.IndexFunc(leaders, func(l standings.Leader) bool { return l.User == user })
+}
+
+type rankRow struct {
+	Rank int
+	store.Solve
+}
+
+type partRanking struct {
+	standings.Standing
+	Rows []rankRow
+}
+
+func (b *Board) ranksPage(r *request) error {
+	entry, err := b.problem(r.PathValue("slug"))
+	if err != nil {
+		return err
+	}
+	page := struct {
+		Card  card
+		Parts []partRanking
+		Pager pager
+	}{Card: b.card(r.user.ID, entry)}
+	longest := slices.MaxFunc(page.Card.Standings, func(a, b standings.Standing) int { return a.Solvers - b.Solvers })
+	from, to, links, err := paginate(r, longest.Solvers)
+	if err != nil {
+		return err
+	}
+	page.Pager = links
+	for _, standing := range page.Card.Standings {
+		part := partRanking{Standing: standing}
+		for i, solve := range b.standings.Ranking(standing.Part) {
+			if from <= i && i < to || solve.User == r.user.ID {
+				part.Rows = append(part.Rows, rankRow{i + 1, solve})
+			}
+		}
+		page.Parts = append(page.Parts, part)
+	}
+	return b.page(r, "ranks", "Ranks: "+entry.Name(), page)
+}
+
+// listing is a page of submissions.
+type listing struct {
+	Rows []store.Summary
+	// Older is the address of the next page, if there is one.
+	Older    string
+	WithUser bool
+}
+
+func (b *Board) listing(r *request, filter store.Filter) (listing, error) {
+	rows, next, err := b.submissions(r, filter)
+	list := listing{Rows: rows}
+	if next != 0 {
+		query := r.URL.Query()
+		query.Set("before", strconv.FormatInt(next, 10))
+		list.Older = "?" + query.Encode()
+	}
+	return list, err
+}
+
+func (b *Board) progressPage(r *request) error {
+	leaders := b.standings.Leaderboard(b.shares())
+	page := struct {
+		Cards                        []card
+		Submissions                  listing
+		Solved, Total, Rank, Leaders int
+	}{Rank: placeOf(r.user.ID, leaders) + 1, Leaders: len(leaders)}
+	for _, c := range b.cards(r.user.ID) {
+		page.Total++
+		if c.Complete() {
+			page.Solved++
+		}
+		if c.Solved > 0 {
+			page.Cards = append(page.Cards, c)
+		}
+	}
+	var err error
+	if page.Submissions, err = b.listing(r, store.Filter{User: r.user.ID}); err != nil {
+		return err
+	}
+	return b.page(r, "progress", "Your progress", page)
+}
+
+func (b *Board) image(r *request) error {
+	entry, err := b.problem(r.PathValue("slug"))
+	if err != nil {
+		return err
+	}
+	file, err := entry.OpenImage(r.PathValue("name"))
+	if err != nil {
+		return refuse(http.StatusNotFound, "there is no such image")
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	// An SVG that is opened by itself could otherwise run a script as the board.
+	r.w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; sandbox")
+	r.w.Header().Set("Cache-Control", "no-cache")
+	http.ServeContent(r.w, r.Request, info.Name(), info.ModTime(), file)
+	return nil
+}

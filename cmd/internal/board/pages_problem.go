@@ -1,0 +1,123 @@
+package board
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/judge"
+)
+
+// firstLanguage is what the editor shows a visitor who has chosen none.
+const firstLanguage = "python"
+
+type problemPage struct {
+	Card      card
+	Samples   []judge.Sample
+	Languages []judge.Language
+	// Program is what the editor holds. Where it is Given, it takes the place of a draft.
+	Program program
+	Given   bool
+	// Input is the contestant's own, and UseInput says that a run takes it.
+	Input    string
+	UseInput bool
+	Panel    panel
+	Recent   listing
+}
+
+func (b *Board) newProblemPage(r *request) (*problemPage, error) {
+	entry, samples, err := b.problemWithSamples(r)
+	if err != nil {
+		return nil, err
+	}
+	page := &problemPage{
+		Card: b.card(r.user.ID, entry), Samples: samples, Languages: b.languagesFor(r.Context(), entry),
+		Panel: panel{Cases: notYetRun(entry)},
+	}
+	if len(samples) > 0 {
+		page.Input = samples[0].Raw
+	}
+	page.UseInput = len(samples) == 0
+	if r.user.ID != 0 {
+		page.Recent.Rows, err = b.store.Submissions(store.Filter{User: r.user.ID, Problem: entry.Slug}, 5)
+	}
+	return page, err
+}
+
+// choose returns the first of the languages that the page offers, or else any.
+func (p *problemPage) choose(ids ...string) string {
+	for _, id := range ids {
+		if slices.ContainsFunc(p.Languages, func(l judge.Language) bool { return l.ID == id }) {
+			return id
+		}
+	}
+	if len(p.Languages) == 0 {
+		return ""
+	}
+	return p.Languages[0].ID
+}
+
+func (b *Board) problemPage(r *request) error {
+	page, err := b.newProblemPage(r)
+	if err != nil {
+		return err
+	}
+	var latest string
+	if len(page.Recent.Rows) > 0 {
+		latest = page.Recent.Rows[0].Language
+	}
+	page.Program.Language = page.choose(r.FormValue("language"), latest, firstLanguage)
+	page.Program.Source = page.Card.Starter(page.Program.Language)
+	if from := r.FormValue("from"); from != "" {
+		sub, err := b.submission(r, from)
+		if err != nil {
+			return err
+		}
+		page.Program, page.Given = program{Language: page.choose(sub.Language), Part: sub.Part, Source: sub.Source}, true
+	}
+	return b.page(r, "problem", page.Card.Name(), page)
+}
+
+func formProgram(r *request) program {
+	return program{r.PathValue("slug"), r.PostFormValue("language"), r.PostFormValue("part"), r.PostFormValue("source")}
+}
+
+func (b *Board) runForm(r *request) error {
+	page, err := b.newProblemPage(r)
+	if err != nil {
+		return err
+	}
+	page.Program, page.Given = formProgram(r), true
+	page.Input, page.UseInput = r.PostFormValue("input"), r.PostFormValue("on") == "input"
+	var input *string
+	if page.UseInput {
+		input = &page.Input
+	}
+	result, err := b.run(r, page.Program, input)
+	if err != nil {
+		return err
+	}
+	page.Panel = panel{Status: "ran", Result: &result, Cases: result.Cases}
+	return b.page(r, "problem", page.Card.Name(), page)
+}
+
+func (b *Board) submitForm(r *request) error {
+	id, err := b.submit(r, formProgram(r))
+	if err != nil {
+		return err
+	}
+	return r.redirect(fmt.Sprint("/submissions/", id))
+}
+
+func (b *Board) submissionPage(r *request) error {
+	sub, err := b.submission(r, r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	page := struct {
+		store.Summary
+		Source string
+		Panel  panel
+	}{sub.Summary, sub.Source, b.submissionPanel(r, sub)}
+	return b.page(r, "submission", fmt.Sprint("Submission ", sub.ID), page)
+}

@@ -1,0 +1,149 @@
+package board
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/cmd/internal/store"
+)
+
+// policy lets a page load only from the board. The nonce is for the editor's styles.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-%s'; img-src 'self' data:; font-src 'self'; " +
+	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// request is one exchange with a client.
+type request struct {
+	*http.Request
+	w *response
+	// user has an ID of 0 for a visitor who is not signed in.
+	user store.User
+	// session is the secret of the cookie that signed the user in, if one did.
+	session string
+	nonce   string
+}
+
+func (r *request) isAPI() bool { return strings.HasPrefix(r.URL.Path, "/api/") }
+
+// wantsFragment says that a page's script is asking, for a piece of that page.
+func (r *request) wantsFragment() bool { return r.Header.Get("X-Fragment") != "" }
+
+func (r *request) redirect(to string) error {
+	http.Redirect(r.w, r.Request, to, http.StatusSeeOther)
+	return nil
+}
+
+// number reads a query parameter or form field. It is 0 where that is absent.
+func (r *request) number(name string) (int64, error) {
+	n, err := strconv.ParseInt(cmp.Or(r.FormValue(name), "0"), 10, 64)
+	if err != nil || n < 0 {
+		return 0, refuse(http.StatusBadRequest, "%q must be a whole number", name)
+	}
+	return n, nil
+}
+
+// response remembers its status.
+type response struct {
+	http.ResponseWriter
+	status int
+}
+
+func (w *response) WriteHeader(status int) {
+	w.status = status
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w *response) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+// refusal is an error that the client may read.
+type refusal struct {
+	status int
+	text   string
+}
+
+func (r *refusal) Error() string { return r.text }
+
+func refuse(status int, format string, args ...any) error {
+	return &refusal{status, fmt.Sprintf(format, args...)}
+}
+
+// asRefusal returns what err tells the client, or nil where err is not for their eyes.
+func asRefusal(err error) *refusal {
+	if text, ok := errors.AsType[store.Refusal](err); ok {
+		return &refusal{http.StatusBadRequest, string(text)}
+	}
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return &refusal{http.StatusRequestEntityTooLarge, "the request is larger than " + report.Bytes(tooLarge.Limit)}
+	}
+	refused, _ := errors.AsType[*refusal](err)
+	return refused
+}
+
+func (b *Board) handler(route route) http.HandlerFunc {
+	return func(w http.ResponseWriter, plain *http.Request) {
+		start := time.Now()
+		plain.Body = http.MaxBytesReader(w, plain.Body, route.maxBody)
+		r := &request{Request: plain, w: &response{ResponseWriter: w}, nonce: rand.Text()}
+		header := w.Header()
+		header.Set("Content-Security-Policy", fmt.Sprintf(policy, r.nonce))
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("Cache-Control", "no-store")
+
+		err := b.admit(r, route)
+		if err == nil {
+			err = route.handle(r)
+		}
+		if err != nil && r.Context().Err() == nil {
+			b.fail(r, err)
+		}
+
+		status, took := cmp.Or(r.w.status, http.StatusOK), time.Since(start)
+		b.metrics.requests.WithLabelValues(route.pattern, strconv.Itoa(status)).Observe(took.Seconds())
+		level := slog.LevelDebug
+		if r.Method == http.MethodPost {
+			level = slog.LevelInfo
+		}
+		b.log.Log(r.Context(), level, "request", "method", r.Method, "path", r.URL.Path, "status", status,
+			"user", r.user.Name, "client", b.client(r), "took", took.Round(time.Microsecond))
+	}
+}
+
+// fail answers with an error, in the form that the client asked in.
+func (b *Board) fail(r *request, err error) {
+	refused := asRefusal(err)
+	if refused == nil {
+		b.log.Error("a request failed", "path", r.URL.Path, "error", err)
+		refused = &refusal{http.StatusInternalServerError, "the board failed, and its log says why"}
+	}
+	switch {
+	case r.w.status != 0: // too late to say so
+	case r.isAPI():
+		if refused.status == http.StatusUnauthorized {
+			r.w.Header().Set("WWW-Authenticate", "Bearer")
+		}
+		r.json(refused.status, map[string]string{"error": refused.text})
+	case r.wantsFragment():
+		http.Error(r.w, sentence(refused.text), refused.status)
+	case refused.status == http.StatusUnauthorized && r.Method == http.MethodGet:
+		r.redirect("/signin?next=" + url.QueryEscape(r.URL.RequestURI()))
+	default:
+		page := errorPage{refused.status, refused.text}
+		if err := b.render(r, refused.status, "error", http.StatusText(refused.status), page); err != nil {
+			http.Error(r.w, refused.text, refused.status)
+		}
+	}
+}
+
+type errorPage struct {
+	Status int
+	Text   string
+}

@@ -1,0 +1,124 @@
+// Package statement turns a problem's Markdown into HTML that is safe in a page and
+// loads nothing from elsewhere.
+//
+// Raw HTML is dropped. Maths between $ or $$ comes out as its TeX, untouched, in an
+// element of class "math" for a script to typeset. An image on another site becomes
+// a link.
+package statement
+
+import (
+	"bytes"
+	"html/template"
+	"io/fs"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// Statement is a rendered statement.
+type Statement struct {
+	HTML template.HTML
+	// Images lists the image files that it shows, relative to the problem's folder.
+	Images []string
+	Maths  bool
+	// Teaser is the text of its first paragraph.
+	Teaser string
+}
+
+// Render renders Markdown. The address of an image file starts with imageBase.
+func Render(markdown, imageBase string) Statement {
+	engine := goldmark.New(
+		goldmark.WithExtensions(extension.Strikethrough,
+			// The default is a style attribute, which the pages' policy forbids.
+			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
+		goldmark.WithParserOptions(
+			parser.WithInlineParsers(util.Prioritized(inlineMaths{}, 150)),
+			parser.WithBlockParsers(util.Prioritized(blockMaths{}, 750))),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(mathsRenderer{}, 150))))
+	source := []byte(markdown)
+	document := engine.Parser().Parse(text.NewReader(source))
+	// The page has the title already.
+	if heading, ok := document.FirstChild().(*ast.Heading); ok && heading.Level == 1 {
+		document.RemoveChild(document, heading)
+	}
+
+	var s Statement
+	for _, node := range descendants(document) {
+		switch node := node.(type) {
+		case *ast.Image:
+			s.placeImage(node, imageBase)
+		case *formula, *formulaBlock:
+			s.Maths = true
+		case *ast.Paragraph:
+			if s.Teaser == "" && node.Parent() == document {
+				s.Teaser = plainText(node, source)
+			}
+		}
+	}
+	var html bytes.Buffer
+	engine.Renderer().Render(&html, source, document) // a buffer takes every write
+	s.HTML = template.HTML(html.String())
+	return s
+}
+
+func descendants(root ast.Node) []ast.Node {
+	var nodes []ast.Node
+	for child := root.FirstChild(); child != nil; child = child.NextSibling() {
+		nodes = append(append(nodes, child), descendants(child)...)
+	}
+	return nodes
+}
+
+func plainText(node ast.Node, source []byte) string {
+	var b strings.Builder
+	for _, part := range descendants(node) {
+		switch part := part.(type) {
+		case *formula:
+			b.Write(part.tex)
+		case *ast.Text:
+			if part.Parent().Kind() == ast.KindImage {
+				continue
+			}
+			b.Write(util.ResolveEntityNames(util.UnescapePunctuations(part.Value(source))))
+			if part.SoftLineBreak() || part.HardLineBreak() {
+				b.WriteByte(' ')
+			}
+		}
+	}
+	return strings.TrimSpace(b.String())
+}
+
+var imageExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg"}
+
+func (s *Statement) placeImage(image *ast.Image, base string) {
+	address, err := url.Parse(string(image.Destination))
+	if err == nil && address.Scheme == "data" {
+		return
+	}
+	if err == nil && address.Scheme == "" && address.Host == "" {
+		name := path.Clean(address.Path)
+		if fs.ValidPath(name) && slices.Contains(imageExtensions, strings.ToLower(path.Ext(name))) {
+			s.Images = append(s.Images, name)
+			image.Destination = []byte(base + (&url.URL{Path: name}).EscapedPath())
+			return
+		}
+	}
+	link := ast.NewLink()
+	link.Destination = image.Destination
+	for child := image.FirstChild(); child != nil; child = image.FirstChild() {
+		link.AppendChild(link, child)
+	}
+	if !link.HasChildren() {
+		link.AppendChild(link, ast.NewString([]byte("image")))
+	}
+	image.Parent().ReplaceChild(image.Parent(), image, link)
+}

@@ -3,8 +3,8 @@ package sandbox
 import (
 	"io"
 	"os"
-	"syscall"
-	"time"
+
+	"github.com/gavel/gavel/judge/internal/sandbox/slot"
 )
 
 // Command is one program to run. It starts in an empty scratch folder, the only
@@ -30,6 +30,11 @@ type Command struct {
 	Pipes *Pipes
 	// Keep, where set, saves files from the scratch folder after the run.
 	Keep *Keep
+
+	// PythonScript, where positive, says that Args[0] is CPython, that this is the
+	// index in Args of its script, and that only the interpreter's flags lie
+	// between. A fork server may then spare the run the interpreter's start-up.
+	PythonScript int
 
 	Limits Limits
 }
@@ -61,55 +66,19 @@ type Keep struct {
 	From, To string
 }
 
-// Limits bind a run with all its threads and children. All must be positive.
-type Limits struct {
-	CPU time.Duration
-	// Wall leaves out the time spent waiting for a busy CPU.
-	Wall   time.Duration
-	Memory int64
-	// Output binds Stdout and Result, each. Stderr has no limit.
-	Output int64
-	// Scratch binds what the run writes to its scratch folder.
-	Scratch int64
-	// Processes counts threads too.
-	Processes int
-
-	// Children lets the run start processes even at a level that cannot add up
-	// their time and memory. Compilers need it; submissions do not get it.
-	Children bool
-	// SmallStack keeps the usual 8 MiB stack limit, for a runtime that sizes its
-	// threads by it. Otherwise the stack may grow to Memory.
-	SmallStack bool
-}
-
-// Limit names the limit that a run broke.
-type Limit string
+type (
+	// Limits bind a run with all its threads and children.
+	Limits = slot.Limits
+	// Limit names the limit that a run broke.
+	Limit = slot.Limit
+	// Outcome is how a program ended. That the sandbox failed is an error instead.
+	Outcome = slot.Outcome
+)
 
 // The limits that can be broken.
 const (
-	CPULimit    Limit = "cpu"
-	WallLimit   Limit = "wall"
-	MemoryLimit Limit = "memory"
-	OutputLimit Limit = "output"
+	CPULimit    = slot.CPULimit
+	WallLimit   = slot.WallLimit
+	MemoryLimit = slot.MemoryLimit
+	OutputLimit = slot.OutputLimit
 )
-
-// Outcome is how a program ended. That the sandbox failed is an error instead.
-type Outcome struct {
-	// Broke is the limit that the run passed, whether or not it was stopped for it.
-	Broke Limit
-	// Signal is the signal that ended the program, or 0 if it exited with ExitCode.
-	Signal   syscall.Signal
-	ExitCode int
-	CPU      time.Duration
-	Wall     time.Duration
-	// Memory is the peak, in bytes.
-	Memory int64
-	// Note tells of something that the sandbox denied and that may explain a
-	// failure, such as a new process or a full scratch folder.
-	Note string
-}
-
-// OK says that the program exited with 0 inside its limits.
-func (o Outcome) OK() bool {
-	return o.Broke == "" && o.Signal == 0 && o.ExitCode == 0
-}

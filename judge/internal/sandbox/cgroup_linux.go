@@ -1,0 +1,148 @@
+package sandbox
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gavel/gavel/judge/internal/sandbox/slot"
+)
+
+// treePrefix starts the name of a sandbox's cgroup.
+const treePrefix = "gavel-sandbox-"
+
+// cgroupTree is a sandbox's cgroup, below gavel's own in each hierarchy. A lock
+// on its folder tells other gavels that it is not a leftover.
+type cgroupTree struct {
+	slot.Cgroup
+	locks []*os.File
+}
+
+func folders(c slot.Cgroup) []string {
+	if c.Memory == "" {
+		return nil
+	}
+	dirs := []string{c.Memory, c.CPU, c.Pids}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+func child(c slot.Cgroup, name string) slot.Cgroup {
+	return slot.Cgroup{Unified: c.Unified, Memory: c.Memory + "/" + name, CPU: c.CPU + "/" + name, Pids: c.Pids + "/" + name}
+}
+
+func openCgroupTree() (*cgroupTree, error) {
+	base, err := home.acquire()
+	if err != nil {
+		return nil, err
+	}
+	t := &cgroupTree{Cgroup: child(base, treePrefix+rand.Text()[:10])}
+	for _, dir := range folders(t.Cgroup) {
+		clearLeftovers(filepath.Dir(dir))
+		lock, err := makeLocked(dir)
+		if err != nil {
+			return nil, errors.Join(err, t.close())
+		}
+		t.locks = append(t.locks, lock)
+	}
+	if t.Unified {
+		if err := enableControllers(t.Memory); err != nil {
+			return nil, errors.Join(err, t.close())
+		}
+	}
+	return t, nil
+}
+
+// makeLocked tries again if another gavel clears the folder before it is locked.
+func makeLocked(dir string) (*os.File, error) {
+	for {
+		if err := os.Mkdir(dir, 0o700); err != nil {
+			return nil, err
+		}
+		lock, err := os.Open(dir)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		for err = unix.EINTR; err == unix.EINTR; {
+			err = unix.Flock(int(lock.Fd()), unix.LOCK_EX)
+		}
+		if err == nil && exists(dir) {
+			return lock, nil
+		}
+		lock.Close()
+		if err != nil {
+			return nil, fmt.Errorf("lock %s: %w", dir, err)
+		}
+	}
+}
+
+// clearLeftovers removes the cgroups of gavels that have died. One that it cannot
+// remove is another user's, or is left for the next time.
+func clearLeftovers(base string) {
+	entries, _ := os.ReadDir(base)
+	for _, e := range entries {
+		if !strings.HasPrefix(e.Name(), treePrefix) {
+			continue
+		}
+		if lock, err := os.Open(filepath.Join(base, e.Name())); err == nil {
+			if unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil {
+				_ = removeCgroup(lock.Name())
+			}
+			lock.Close()
+		}
+	}
+}
+
+func (t *cgroupTree) add(name string) (slot.Cgroup, error) {
+	c := child(t.Cgroup, name)
+	for _, dir := range folders(c) {
+		if err := os.Mkdir(dir, 0o755); err != nil {
+			return c, err
+		}
+	}
+	if c.Unified {
+		return c, enableControllers(c.Memory)
+	}
+	return c, nil
+}
+
+func (t *cgroupTree) close() (err error) {
+	for _, lock := range t.locks {
+		err = errors.Join(err, removeCgroup(lock.Name()), lock.Close())
+	}
+	return errors.Join(err, home.release())
+}
+
+// removeCgroup removes a cgroup and those below it. It allows the kernel a moment
+// to be done with processes that have been killed.
+func removeCgroup(dir string) error {
+	err := unix.Rmdir(dir)
+	for pause := time.Duration(0); err == unix.EBUSY && pause < 300*time.Millisecond; pause = 2*pause + time.Millisecond {
+		time.Sleep(pause)
+		entries, _ := os.ReadDir(dir)
+		for _, e := range entries {
+			if !e.IsDir() {
+				continue
+			}
+			if err := removeCgroup(filepath.Join(dir, e.Name())); err != nil {
+				return err
+			}
+		}
+		err = unix.Rmdir(dir)
+	}
+	if err != nil && err != unix.ENOENT {
+		return fmt.Errorf("remove the cgroup %s: %w", dir, err)
+	}
+	return nil
+}

@@ -1,0 +1,208 @@
+package slot
+
+import (
+	"os"
+	"syscall"
+	"time"
+)
+
+// clockTick is the unit of the times in /proc/PID/stat.
+const clockTick = 10 * time.Millisecond
+
+// meter gathers the measurements of one run.
+type meter struct {
+	usage
+	// waits holds the time that each thread has waited for a CPU.
+	waits map[string]time.Duration
+	// reapedCPU and reapedPeak are of the processes that have been waited for.
+	reapedCPU  time.Duration
+	reapedPeak int64
+	// mapped is the most that the run had resident of files and its input.
+	mapped int64
+	// refused is the largest allocation that was beyond the machine.
+	refused int64
+	checks  int
+}
+
+// checkEvery is the longest that a run goes unmeasured. Without a cgroup, only
+// measuring bounds its memory.
+func (j *jail) checkEvery() time.Duration {
+	if j.cgroup != nil {
+		return 50 * time.Millisecond
+	}
+	return 10 * time.Millisecond
+}
+
+// tasksOf returns the folders in /proc of a process's threads.
+func tasksOf(pid int) []string {
+	dir := "/proc/" + itoa(pid) + "/task/"
+	fd, err := open(dir, syscall.O_RDONLY|syscall.O_DIRECTORY)
+	if err != nil {
+		return nil
+	}
+	defer syscall.Close(fd)
+	var buffer [4096]byte
+	var tasks []string
+	for {
+		n, _ := syscall.ReadDirent(fd, buffer[:])
+		if n <= 0 {
+			break
+		}
+		_, _, tasks = syscall.ParseDirent(buffer[:n], -1, tasks)
+	}
+	for i, name := range tasks {
+		tasks[i] = dir + name
+	}
+	return tasks
+}
+
+// eachProcess visits the processes of a run, each before its children.
+func (j *jail) eachProcess(l Limits, p process, visit func(pid int, tasks []string)) {
+	queue := []int{p.pid}
+	alone := j.Level != Off && j.cgroup == nil && !l.Children
+	if !alone {
+		for _, orphan := range j.ownChildren() {
+			if orphan != p.pid {
+				queue = append(queue, orphan)
+			}
+		}
+	}
+	for i := 0; i < len(queue); i++ {
+		tasks := tasksOf(queue[i])
+		visit(queue[i], tasks)
+		for t := 0; !alone && t < len(tasks); t++ {
+			for _, child := range fields(readFile(tasks[t] + "/children")) {
+				queue = append(queue, int(atoi(child)))
+			}
+		}
+	}
+}
+
+// measure takes the measurements of a run that is under way.
+func (j *jail) measure(r *Request, p process) usage {
+	m := &j.meter
+	m.checks++
+	j.reapOrphans(p)
+	if j.cgroup != nil {
+		j.eachProcess(r.Limits, p, func(_ int, tasks []string) { m.addWaits(tasks) })
+		j.cgroup.measure(m)
+		return m.usage
+	}
+	cpu, threads, own, mapped := m.reapedCPU, 0, int64(0), int64(0)
+	room := scratchRoom(r)
+	j.eachProcess(r.Limits, p, func(pid int, tasks []string) {
+		m.addWaits(tasks)
+		o, f := residentMemory(tasks, r.Stdin.Size+placedSize(r))
+		cpu, threads, own, mapped = cpu+processCPU(pid), threads+len(tasks), own+o, mapped+f
+		if j.view == nil && m.checks%scratchCheckEvery == 0 {
+			room -= deletedSize(pid)
+		}
+	})
+	m.cpu, m.peak, m.mapped = max(m.cpu, cpu), max(m.peak, own), max(m.mapped, mapped)
+	m.outOfMemory = m.peak > r.Limits.Memory
+	// The filter's listener holds the count to the limit, but for a few at once.
+	if threads > 2*r.Limits.Processes || threads > r.Limits.Processes && j.listener < 0 {
+		m.note, m.overrun = tooManyNote(r.Limits), true
+	}
+	if j.view == nil && m.checks%scratchCheckEvery == 0 && (room < 0 || overflows(j.scratch, &room)) {
+		m.note, m.overrun = scratchFullNote, true
+	}
+	return m.usage
+}
+
+// scratchCheckEvery spaces out the walks of a scratch folder on disk.
+const scratchCheckEvery = 3
+
+func tooManyNote(l Limits) string {
+	return "it reached the limit of " + itoa(l.Processes) + " processes and threads"
+}
+
+// reapOrphans keeps ended orphans from counting against the process limit.
+func (j *jail) reapOrphans(p process) {
+	for _, pid := range j.ownChildren() {
+		var used syscall.Rusage
+		if pid == p.pid {
+			continue
+		}
+		if reaped, _ := syscall.Wait4(pid, nil, syscall.WNOHANG|syscall.WALL, &used); reaped > 0 {
+			j.meter.addReaped(cpuTime(&used), used.Maxrss)
+		}
+	}
+}
+
+func (m *meter) addWaits(tasks []string) {
+	if m.waits == nil {
+		m.waits = map[string]time.Duration{}
+	}
+	for _, task := range tasks {
+		if stat := fields(readFile(task + "/schedstat")); len(stat) > 1 {
+			wait := time.Duration(atoi(stat[1]))
+			m.waited += max(wait-m.waits[task], 0)
+			m.waits[task] = wait
+		}
+	}
+}
+
+func (m *meter) addReaped(cpu time.Duration, peakKiB int64) {
+	m.reapedCPU += cpu
+	m.reapedPeak = max(m.reapedPeak, peakKiB<<10)
+}
+
+// settle gives the final figures of a run that had no cgroup. The kernel's peak
+// catches what lay between two measurements, but has mapped files in it.
+func (m *meter) settle(l Limits) {
+	m.cpu = max(m.cpu, m.reapedCPU)
+	m.peak = max(m.peak, m.reapedPeak-m.mapped)
+	m.outOfMemory = m.peak > l.Memory
+}
+
+// processCPU returns the CPU time of a process and of the children it has reaped.
+func processCPU(pid int) (cpu time.Duration) {
+	// The name before these fields may have spaces in it, so count from the last ')'.
+	stat := readFile("/proc/" + itoa(pid) + "/stat")
+	for found := true; found; {
+		var after string
+		if _, after, found = cut(stat, ")"); found {
+			stat = after
+		}
+	}
+	const userTime, afterTimes = 11, 15
+	if words := fields(stat); len(words) >= afterTimes {
+		for _, ticks := range words[userTime:afterTimes] {
+			cpu += time.Duration(atoi(ticks)) * clockTick
+		}
+	}
+	return cpu
+}
+
+// residentMemory returns what a process holds of its own, and of files. Inputs
+// are shared memory to the kernel, so up to their size that counts as files.
+func residentMemory(tasks []string, inputs int64) (own, mapped int64) {
+	// A main thread that has exited shows no memory.
+	for _, task := range tasks {
+		status := readFile(task + "/status")
+		if valueOf(status, "VmRSS:") == 0 {
+			continue
+		}
+		shared := valueOf(status, "RssShmem:") << 10
+		own = (valueOf(status, "RssAnon:") + valueOf(status, "VmSwap:") + valueOf(status, "VmPTE:")) << 10
+		return own + max(shared-inputs, 0), valueOf(status, "RssFile:")<<10 + min(shared, inputs)
+	}
+	return 0, 0
+}
+
+// deletedSize returns the size of the nameless files that a process holds open.
+func deletedSize(pid int) (size int64) {
+	dir := "/proc/" + itoa(pid) + "/fd/"
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		var stat syscall.Stat_t
+		if syscall.Stat(dir+e.Name(), &stat) != nil || stat.Nlink != 0 {
+			continue
+		}
+		if name, _ := os.Readlink(dir + e.Name()); name != "/memfd:stdin (deleted)" {
+			size += stat.Size
+		}
+	}
+	return size
+}

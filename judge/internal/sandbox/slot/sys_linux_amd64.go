@@ -1,0 +1,6 @@
+package slot
+
+const (
+	sysSeccomp     = 317
+	sysMemfdCreate = 319
+)

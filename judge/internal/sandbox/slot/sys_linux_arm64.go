@@ -1,0 +1,6 @@
+package slot
+
+const (
+	sysSeccomp     = 277
+	sysMemfdCreate = 279
+)

@@ -38,7 +38,20 @@ func JSON(w io.Writer, r *Report) error {
 			return err
 		}
 	}
-	b.WriteString("\n]}\n")
+	b.WriteString("\n]")
+	notes := map[string][]string{}
+	for _, p := range r.Problems {
+		if len(p.Notes) > 0 {
+			notes[p.Slug] = p.Notes
+		}
+	}
+	if len(notes) > 0 {
+		b.WriteString(`,"notes":`)
+		if err := encoder.Encode(notes); err != nil {
+			return err
+		}
+	}
+	b.WriteString("}\n")
 	_, err := b.WriteTo(w)
 	return err
 }

@@ -21,6 +21,8 @@ type Problem struct {
 	*problem.Problem
 	// Cases has all of them, where a result has only those that were selected.
 	Cases []problem.Case
+	// Notes say how its time limit was derived, and what of it was not run.
+	Notes []string
 	// Samples is filled in for feedback only.
 	Samples []judge.Sample
 }

@@ -131,7 +131,7 @@ func (p page) shape(text string, s shape) []string {
 	if p.full || s.head == 0 || left < 2 {
 		return fitted
 	}
-	return slices.Replace(fitted, s.head, s.head+left, p.s.Dim(fmt.Sprintf("… %d more lines with -v", left)))
+	return slices.Replace(fitted, s.head, s.head+left, p.s.Dim(fmt.Sprintf("… %d more lines; -v shows them", left)))
 }
 
 func collapseRepeats(lines []string) []string {
@@ -142,7 +142,7 @@ func collapseRepeats(lines []string) []string {
 			run++
 		}
 		if run > 3 {
-			kept = append(kept, lines[0], fmt.Sprintf("… and %d times more", run-1))
+			kept = append(kept, lines[0], fmt.Sprintf("… %d more of the same", run-1))
 		} else {
 			kept = append(kept, lines[:run]...)
 		}

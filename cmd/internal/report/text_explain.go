@@ -44,7 +44,7 @@ func (e explainer) explain(r *judge.Result, brief bool) {
 }
 
 func (e explainer) expectation(r *judge.Result) {
-	if shouldFail(r) && !r.AsExpected {
+	if shouldFail(r) && !r.AsExpected && (r.Message == "" || r.Verdict == judge.CE) {
 		e.prose(fmt.Sprintf("got %s, which is not what %s/ calls for", r.Verdict, r.Folder), e.s.Bad)
 	}
 }

@@ -41,7 +41,7 @@ func (t *table) add(r *row) {
 	t.cases = max(t.cases, len(r.marks))
 	t.nameWidth = max(t.nameWidth, Width(SafeLine(r.result.Submission)))
 	t.leafWidth = max(t.leafWidth, Width(leafName(r.result)))
-	t.scoreWidth = max(t.scoreWidth, scoreWidth(r.result.MaxScore))
+	t.scoreWidth = max(t.scoreWidth, len("100"), scoreWidth(r.result.MaxScore))
 	t.hasNotes = t.hasNotes || shouldFail(r.result)
 	if r.result.Folder == "" {
 		t.unsorted++

@@ -52,16 +52,20 @@ func (p page) prose(text string, tone func(string) string) {
 // item is a piece of safe text, without and with its colours.
 type item struct{ plain, painted string }
 
-// list writes items with a dot between them, on as few lines as they fit.
+// list writes items with a dot between them, or a space after one that ends
+// in a comma, on as few lines as they fit.
 func (p page) list(items []item) {
 	var lines []string
 	used := 0
 	for i, it := range items {
-		width := Width(it.plain)
-		if used += Width(" · ") + width; i == 0 || p.room() > 0 && used > p.room() {
+		width, between := Width(it.plain), " · "
+		if i > 0 && strings.HasSuffix(items[i-1].plain, ",") {
+			between = " "
+		}
+		if used += Width(between) + width; i == 0 || p.room() > 0 && used > p.room() {
 			lines, used = append(lines, it.painted), width
 		} else {
-			lines[len(lines)-1] += p.s.Dim(" · ") + it.painted
+			lines[len(lines)-1] += p.s.Dim(between) + it.painted
 		}
 	}
 	p.lines(lines)
@@ -81,6 +85,9 @@ func wrap(line string, width int) []string {
 	var pieces []string
 	for width > 0 && Width(line) > width {
 		piece := columns.Truncate(line, width, "")
+		if piece == "" { // one character that is wider than the page
+			break
+		}
 		if space := strings.LastIndexByte(piece, ' '); space > len(piece)/2 {
 			piece = piece[:space+1]
 		}

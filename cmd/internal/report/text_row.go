@@ -59,14 +59,21 @@ func (l layout) title() []string {
 	if p.Title != "" && p.Title != p.Slug {
 		title = gap + SafeLine(p.Title)
 	}
+	var notes []string
+	for _, note := range p.Notes {
+		for _, piece := range wrap(SafeLine(note), page{s: l.s}.room()) {
+			notes = append(notes, l.s.Dim(piece))
+		}
+	}
 	if room := l.s.Width - 1; room > 0 && Width(slug+title+"   "+limits) > room {
 		slug = Clip(slug, room)
 		if room -= Width(slug); room < leastName {
 			title = ""
 		}
-		return []string{l.s.Bold(slug) + Clip(title, room), l.s.Dim(Clip(limits, l.s.Width-1))}
+		title = Clip(title, room)
+		return append([]string{l.s.Bold(slug) + title, l.s.Dim(Clip(limits, l.s.Width-1))}, notes...)
 	}
-	return []string{l.s.Bold(slug) + title + "   " + l.s.Dim(limits)}
+	return append([]string{l.s.Bold(slug) + title + "   " + l.s.Dim(limits)}, notes...)
 }
 
 func (l layout) row(r *row) string {
@@ -177,31 +184,33 @@ func (l layout) outcome(r *judge.Result, tone func(string) string) string {
 	return line + l.s.Dim(strings.TrimRight(usage, " "))
 }
 
-// scoreText is a whole number that is never rounded to none or all of the points.
-// It says out of how many, unless that is 100.
+// scoreText is rounded, but never to none or all of the points. It says out of how
+// many, unless that is 100 or has no bound.
 func scoreText(score, maxScore float64) string {
-	shown := math.Round(score)
-	switch {
-	case needsDecimal(maxScore):
-		return decimal(score, 1) + "/" + decimal(maxScore, 1)
-	case score > 0 && score < maxScore:
-		shown = min(max(shown, 1), maxScore-1)
+	if maxScore == 0 {
+		return decimal(score, 2)
+	}
+	places := scorePlaces(maxScore)
+	if step := math.Pow10(-places); score > 0 && score < maxScore {
+		score = min(max(score, step), maxScore-step)
 	}
 	if maxScore == 100 {
-		return decimal(shown, 0)
+		return decimal(score, places)
 	}
-	return decimal(shown, 0) + "/" + decimal(maxScore, 0)
+	return decimal(score, places) + "/" + decimal(maxScore, places)
 }
 
-func needsDecimal(maxScore float64) bool { return maxScore < 10 || maxScore != math.Round(maxScore) }
+func scorePlaces(maxScore float64) int {
+	if maxScore < 10 || maxScore != math.Round(maxScore) {
+		return 2
+	}
+	return 0
+}
 
 // scoreWidth is that of the longest scoreText.
 func scoreWidth(maxScore float64) int {
-	switch {
-	case maxScore == 0:
-		return len("100")
-	case needsDecimal(maxScore):
-		return len(scoreText(math.Floor(maxScore)+0.5, maxScore))
+	if maxScore == 0 {
+		return len("12345.67")
 	}
-	return len(scoreText(maxScore, maxScore))
+	return max(len(scoreText(maxScore, maxScore)), len(scoreText(math.Floor(maxScore)-0.01, maxScore)))
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gavel/gavel/judge"
 )
@@ -24,15 +23,18 @@ func WriteSummary(w io.Writer, s Style, r *Report) {
 		Skipped:          {"skipped", s.Warn},
 		NotGraded:        {"not graded", s.Dim},
 	}
-	var plain, painted []string
+	var items []item
+	lead, left := Plural(len(r.Results), "submission")+": ", len(r.Results)
 	for outcome, n := range tally {
-		if n > 0 {
-			count := strconv.Itoa(n) + " " + kinds[outcome].words
-			plain, painted = append(plain, count), append(painted, kinds[outcome].tone(count))
+		if n == 0 {
+			continue
 		}
+		count, comma := strconv.Itoa(n)+" "+kinds[outcome].words, ","
+		if left -= n; left == 0 {
+			comma = ""
+		}
+		items, lead = append(items, item{lead + count + comma, lead + kinds[outcome].tone(count) + comma}), ""
 	}
-	lead := Plural(len(r.Results), "submission") + ": "
-	items := []item{{lead + strings.Join(plain, ", "), lead + strings.Join(painted, ", ")}}
 	for _, fact := range []string{cachedCases(r.Results), fmt.Sprintf("%.1f s", r.Elapsed.Seconds()), "sandbox: " + r.Sandbox} {
 		if fact != "" {
 			items = append(items, item{fact, s.Dim(fact)})

@@ -72,14 +72,14 @@ func feedbackOn(b *strings.Builder, r *judge.Result, samples []judge.Sample) {
 		b.WriteString("Not graded: the judge failed. That is no fault of this submission.\n")
 		return
 	}
-	fmt.Fprintf(b, "%s (%s), %s of %s points\n", r.Verdict, spelledOut(r.Verdict), scoreOrDash(r.Score), decimal(r.MaxScore, 2))
+	fmt.Fprintf(b, "%s (%s), %s points\n", r.Verdict, spelledOut(r.Verdict), scoreOutOf(r.Score, r.MaxScore))
 	if r.Verdict == judge.CE {
 		fmt.Fprintf(b, "\n%s\n", Safe(strings.TrimSpace(r.Message)))
 		return
 	}
 	fmt.Fprintf(b, "%d of %s passed\n", casesPassed(r), Plural(len(r.Cases), "case"))
 	for _, s := range subscoresOf(r) {
-		fmt.Fprintf(b, "  %s: %s, %s of %s\n", SafeLine(s.Name), s.Verdict, decimal(s.Score, 2), decimal(s.MaxScore, 2))
+		fmt.Fprintf(b, "  %s: %s, %s\n", SafeLine(s.Name), s.Verdict, scoreOutOf(&s.Score, s.MaxScore))
 	}
 	heading := "\nHidden cases\n"
 	var hidden strings.Builder
@@ -92,6 +92,14 @@ func feedbackOn(b *strings.Builder, r *judge.Result, samples []judge.Sample) {
 		}
 	}
 	b.WriteString(hidden.String())
+}
+
+// scoreOutOf leaves out a maximum of 0, which says that the score has no bound.
+func scoreOutOf(score *float64, maximum float64) string {
+	if maximum == 0 {
+		return scoreOrDash(score)
+	}
+	return scoreOrDash(score) + " of " + decimal(maximum, 2)
 }
 
 func feedbackOnSample(b *strings.Builder, c *judge.CaseResult, samples []judge.Sample) {

@@ -44,10 +44,11 @@ func (b Blob) Head(n int64) (head []byte, err error) {
 		return b.Data[:n], nil
 	}
 	head = make([]byte, n)
-	return head, b.Read(func(r *io.SectionReader) error {
+	err = b.Read(func(r *io.SectionReader) error {
 		_, err := io.ReadFull(r, head)
 		return err
 	})
+	return head, err
 }
 
 // Bytes returns the whole content.

@@ -104,9 +104,11 @@ func (s *Store) Snapshot(ctx context.Context, source Blob, form Form) (Blob, err
 	})
 }
 
-// Made returns the blob stored under key. Where there is none, produce makes the
-// content and passes it to keep.
-func (s *Store) Made(ctx context.Context, key cache.Key, form Form, produce func(keep func(Blob) error) error) (Blob, error) {
+// Producer makes content and passes it to keep, after which it need not last.
+type Producer func(keep func(Blob) error) error
+
+// Made returns the blob stored under key, or else produces and stores it.
+func (s *Store) Made(ctx context.Context, key cache.Key, form Form, produce Producer) (Blob, error) {
 	dir, err := s.Cache.Entry(ctx, kind, key, func(dir string) error {
 		return produce(func(source Blob) error {
 			return source.Read(func(r *io.SectionReader) error { return write(dir, r, form) })

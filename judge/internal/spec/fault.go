@@ -1,6 +1,12 @@
 package spec
 
-import "strings"
+import (
+	"errors"
+	"strings"
+)
+
+// ErrInvalid is what every Fault matches.
+var ErrInvalid = errors.New("invalid problem or request")
 
 // Fault is a mistake in what the user gave: where, what, and what to do.
 // Several are reported at once with errors.Join.
@@ -22,3 +28,6 @@ func (f *Fault) Error() string {
 	}
 	return b.String()
 }
+
+// Is makes a Fault match ErrInvalid.
+func (f *Fault) Is(target error) bool { return target == ErrInvalid }

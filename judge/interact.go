@@ -1,0 +1,179 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/talk"
+)
+
+const (
+	// settleTime is how long an interactor that has read all of a failed submission's
+	// output gets to reject it, before it sees end of file.
+	settleTime = 300 * time.Millisecond
+	// partingTime is how long a rejected submission gets to end by itself, which only
+	// decides whether its time and stderr are reported.
+	partingTime = 300 * time.Millisecond
+	// lastWordTime is how long an interactor may go on after the submission has ended.
+	lastWordTime = 2 * checkerTime
+
+	transcriptEnds = 4 << 10
+)
+
+var (
+	errFlooded = errors.New("the submission printed too much")
+	errParted  = errors.New("the interaction is over")
+	errHung    = checkerFailure{fmt.Errorf("the interactor was still running %s after the submission had ended", seconds(lastWordTime))}
+)
+
+// interaction is a submission and an interactor, running side by side.
+type interaction struct {
+	toInteractor, toSubmission *talk.Line
+
+	// Each side's results may be read once its channel is closed.
+	submissionEnded, interactorEnded chan struct{}
+	stopSubmission, stopInteractor   context.CancelCauseFunc
+	run                              run
+	ruling                           ruling
+	runErr, rulingErr                error
+
+	drains sync.WaitGroup
+}
+
+// interact judges a case of an interactive problem. An interactor that fails makes
+// it a JE. Otherwise a rejection of what the submission wrote is WA, whatever the
+// submission did afterwards; then come the submission's own failures; then the
+// interactor's last word.
+func (e *examiner) interact(ctx context.Context, s *seat, c *contestant, tc *testCase) (outcome, error) {
+	transcript := talk.NewTranscript(transcriptEnds)
+	var said, heard io.Writer
+	if e.verbose || tc.Sample {
+		said, heard = transcript.Tap("> "), transcript.Tap("< ")
+	}
+	toInteractor, err := talk.NewLine(said)
+	if err != nil {
+		return outcome{}, err
+	}
+	toSubmission, err := talk.NewLine(heard)
+	if err != nil {
+		toInteractor.Close()
+		return outcome{}, err
+	}
+	x := &interaction{toInteractor: toInteractor, toSubmission: toSubmission}
+	x.start(ctx,
+		func(ctx context.Context) (run, error) {
+			command := c.program.Command(c.limits)
+			command.Pipes = &sandbox.Pipes{Stdin: toSubmission.Read, Stdout: toInteractor.Write}
+			return execute(ctx, s.slot, c.program, command)
+		},
+		func(ctx context.Context) (ruling, error) {
+			limits := checkerLimits(tc.input.Size + tc.answer.text.Size)
+			// It waits for as long as the submission runs, and lastWordTime bounds the rest.
+			limits.CPU, limits.Wall = limits.CPU+2*c.time, 24*time.Hour
+			return e.consult(ctx, s, tc, tc.answer.text, limits, func(command *sandbox.Command) {
+				command.Stdout = nil
+				command.Pipes = &sandbox.Pipes{Stdin: toInteractor.Read, Stdout: toSubmission.Write}
+			})
+		})
+	rejectedFirst := x.conduct(c)
+	o, err := x.outcome(c, rejectedFirst)
+	if err == nil && (o.Verdict != AC || e.verbose) {
+		o.Detail = &Detail{Stderr: clipEnds(x.run.Stderr), Transcript: validText(transcript.String())}
+	}
+	return o, err
+}
+
+func (x *interaction) start(ctx context.Context, submission func(context.Context) (run, error), interactor func(context.Context) (ruling, error)) {
+	x.submissionEnded, x.stopSubmission = startSide(ctx, submission, &x.run, &x.runErr)
+	x.interactorEnded, x.stopInteractor = startSide(ctx, interactor, &x.ruling, &x.rulingErr)
+}
+
+// startSide runs side in the background. Stopping it makes the cause its error.
+func startSide[Result any](ctx context.Context, side func(context.Context) (Result, error), result *Result, err *error) (chan struct{}, context.CancelCauseFunc) {
+	ctx, stop := context.WithCancelCause(ctx)
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		defer stop(nil)
+		if *result, *err = side(ctx); *err != nil && ctx.Err() != nil {
+			*err = context.Cause(ctx)
+		}
+	}()
+	return ended, stop
+}
+
+// conduct sees both sides to their end. It says whether the interactor rejected the
+// submission without having seen end of file, and so for what it wrote.
+func (x *interaction) conduct(c *contestant) (rejectedFirst bool) {
+	select {
+	case <-x.interactorEnded:
+		rejectedFirst = !x.ruling.accepted
+		x.toSubmission.Hang()
+		x.drains.Go(func() {
+			if x.toInteractor.Drain(c.limits.Output) {
+				x.stopSubmission(errFlooded)
+			}
+		})
+		if rejectedFirst {
+			defer time.AfterFunc(partingTime, func() { x.stopSubmission(errParted) }).Stop()
+		}
+	case <-x.submissionEnded:
+		x.drains.Go(func() { x.toSubmission.Drain(math.MaxInt64 - 1) })
+		defer time.AfterFunc(lastWordTime, func() { x.stopInteractor(errHung) }).Stop()
+		rejectedFirst = x.runErr == nil && c.outcomeOf(x.run).Verdict != AC && x.settles() && !x.ruling.accepted
+		x.toInteractor.Hang()
+	}
+	<-x.submissionEnded
+	<-x.interactorEnded
+	x.toInteractor.Hang()
+	x.toSubmission.Hang()
+	x.drains.Wait()
+	x.toInteractor.Close()
+	x.toSubmission.Close()
+	return rejectedFirst
+}
+
+// settles says whether the interactor ends on what it has been sent. Without this
+// wait, a wrong answer followed at once by a crash would be WA or RE by chance.
+func (x *interaction) settles() bool {
+	const step = settleTime / 10
+	for quiet := time.Duration(0); quiet < settleTime; quiet += step {
+		if x.toInteractor.Unread() {
+			quiet = 0
+		}
+		select {
+		case <-x.interactorEnded:
+			return true
+		case <-time.After(step):
+		}
+	}
+	return false
+}
+
+func (x *interaction) outcome(c *contestant, rejectedFirst bool) (outcome, error) {
+	if stopped := x.runErr == errParted || x.runErr == errFlooded; x.runErr != nil && !stopped {
+		return outcome{}, x.runErr
+	}
+	if x.rulingErr != nil {
+		return outcome{}, x.rulingErr
+	}
+	o := c.outcomeOf(x.run)
+	switch {
+	case rejectedFirst || o.Verdict == AC && !x.ruling.accepted:
+		o = outcome{CaseResult: o.CaseResult, Credit: x.ruling.credit}
+		o.Verdict, o.Message = WA, x.ruling.Message
+	case x.runErr == errFlooded:
+		o.Verdict, o.Message = OLE, "printed more than "+mebibytes(c.limits.Output)
+	case x.run.Broke == sandbox.WallLimit && x.ruling.time > x.run.Wall/2 && x.run.CPU < c.time/10:
+		return outcome{}, checkerFailure{fmt.Errorf("the interactor is too slow: it kept the submission waiting for %s", seconds(x.ruling.time))}
+	case x.run.Broke == sandbox.WallLimit:
+		o.Message += "; flush the output after each line that the interactor must see"
+	}
+	return o, nil
+}

@@ -1,0 +1,124 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/toolchain"
+	"github.com/gavel/gavel/judge/problem"
+)
+
+// Language is a row of the language table.
+type Language struct {
+	ID, Name   string
+	Extensions []string
+	// Functions says that it has a driver for function-style problems.
+	Functions bool
+}
+
+// Languages returns the language table of a workspace, installed or not.
+func Languages(workspace string) ([]Language, error) {
+	table, err := loadLanguages(workspace)
+	if err != nil {
+		return nil, err
+	}
+	var languages []Language
+	for _, row := range table.Languages() {
+		languages = append(languages, Language{ID: row.ID, Name: row.Name, Extensions: slices.Clone(row.Extensions), Functions: row.HasDriver()})
+	}
+	return languages, nil
+}
+
+// Starter returns the code that a contestant starts from, under its usual name.
+func Starter(workspace string, p *Problem, language string) (File, error) {
+	table, err := loadLanguages(workspace)
+	if err != nil {
+		return File{}, err
+	}
+	row, err := lookupLanguage(table, language)
+	if err != nil {
+		return File{}, err
+	}
+	return row.Starter(p.Problem)
+}
+
+func loadLanguages(workspace string) (*toolchain.Table, error) {
+	return toolchain.LoadTable(cmp.Or(workspace, "."))
+}
+
+func lookupLanguage(table *toolchain.Table, id string) (*toolchain.Language, error) {
+	if row, ok := table.Lookup(id); ok {
+		return row, nil
+	}
+	var ids []string
+	for _, row := range table.Languages() {
+		ids = append(ids, row.ID)
+	}
+	return nil, &spec.Fault{What: fmt.Sprintf("unknown language %q", id), Hint: "use one of " + strings.Join(ids, ", ")}
+}
+
+// Toolchain says whether a language can be used on this machine.
+type Toolchain struct {
+	Installed bool
+	Version   string
+	// Hint says what to install.
+	Hint string
+}
+
+// Toolchain looks for the language's programs.
+func (j *Judge) Toolchain(ctx context.Context, language string) Toolchain {
+	version, err := j.builder.Find(ctx, language)
+	if missing, ok := errors.AsType[*toolchain.MissingError](err); ok {
+		return Toolchain{Hint: missing.Hint}
+	} else if err != nil {
+		return Toolchain{Hint: err.Error()}
+	}
+	return Toolchain{Installed: true, Version: version}
+}
+
+// SelfTest grades a tiny program in the language, and fails unless it gets AC.
+func (j *Judge) SelfTest(ctx context.Context, language string) error {
+	row, err := lookupLanguage(j.languages, language)
+	if err != nil {
+		return err
+	}
+	source, output := row.SelfTest()
+	test := newProblem(&spec.Problem{
+		Problem: problem.Problem{Limits: problem.Limits{Time: 10 * time.Second, Memory: 256 << 20, Output: 1 << 20}},
+		Cases:   []spec.Case{{Expect: &spec.Answer{Text: output}}},
+		Check:   spec.Check{Kind: spec.Tokens},
+	})
+	job := Job{Problem: test, Submission: Submission{Language: language, Files: source.Files}}
+	results, err := j.Grade(ctx, []Job{job}, GradeOptions{NoCache: true})
+	if err != nil {
+		return err
+	}
+	if result := results[0]; result.Verdict != AC {
+		return fmt.Errorf("%s: %s", result.Verdict, cmp.Or(result.Message, result.Cases[0].Message))
+	}
+	return nil
+}
+
+// SandboxLevel says whether a level works on this machine, and how to get it.
+type SandboxLevel struct {
+	Name      string
+	Available bool
+	Reason    string
+	Hint      string
+}
+
+// SandboxLevels tries every level, strongest first.
+func SandboxLevels() []SandboxLevel {
+	var levels []SandboxLevel
+	for _, found := range sandbox.Survey() {
+		levels = append(levels, SandboxLevel{Name: string(found.Level), Available: found.Available, Reason: found.Reason, Hint: found.Hint})
+	}
+	return levels
+}

@@ -32,6 +32,8 @@ func (e *examiner) loadAnswers(ctx context.Context, cases []*testCase) error {
 		case source != nil:
 		case !e.needsAnswers():
 			continue
+		case tc.Stored == nil && e.StoredFault != nil:
+			return e.StoredFault
 		case tc.Stored == nil:
 			missing = append(missing, tc.Name)
 			continue

@@ -41,6 +41,11 @@ func (j *Judge) examine(p *Problem, how examination) *examiner {
 	for _, warning := range p.spec.Warnings {
 		j.warn("%s", warning)
 	}
+	for id := range p.Limits.TimeFactor {
+		if _, ok := j.languages.Lookup(id); !ok {
+			j.warn("%s: limits.time_factor: there is no language %q", p.spec.File, id)
+		}
+	}
 	return &examiner{
 		Problem:     p.spec,
 		examination: how,

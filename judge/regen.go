@@ -119,8 +119,10 @@ func (e *examiner) solveAgainstExpect(ctx context.Context, s *seat, ref *referen
 }
 
 func (e *examiner) changes(ctx context.Context, cases []*testCase) ([]Change, error) {
-	// Where the file is too damaged to read, every answer shows as added.
-	stored, _ := native.LoadStored(e.Problem)
+	stored, err := native.LoadStored(e.Problem)
+	if err != nil {
+		return nil, err
+	}
 	old := map[string]*spec.Answer{}
 	for i := range stored {
 		old[stored[i].Case] = &stored[i].Answer

@@ -58,7 +58,7 @@ func (e *examiner) customPaper(ctx context.Context, text string) (*paper, error)
 	}
 	tc := e.newCase(&spec.Case{Case: problem.Case{Name: "custom input", Sample: true}}, input)
 	err = e.judge.pool.Do(ctx, func(s *seat) error {
-		objection, err := e.objection(ctx, s, input)
+		objection, err := e.objection(ctx, s, input, true)
 		if objection != "" {
 			return unfitInput(objection)
 		}

@@ -21,7 +21,7 @@ const (
 
 // validate fails, with the case's name, where objection finds something.
 func (e *examiner) validate(ctx context.Context, s *seat, tc *testCase) error {
-	objection, err := e.objection(ctx, s, tc.input)
+	objection, err := e.objection(ctx, s, tc.input, !tc.Input.Binary)
 	if err == nil && objection != "" {
 		return e.caseFault(tc.Name, objection, "mend the input, or the constraint if that is what is wrong")
 	}
@@ -29,12 +29,12 @@ func (e *examiner) validate(ctx context.Context, s *seat, tc *testCase) error {
 }
 
 // objection says why an input breaks the parameters' constraints or a validator's,
-// and is empty for a valid one.
-func (e *examiner) objection(ctx context.Context, s *seat, input blob.Blob) (string, error) {
+// and is empty for a valid one. Parameters describe text alone.
+func (e *examiner) objection(ctx context.Context, s *seat, input blob.Blob, isText bool) (string, error) {
 	if len(e.Validators) == 0 && input.Size <= smallInput {
-		return e.paramObjection(input)
+		return e.paramObjection(input, isText)
 	}
-	parts := []any{input.Hash}
+	parts := []any{input.Hash, isText}
 	validators := make([]*author, len(e.Validators))
 	for i := range e.Validators {
 		var err error
@@ -47,7 +47,7 @@ func (e *examiner) objection(ctx context.Context, s *seat, input blob.Blob) (str
 	if _, known := e.validated.Get(key); known && !e.afresh {
 		return "", nil
 	}
-	if objection, err := e.paramObjection(input); objection != "" || err != nil {
+	if objection, err := e.paramObjection(input, isText); objection != "" || err != nil {
 		return objection, err
 	}
 	for i, validator := range validators {
@@ -65,11 +65,11 @@ func (e *examiner) objection(ctx context.Context, s *seat, input blob.Blob) (str
 	return "", nil
 }
 
-func (e *examiner) paramObjection(input blob.Blob) (string, error) {
+func (e *examiner) paramObjection(input blob.Blob, isText bool) (string, error) {
 	switch {
 	case e.Function != nil && input.Size > maxFunctionInput:
 		return fmt.Sprintf("the arguments take %s, and the limit is %s", mebibytes(input.Size), mebibytes(maxFunctionInput)), nil
-	case e.Function == nil && len(e.Params) == 0:
+	case e.Function == nil && (len(e.Params) == 0 || !isText):
 		return "", nil
 	case e.Function == nil && input.Size > maxCheckedInput:
 		e.judge.warn("%s: inputs over %s are not checked against the parameters", e.File, mebibytes(maxCheckedInput))

@@ -26,7 +26,7 @@ func (j *Judge) Try(ctx context.Context, job Job, input string) (Result, error) 
 	} else if err != nil {
 		return Result{}, err
 	}
-	results, err := j.gradeAll(ctx, []*grading{{paper: set, submission: job.Submission}}, GradeOptions{})
+	results, err := j.gradeAll(ctx, []*grading{{paper: set, submission: job.Submission}}, GradeOptions{NoCache: true})
 	if err != nil {
 		return Result{}, err
 	}

@@ -1,0 +1,96 @@
+// Command bench measures the gavel binary against doing the same work without it.
+// Both sides of each comparison take turns within one run, and only their ratio
+// means anything. docs/performance.md describes each measurement.
+//
+// Usage, from the checkout:
+//
+//	go run ./cmd/internal/bench [-rounds N] [-go-judge 127.0.0.1:5050] [NAME...]
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+)
+
+type benchmark struct {
+	name string
+	run  func(*rig) error
+	// onRequest leaves it out unless it is named.
+	onRequest bool
+}
+
+var benchmarks = []benchmark{
+	{name: "c", run: staticC},
+	{name: "python", run: furtherCases("sum.py", 300, "at least 5× faster")},
+	{name: "javascript", run: furtherCases("sum.js", 40, "no slower")},
+	{name: "typescript", run: furtherCases("sum.ts", 40, "no slower")},
+	{name: "java", run: furtherCases("Main.java", 20, "no slower")},
+	{name: "compile-cpp", run: compileAndGrade("sum.cpp", "at least 2.5× faster")},
+	{name: "compile-java", run: compileAndGrade("Main.java", "at least 1.5× faster")},
+	{name: "class", run: class},
+	{name: "jobs", run: twoJobs},
+	{name: "scale", run: scale},
+	{name: "large", run: largeCase, onRequest: true},
+	{name: "steady", run: steady, onRequest: true},
+}
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	r := &rig{}
+	flag.IntVar(&r.rounds, "rounds", 5, "turns that each side takes")
+	flag.StringVar(&r.goJudge, "go-judge", "", "loopback `address` of a running go-judge to compare with")
+	flag.Parse()
+	chosen, err := choose(flag.Args())
+	if err != nil {
+		return err
+	}
+	if r.rounds < 1 {
+		return fmt.Errorf("-rounds must be at least 1")
+	}
+	var stop context.CancelFunc
+	r.ctx, stop = signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	if r.dir, err = os.MkdirTemp("", "gavel-bench"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(r.dir)
+	if err := r.setUp(); err != nil {
+		return err
+	}
+	for _, b := range chosen {
+		if err := b.run(r); err != nil {
+			return fmt.Errorf("%s: %w", b.name, err)
+		}
+	}
+	return nil
+}
+
+func choose(names []string) ([]benchmark, error) {
+	if len(names) == 0 {
+		return slices.DeleteFunc(benchmarks, func(b benchmark) bool { return b.onRequest }), nil
+	}
+	var known []string
+	for _, b := range benchmarks {
+		known = append(known, b.name)
+	}
+	var chosen []benchmark
+	for _, name := range names {
+		i := slices.Index(known, name)
+		if i < 0 {
+			return nil, fmt.Errorf("no benchmark %q; there are %s", name, strings.Join(known, ", "))
+		}
+		chosen = append(chosen, benchmarks[i])
+	}
+	return chosen, nil
+}

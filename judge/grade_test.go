@@ -62,7 +62,7 @@ func TestBytesThatAreNotTextStayVisible(t *testing.T) {
 	if got := r.Cases[1].Detail.Stderr; got != `caf\xe9` {
 		t.Errorf("stderr is %q", got)
 	}
-	if c := r.Cases[0]; !utf8.ValidString(c.Message+c.Detail.Got) || !strings.Contains(c.Detail.Got, `\xff`) {
+	if c := r.Cases[0]; !utf8.ValidString(c.Message+c.Detail.Got) || !strings.Contains(c.Message, `\xff`) {
 		t.Errorf("%q, %q", c.Message, c.Detail.Got)
 	}
 }

@@ -5,7 +5,7 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
+	"fmt"
 	"log"
 	"math/rand/v2"
 	"os"
@@ -27,13 +27,8 @@ func main() {
 	if err != nil || side < 100 {
 		log.Fatal("SIDE must be a number, 100 or more")
 	}
-	var rows []string
-	for _, row := range shapes[os.Args[1]](side) {
-		rows = append(rows, string(row))
-	}
-	if err := json.NewEncoder(os.Stdout).Encode(map[string]any{"grid": rows}); err != nil {
-		log.Fatal(err)
-	}
+	rows := shapes[os.Args[1]](side)
+	fmt.Printf(`{"grid":["%s"]}`+"\n", bytes.Join(rows, []byte(`","`)))
 }
 
 func filled(side int, char byte) [][]byte {

@@ -2,7 +2,7 @@
 
 // Interact plays the judge's side of summit, by the ICPC protocol:
 //
-//	interact INPUT ANSWER FEEDBACK_DIR
+//	interact INPUT ANSWER FEEDBACK_DIR/
 //
 // It reads the submission on stdin and answers on stdout. The exit status is the
 // verdict, and any status but these two is a failure of the judge.
@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,7 +43,7 @@ func main() {
 	if mistake == nil {
 		os.Exit(accepted)
 	}
-	if err := os.WriteFile(filepath.Join(os.Args[3], "judgemessage.txt"), fmt.Appendln(nil, mistake), 0o644); err != nil {
+	if err := os.WriteFile(os.Args[3]+"judgemessage.txt", fmt.Appendln(nil, mistake), 0o644); err != nil {
 		log.Fatal(err)
 	}
 	os.Exit(wrongAnswer)

@@ -20,8 +20,9 @@ const (
 	fewLeaves = 200
 	// manyLeaves is the size above which an input is only cut, not simplified.
 	manyLeaves = 100_000
-	// gambles is how many random smaller inputs are tried when no step is left.
-	gambles = 100
+	// How many random steps of each kind are tried when no other is left.
+	gambles    = 60
+	unrollings = 24
 )
 
 // Shrink returns the smallest input that it can reach from args, which fail, by
@@ -32,7 +33,7 @@ func Shrink(params []problem.Param, args []problem.Value, seed int64, search Sea
 	for {
 		for s.pass(s.cuts) || s.pass(s.simplifications) {
 		}
-		if !s.pass(s.gambles) {
+		if !s.pass(s.unrollings) && !s.pass(s.gambles) {
 			return s.args
 		}
 	}
@@ -212,6 +213,30 @@ func (r *rules) simpler(leaf any, letters []rune, n int) []any {
 		}
 	}
 	return all[:min(n, len(all))]
+}
+
+// unrollings straightens the trails of a grid, after which any tile can be cut,
+// where before only a whole row or column could.
+func (s *shrinker) unrollings() iter.Seq[step] {
+	seed := int64(s.dice.next())
+	return func(yield func(step) bool) {
+		for i, p := range s.params {
+			if p.Type != problem.Grid || countLeaves(s.args[i]) > fewLeaves {
+				continue
+			}
+			b, letters := boardOf(s.args[i].([]problem.Value)), plainLetters(p)
+			for try := 0; try < unrollings && b.rows > 1 && b.cols > 1 && len(letters) > 0; try++ {
+				if !yield(func() []problem.Value {
+					d := newDice(seed, int64(try))
+					// Simplifying has put the first letter wherever it could.
+					row := b.unrolled(pickIf(try%4 == 3, pick(d, b.cells...), letters[0]), d)
+					return pickIf(row.cols <= len(b.cells), with(s.args, i, row.value()), s.args)
+				}) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // gambles cuts a little and changes a little at once, which gets out of a dead

@@ -297,6 +297,7 @@ func TestFullDiskKeepsTheOldAnswers(t *testing.T) {
 		cat more.toml >>cases/copy/problem.toml
 		gavel regen && exit 9
 		cp old/problem.toml cases/copy
+		find cases -type d -empty -delete
 		diff -r old cases/copy`), 0)
 }
 

@@ -48,11 +48,14 @@ func (e *examiner) admit(ctx context.Context, s Submission, part string) (*conte
 	if s.NotGraded != "" {
 		return nil, "", &refusal{SKIP, s.NotGraded}
 	}
-	language, err := e.languageOf(s)
-	if err != nil {
-		return nil, "", &refusal{SKIP, err.Error()}
+	source, err := e.sourceOf(s)
+	if source.Language == "" {
+		return nil, "", err
 	}
-	c := e.newContestant(toolchain.Source{Language: language.ID, Files: s.Files})
+	c := e.newContestant(source)
+	if err != nil {
+		return c, "", err
+	}
 	if part = cmp.Or(s.Part, e.partNamedBy(s.Name), part); part != "" {
 		if c.part = slices.Index(e.Parts, part); c.part < 0 {
 			return c, "", &refusal{SKIP, noSuchPart(e.Problem, part).What}
@@ -63,6 +66,18 @@ func (e *examiner) admit(ctx context.Context, s Submission, part string) (*conte
 	}
 	key, err := e.judge.builder.Key(ctx, c.request)
 	return c, key, err
+}
+
+// sourceOf names the language even where it refuses the submission, if there is one.
+func (e *examiner) sourceOf(s Submission) (toolchain.Source, error) {
+	if e.Package != nil {
+		return e.packageSource(s)
+	}
+	language, err := e.languageOf(s)
+	if err != nil {
+		return toolchain.Source{}, &refusal{SKIP, err.Error()}
+	}
+	return toolchain.Source{Language: language.ID, Files: s.Files}, nil
 }
 
 func (e *examiner) languageOf(s Submission) (*toolchain.Language, error) {

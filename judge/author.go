@@ -56,20 +56,24 @@ func (e *examiner) author(ctx context.Context, role string, program *spec.Progra
 	read, ok := e.authors[id]
 	if !ok {
 		// Others share the result, so one caller's cancellation must not become it.
-		read = sync.OnceValues(func() (*author, error) { return e.readAuthor(context.WithoutCancel(ctx), id) })
+		read = sync.OnceValues(func() (*author, error) { return e.readAuthor(context.WithoutCancel(ctx), id, program.Files) })
 		e.authors[id] = read
 	}
 	e.mu.Unlock()
 	return read()
 }
 
-func (e *examiner) readAuthor(ctx context.Context, id authorID) (*author, error) {
+func (e *examiner) readAuthor(ctx context.Context, id authorID, files []File) (*author, error) {
 	shown, err := filepath.Rel(e.Dir, id.path)
 	if err != nil {
 		shown = id.path
 	}
 	a := &author{name: id.role + " " + shown, file: e.File, builder: e.judge.builder}
-	if a.request.Source, err = e.judge.languages.ReadProgram(id.path); err != nil {
+	if files != nil {
+		if a.request.Source, err = e.packageProgram(files); err != nil {
+			return nil, a.buildFailure(err)
+		}
+	} else if a.request.Source, err = e.judge.languages.ReadProgram(id.path); err != nil {
 		return nil, &spec.Fault{Where: e.File, What: fmt.Sprintf("%s: %v", a.name, err), Hint: "paths are relative to this file"}
 	}
 	if id.role == referenceRole {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -73,22 +74,26 @@ func (e *examiner) consult(ctx context.Context, s *seat, tc *testCase, want blob
 	if err != nil {
 		return ruling{}, err
 	}
-	args, feedback := []string{inputFile, outputFile, answerFile}, ""
+	args, feedback := []string{inputFile, outputFile, answerFile}, tc.pass.feedback
 	if e.Check.Protocol == spec.ICPC {
 		args = []string{inputFile, answerFile, feedbackFolder + "/"}
+	}
+	if e.Check.Protocol == spec.ICPC && feedback == "" {
 		if feedback, err = os.MkdirTemp(e.judge.cache.TempDir(), feedbackFolder); err != nil {
 			return ruling{}, err
 		}
 		defer os.RemoveAll(feedback)
 	}
 	printed := &blob.Ends{Keep: printedEnds}
-	r, err := checker.run(ctx, s.checkerSlot, limits, append(args, e.Check.Program.Args...), func(c *sandbox.Command) {
+	args = slices.Concat(args, e.Check.Program.Args, tc.Package.CheckerArgs)
+	r, err := checker.run(ctx, s.checkerSlot, e.validatorLimits(limits), args, func(c *sandbox.Command) {
 		c.Stdout = printed
 		place(c, inputFile, tc.input)
 		place(c, answerFile, want)
 		if feedback != "" {
 			// A file brings its folder into being.
 			place(c, feedbackFolder+"/judgemessage.txt", blob.Blob{})
+			placeAll(c, tc.pass.carried)
 			c.Keep = &sandbox.Keep{From: feedbackFolder, To: feedback}
 		}
 		connect(c)

@@ -26,6 +26,11 @@ type CollectOptions struct {
 //
 // With no path it reads the problem's own submissions, of which there may be none.
 func Collect(p *Problem, paths []string, options CollectOptions) ([]Submission, error) {
+	if !options.One || len(paths) == 0 {
+		if own, ok, err := p.packageSubmissions(paths); ok {
+			return own, err
+		}
+	}
 	workspace := cmp.Or(options.Workspace, ".")
 	table, err := toolchain.LoadTable(workspace)
 	if err != nil {

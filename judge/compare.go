@@ -118,7 +118,9 @@ func (e *examiner) compareText(ctx context.Context, s *seat, tc *testCase, got, 
 	if e.Function != nil {
 		mismatch, err = e.compareValues(got, want)
 	} else {
-		mismatch, err = compareOutput(e.Check, got, want)
+		how := e.Check
+		how.Flags = tc.Package.Flags
+		mismatch, err = compareOutput(how, got, want)
 	}
 	if mismatch != nil {
 		return ruling{Mismatch: *mismatch}, err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/blob"
+	"github.com/gavel/gavel/judge/internal/icpc"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/toolchain"
 )
@@ -43,7 +44,7 @@ type contestant struct {
 
 func (e *examiner) newContestant(source toolchain.Source) *contestant {
 	c := &contestant{
-		request: toolchain.Request{Source: source, Function: e.Function, Params: e.Params},
+		request: toolchain.Request{Source: source, Function: e.Function, Params: e.Params, PreferPyPy: e.Package != nil},
 		limits:  sandbox.Limits{Memory: e.Limits.Memory, Output: e.Limits.Output, Scratch: scratchLimit, Processes: maxProcesses},
 		part:    allParts,
 	}
@@ -61,6 +62,13 @@ func (c *contestant) setTime(limit time.Duration) {
 	c.limits.Wall = 2*limit + time.Second
 }
 
+// command runs the built contestant with what the case gives it besides stdin.
+func (c *contestant) command(tc *testCase) sandbox.Command {
+	command := c.program.Command(c.limits, tc.Package.Args...)
+	placeAll(&command, tc.files)
+	return command
+}
+
 // outcome is what a contestant got on one case. Its JSON form is what is cached.
 type outcome struct {
 	// CaseResult has no name, and its Detail no input: they belong to the case.
@@ -71,6 +79,8 @@ type outcome struct {
 	Credit float64 `json:",omitempty"`
 	// Mistake is equal for equal failures.
 	Mistake string `json:",omitempty"`
+	// Feedback is what a package's output validator left for the package's rules.
+	Feedback icpc.Feedback `json:",omitzero"`
 
 	// unsteady says that another run might end otherwise, so that it is not cached.
 	unsteady bool
@@ -103,6 +113,13 @@ func (e *examiner) judgeCase(ctx context.Context, s *seat, c *contestant, tc *te
 }
 
 func (e *examiner) judgeOnce(ctx context.Context, s *seat, c *contestant, tc *testCase) (outcome, error) {
+	if e.Package != nil && e.Check.Program != nil {
+		return e.judgePasses(ctx, s, c, tc)
+	}
+	return e.judgePass(ctx, s, c, tc)
+}
+
+func (e *examiner) judgePass(ctx context.Context, s *seat, c *contestant, tc *testCase) (outcome, error) {
 	if e.Interactive {
 		return e.interact(ctx, s, c, tc)
 	}
@@ -113,6 +130,7 @@ func (e *examiner) judgeOnce(ctx context.Context, s *seat, c *contestant, tc *te
 		return outcome{}, err
 	}
 	o := c.outcomeOf(r)
+	e.limitAllOutput(&o, output.Blob().Size+r.stderrSize)
 	var detail Detail
 	if o.Verdict == AC {
 		if detail, err = e.checkOutput(ctx, s, tc, output.Blob(), c.part, &o); err != nil {
@@ -132,7 +150,7 @@ func (e *examiner) runOn(ctx context.Context, s *seat, c *contestant, tc *testCa
 	if err != nil {
 		return run{}, nil, err
 	}
-	command := c.program.Command(c.limits)
+	command := c.command(tc)
 	command.Stdin, command.Stdout = content(stdin), output
 	printed := &blob.Ends{Keep: printedEnds}
 	if e.Function != nil {

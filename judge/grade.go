@@ -34,6 +34,8 @@ type GradeOptions struct {
 	Verbose bool
 	// OnEvent, where set, is called one event at a time.
 	OnEvent func(Event)
+
+	trial *trial
 }
 
 // Grade returns a result for each job, in order. Before it runs any submission it
@@ -49,7 +51,11 @@ func (j *Judge) Grade(ctx context.Context, jobs []Job, options GradeOptions) ([]
 		if _, ok := papers[job.Problem]; ok {
 			continue
 		}
-		e := j.examine(job.Problem, examination{verbose: options.Verbose, inputAs: options.InputAs})
+		timed, err := j.DeriveTimeLimit(ctx, job.Problem)
+		if err != nil {
+			return nil, err
+		}
+		e := j.examine(timed, examination{verbose: options.Verbose, inputAs: options.InputAs})
 		defer e.close()
 		set, err := e.setPaper(ctx, selectCases(e.Problem, options))
 		if err != nil && !errors.Is(err, ErrInvalid) {

@@ -28,8 +28,9 @@ type grading struct {
 
 	contestant *contestant
 	// key names the log of the contestant's cached outcomes.
-	key     cache.Key
-	refused error
+	key      cache.Key
+	buildKey cache.Key
+	refused  error
 
 	mu sync.Mutex
 	// outcomes has a nil for each case that has not been judged.
@@ -37,19 +38,24 @@ type grading struct {
 	// last is the index of the last case that counts: the first JE, or under
 	// FailFast the first failure.
 	last int
+	// moot marks the cases before last that count no more.
+	moot map[int]bool
 	// detailed lists in order the failing cases that keep their Detail.
 	detailed []int
 }
 
 func (g *grading) admit(ctx context.Context) {
-	var build cache.Key
-	g.contestant, build, g.refused = g.examiner.admit(ctx, g.submission, g.options.Part)
+	g.contestant, g.buildKey, g.refused = g.examiner.admit(ctx, g.submission, g.options.Part)
 	if g.refused == nil && len(g.cases) == 0 {
 		g.refused = &refusal{SKIP, "no case is selected"}
 	}
-	if c := g.contestant; g.refused == nil {
-		g.key = cache.NewKey(build, g.rulesKey, c.time, c.limits, c.part)
+	if g.refused == nil {
+		g.key = g.keyOf(g.contestant)
 	}
+}
+
+func (g *grading) keyOf(c *contestant) cache.Key {
+	return cache.NewKey(g.buildKey, g.rulesKey, c.time, c.limits, c.part)
 }
 
 // grade returns an error only when the context ends.
@@ -58,15 +64,17 @@ func (g *grading) grade(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	g.emit(Event{Kind: Started, Job: g.job})
-	g.outcomes, g.last = make([]*outcome, len(g.cases)), len(g.cases)-1
+	g.outcomes, g.last, g.moot = make([]*outcome, len(g.cases)), len(g.cases)-1, map[int]bool{}
 	defer func() { g.outcomes, g.contestant = nil, nil }()
 	if g.refused == nil {
 		g.refused = g.judgeCases(ctx)
 	}
+	r := g.result()
+	g.applyPackageRules(ctx, &r)
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	return g.result(), nil
+	return r, nil
 }
 
 // judgeCases builds the submission only if some outcome is not in the cache.
@@ -76,12 +84,20 @@ func (g *grading) judgeCases(ctx context.Context) error {
 	if message, ok := recall[string](g, log, compileErrorKey); ok {
 		return &toolchain.CompileError{Message: message}
 	}
+	tried := g.trialLog()
+	if tried != nil {
+		defer tried.Close()
+	}
 	var pending []int
 	for i := range g.cases {
 		if !g.counts(i) {
-			break
+			continue
 		}
-		if o, ok := recall[outcome](g, log, g.caseKeys[i]); ok {
+		o, ok := recall[outcome](g, log, g.caseKeys[i])
+		if !ok && tried != nil {
+			o, ok = g.recallTrial(tried, i)
+		}
+		if ok {
 			o.Cached = true
 			g.record(i, &o)
 		} else {
@@ -94,16 +110,18 @@ func (g *grading) judgeCases(ctx context.Context) error {
 	if err := g.build(ctx, g.contestant); err != nil {
 		return err
 	}
-	return g.judge.pool.Each(ctx, len(pending), func(ctx context.Context, s *seat, n int) error {
-		return g.judgePending(ctx, s, log, pending[n])
+	sets := g.distinct(pending)
+	return g.judge.pool.Each(ctx, len(sets), func(ctx context.Context, s *seat, n int) error {
+		return g.judgePending(ctx, s, log, sets[n])
 	})
 }
 
-func (g *grading) judgePending(ctx context.Context, s *seat, log *cache.Log, i int) error {
-	if !g.counts(i) {
+// judgePending runs once for cases that all ask the same.
+func (g *grading) judgePending(ctx context.Context, s *seat, log *cache.Log, same []int) error {
+	if same = slices.DeleteFunc(same, func(i int) bool { return !g.counts(i) }); len(same) == 0 {
 		return nil
 	}
-	c := g.contestant
+	c, i := g.contestant, same[0]
 	o, err := g.judgeCase(ctx, s, c, g.cases[i])
 	if err != nil {
 		return err
@@ -121,7 +139,10 @@ func (g *grading) judgePending(ctx context.Context, s *seat, log *cache.Log, i i
 	if !o.unsteady {
 		remember(log, g.caseKeys[i], &o)
 	}
-	g.record(i, &o)
+	for _, i := range same {
+		g.record(i, o.copied())
+		o.Cached = true
+	}
 	return nil
 }
 
@@ -140,7 +161,7 @@ func remember(log *cache.Log, key cache.Key, value any) {
 func (g *grading) counts(i int) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return i <= g.last
+	return i <= g.last && !g.moot[i]
 }
 
 // record completes an outcome with what belongs to the case and to this submission,
@@ -156,9 +177,7 @@ func (g *grading) record(i int, o *outcome) {
 	}
 	g.mu.Lock()
 	g.outcomes[i] = o
-	if o.Verdict == JE || o.Verdict != AC && g.options.FailFast {
-		g.last = min(g.last, i)
-	}
+	g.stopAfter(i, o.Verdict)
 	if o.Verdict != AC && !tc.Sample && !g.verbose {
 		g.limitDetails(i)
 	}

@@ -26,6 +26,10 @@ type testCase struct {
 	// need neither.
 	stdin func() (blob.Blob, error)
 	shown func() []Field
+
+	// These are for a case of an ICPC package.
+	files []caseFile
+	pass  pass
 }
 
 func (e *examiner) newCase(c *spec.Case, input blob.Blob) *testCase {
@@ -111,7 +115,8 @@ func (e *examiner) loadInput(ctx context.Context, s *seat, c *spec.Case) (*testC
 	if err != nil {
 		return nil, err
 	}
-	return e.newCase(c, input), nil
+	tc := e.newCase(c, input)
+	return tc, e.loadCaseFiles(ctx, tc)
 }
 
 func (e *examiner) generate(ctx context.Context, s *seat, name string, program *spec.Program, form blob.Form) (blob.Blob, error) {

@@ -68,7 +68,7 @@ func (e *examiner) interact(ctx context.Context, s *seat, c *contestant, tc *tes
 	x := &interaction{toInteractor: toInteractor, toSubmission: toSubmission}
 	x.start(ctx,
 		func(ctx context.Context) (run, error) {
-			command := c.program.Command(c.limits)
+			command := c.command(tc)
 			command.Pipes = &sandbox.Pipes{Stdin: toSubmission.Read, Stdout: toInteractor.Write}
 			return execute(ctx, s.slot, c.program, command)
 		},

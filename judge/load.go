@@ -40,7 +40,7 @@ func Find(workspace string) ([]string, error) {
 }
 
 func holdsProblem(path string) bool {
-	return exists(filepath.Join(path, "problem.toml"))
+	return exists(filepath.Join(path, "problem.toml")) || isPackage(path)
 }
 
 func exists(path string) bool {
@@ -48,13 +48,17 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// Load reads the problem at path: its folder or its problem.toml. The error lists
-// every mistake that it found.
+// Load reads the problem at path: its folder or its problem.toml, or an ICPC package
+// as a folder or a zip. A zip is unpacked into the default cache folder. For a
+// problem.toml the error lists every mistake that it found.
 func Load(path string) (*Problem, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	load := native.Load
+	if isPackage(path) {
+		load = loadPackage
+	} else if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, "problem.toml")
 	}
-	loaded, err := native.Load(path)
+	loaded, err := load(path)
 	if err != nil {
 		return nil, err
 	}

@@ -56,7 +56,7 @@ func (e *examiner) newPaper(ctx context.Context, cases []*testCase) (*paper, err
 		rulesKey: cache.NewKey(e.judge.Sandbox(), check, checker, e.Interactive, e.Parts, e.PartPatterns, e.inputAs, e.verbose),
 	}
 	for i, tc := range cases {
-		p.caseKeys[i] = cache.StableKey(tc.input.Hash, tc.answer.text.Hash, tc.answer.parts, tc.Sample)
+		p.caseKeys[i] = cache.StableKey(tc.input.Hash, tc.answer.text.Hash, tc.answer.parts, tc.Sample, e.packageKey(tc))
 	}
 	return p, nil
 }
@@ -81,6 +81,9 @@ func selectCases(p *spec.Problem, options GradeOptions) []*spec.Case {
 	var selected []*spec.Case
 	for i := range p.Cases {
 		c := &p.Cases[i]
+		if options.trial != nil && !options.trial.selects(c.Name) {
+			continue
+		}
 		if (c.Sample || !options.SamplesOnly) && (options.Case == "" || matches(options.Case, c.Name)) {
 			selected = append(selected, c)
 		}

@@ -23,7 +23,8 @@ type run struct {
 	sandbox.Outcome
 	toolchain.Diagnosis
 
-	limits sandbox.Limits
+	limits     sandbox.Limits
+	stderrSize int64
 }
 
 // execute is the one place where a built program runs.
@@ -34,7 +35,7 @@ func execute(ctx context.Context, slot *sandbox.Slot, program *toolchain.Program
 	if err != nil {
 		return run{}, err
 	}
-	return run{Outcome: outcome, Diagnosis: program.Diagnose(outcome, stderr.Bytes()), limits: command.Limits}, nil
+	return run{Outcome: outcome, Diagnosis: program.Diagnose(outcome, stderr.Bytes()), limits: command.Limits, stderrSize: stderr.Size()}, nil
 }
 
 func (r run) succeeded() bool { return r.OK() && !r.Failed }

@@ -30,7 +30,7 @@ func (g *grading) blankResult() *Result {
 func (g *grading) result() Result {
 	r := *g.blankResult()
 	for i, o := range g.outcomes {
-		if o == nil || i > g.last || g.refused != nil {
+		if o == nil || !g.counts(i) || g.refused != nil {
 			r.Cases[i].Verdict = SKIP
 			g.outcomes[i] = &outcome{CaseResult: r.Cases[i]}
 		} else {

@@ -73,6 +73,9 @@ func (e *Ends) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+// Size returns how much was written.
+func (e *Ends) Size() int64 { return e.size }
+
 // Bytes returns the two ends, with a line "…" between them if anything was dropped.
 func (e *Ends) Bytes() []byte {
 	if e.size <= int64(2*e.Keep) {

@@ -253,3 +253,9 @@ func scoreUpTo(file, text string, most float64) (float64, error) {
 	}
 	return score, nil
 }
+
+// MaxScore returns the highest score of a scored package, or 0 where there is none.
+func MaxScore(p *spec.Problem) float64 {
+	most, _ := (&scorer{Problem: p}).most(&p.Package.Data)
+	return most
+}

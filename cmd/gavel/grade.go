@@ -87,7 +87,7 @@ func (g *grader) run(ctx context.Context) error {
 	for _, slug := range b.idle {
 		g.warnf("%s has no submissions", slug)
 	}
-	j, err := g.open()
+	j, err := g.open(dirsOf(problems))
 	if err != nil {
 		return err
 	}
@@ -102,17 +102,17 @@ func (g *grader) run(ctx context.Context) error {
 	return errorOfResults(report.Count(r.Results), len(g.paths) > 0)
 }
 
-// open makes the feedback folder and opens a judge.
-func (g *grader) open() (*judge.Judge, error) {
+// open makes the feedback folder and opens a judge that hides the problems'
+// folders and the submissions'.
+func (g *grader) open(hide []string) (*judge.Judge, error) {
 	if g.feedback != "" {
 		if err := makeWritableDir(g.feedback); err != nil {
 			return nil, usagef("", "--feedback %s: %v", g.feedback, cause(err))
 		}
 	}
-	var hide []string
 	for _, path := range append([]string{g.feedback}, g.paths...) {
 		if isDir(path) {
-			hide = append(hide, absolute(path))
+			hide = append(hide, path)
 		}
 	}
 	return g.openJudge(hide...)

@@ -103,6 +103,14 @@ func isProblem(dir string) bool {
 	return exists(filepath.Join(dir, "problem.toml")) || exists(filepath.Join(dir, "problem.yaml"))
 }
 
+func dirsOf(problems []*judge.Problem) []string {
+	var dirs []string
+	for _, p := range problems {
+		dirs = append(dirs, p.Dir())
+	}
+	return dirs
+}
+
 // problemDir returns the folder of the problem that Load finds at path.
 func problemDir(path string) string {
 	if isDir(path) || filepath.Ext(path) != ".toml" && filepath.Ext(path) != ".yaml" {

@@ -51,7 +51,7 @@ func (r *regenerator) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	j, err := r.openJudge()
+	j, err := r.openJudge(dirsOf(problems)...)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,8 @@ import (
 // graded, so it does not matter how an editor saves.
 type watcher struct {
 	*grader
+	// named has the folder of PROBLEM, if that was given.
+	named []string
 	files *fileWatch
 	judge *judge.Judge
 	// languages is the stamp of languages.toml when the judge was opened.
@@ -62,12 +64,19 @@ func sameJob(a, b judge.Job) bool {
 
 func (g *grader) watchAndGrade(ctx context.Context) (err error) {
 	w := &watcher{grader: g, loaded: map[string]loadedProblem{}}
+	if len(g.problem) > 0 {
+		path, err := problemPath(g.problem[0])
+		if err != nil {
+			return err
+		}
+		w.named = []string{problemDir(path)}
+	}
 	if w.files, err = newFileWatch(g.out.file, g.feedback); err != nil {
 		return err
 	}
 	defer w.files.close()
 	w.languages = w.files.stamp(languagesFile)
-	if w.judge, err = g.open(); err != nil {
+	if w.judge, err = w.open(w.named); err != nil {
 		return err
 	}
 	defer func() {
@@ -126,10 +135,7 @@ func (w *watcher) roots() []string {
 	if len(w.problem) == 0 {
 		return append(roots, filepath.Join(workspace, "cases"), filepath.Join(workspace, "submissions"))
 	}
-	dir := filepath.Join(workspace, "cases", w.problem[0]) // where it may come back
-	if path, err := problemPath(w.problem[0]); err == nil {
-		dir = problemDir(path)
-	}
+	dir := w.named[0]
 	if len(w.paths) == 0 {
 		roots = append(roots, filepath.Join(workspace, "submissions", filepath.Base(absolute(dir))))
 	}
@@ -167,7 +173,7 @@ func (w *watcher) followLanguages() error {
 	if stamp == w.languages {
 		return nil
 	}
-	j, err := w.open()
+	j, err := w.open(w.named)
 	if err != nil {
 		return err
 	}

@@ -83,6 +83,9 @@ func (s *Stream) Event(e judge.Event) {
 		s.judged += len(r.marks) - r.judged
 		s.finished++
 		r.result, r.done, r.marks = e.Result, true, r.marks[:0]
+		if score := e.Result.Score; score != nil { // an unbounded one has no width to foresee
+			r.table.scoreWidth = max(r.table.scoreWidth, len(scoreText(*score, e.Result.MaxScore)))
+		}
 		for i := range e.Result.Cases {
 			r.marks = append(r.marks, markOf(e.Result.Cases[i].Verdict))
 		}

@@ -210,7 +210,7 @@ func scorePlaces(maxScore float64) int {
 // scoreWidth is that of the longest scoreText.
 func scoreWidth(maxScore float64) int {
 	if maxScore == 0 {
-		return len("12345.67")
+		return 0
 	}
 	return max(len(scoreText(maxScore, maxScore)), len(scoreText(math.Floor(maxScore)-0.01, maxScore)))
 }

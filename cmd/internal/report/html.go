@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"path"
 	"slices"
 	"strings"
 
@@ -67,8 +66,6 @@ type htmlPage struct {
 type htmlSection struct {
 	Problem
 	ID string
-	// Wrapping is the folders that all submissions are in. Rows leave it out.
-	Wrapping string
 	// Columns are the cases that were selected.
 	Columns  []judge.CaseResult
 	Rows     []htmlRow
@@ -86,7 +83,6 @@ type htmlCount struct {
 
 type htmlRow struct {
 	*judge.Result
-	Label     string
 	Ran       bool
 	CPUMillis float64
 	MemoryKiB int64
@@ -109,7 +105,7 @@ func (s htmlSection) Span() int { return 6 + len(s.Columns) }
 
 func htmlSectionOf(id string, p Problem, results []judge.Result) htmlSection {
 	const listed = 8
-	s := htmlSection{Problem: p, ID: id, Wrapping: sharedFolder(results), Scores: plotScores(results), Times: plotTimes(results)}
+	s := htmlSection{Problem: p, ID: id, Scores: plotScores(results), Times: plotTimes(results)}
 	counts := verdictCounts{}
 	for i := range results {
 		counts[results[i].Verdict]++
@@ -123,9 +119,7 @@ func htmlSectionOf(id string, p Problem, results []judge.Result) htmlSection {
 		}
 	}
 	for i := range results {
-		row := htmlRowOf(&results[i], len(s.Columns))
-		row.Label = strings.TrimPrefix(row.Submission, s.Wrapping)
-		s.Rows = append(s.Rows, row)
+		s.Rows = append(s.Rows, htmlRowOf(&results[i], len(s.Columns)))
 	}
 	if len(results) > 1 {
 		hardest := hardestCases(results)
@@ -133,20 +127,6 @@ func htmlSectionOf(id string, p Problem, results []judge.Result) htmlSection {
 		s.Hardest, s.Mistakes = hardest[:min(len(hardest), listed)], mistakes[:min(len(mistakes), listed)]
 	}
 	return s
-}
-
-// sharedFolder returns the longest path, with its final slash, that every name starts with.
-func sharedFolder(results []judge.Result) string {
-	folder := ""
-	for i := range results {
-		if i == 0 {
-			folder, _ = path.Split(results[i].Submission)
-		}
-		for !strings.HasPrefix(results[i].Submission, folder) {
-			folder, _ = path.Split(folder[:len(folder)-1])
-		}
-	}
-	return folder
 }
 
 func htmlRowOf(r *judge.Result, columns int) htmlRow {

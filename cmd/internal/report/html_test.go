@@ -95,11 +95,7 @@ func (tab reportTab) expect(expression, want string) {
 func TestHTMLInABrowser(t *testing.T) {
 	const names = `[...document.querySelectorAll(".grid tbody .name")].filter(n => n.checkVisibility()).map(n => n.textContent.split(".")[0])`
 	tab := newReportTab(t)
-	class := smallClass()
-	for i := range class.Results {
-		class.Results[i].Submission = "fall/hw1.zip/" + class.Results[i].Submission
-	}
-	tab.open(class, 1200)
+	tab.open(smallClass(), 1200)
 	tab.expect(names, "ada,bo,cy,Zoë,dee,eve,notes")
 	tab.click("thead th:nth-child(3) button")
 	tab.expect(names, "dee,bo,cy,Zoë,ada,eve,notes")

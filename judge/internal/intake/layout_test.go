@@ -60,11 +60,11 @@ var layouts = []struct {
 		"Cy_44_assignsubmission_file (Cy): main.py my_lib.py"}},
 	{"wrapping folders", named("README.md", "fall/hw1/ada.py", "fall/hw1/bo/main.py"), []string{
 		"README.md (README): it is not a program in a known language",
-		"fall/hw1/ada.py (ada): ada.py",
-		"fall/hw1/bo (bo): main.py"}},
+		"ada.py (ada): ada.py",
+		"bo (bo): main.py"}},
 	{"a zip inside", tree{"inner.zip": named("hw/ada.py", "hw/bo.py").zip()}, []string{
-		"inner.zip/hw/ada.py (ada): ada.py",
-		"inner.zip/hw/bo.py (bo): bo.py"}},
+		"ada.py (ada): ada.py",
+		"bo.py (bo): bo.py"}},
 	{"an export per section", tree{"a.zip": named("ada_1_2_x.py").zip(), "b/bo_3_4_x.py": ""}, []string{
 		"a.zip/ada_1_2_x.py (ada): x.py",
 		"b/bo_3_4_x.py (bo): x.py"}},

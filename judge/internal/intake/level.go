@@ -53,7 +53,11 @@ func (r *reader) readLevel(entries []*entry, at place) {
 		if e.folder && !at.plain && isVerdictFolder(e.name) {
 			r.readVerdictFolder(e, at)
 		} else if inner, ok := wrapped[e]; ok {
-			r.readLevel(inner, at.inside(e))
+			below := at.inside(e)
+			if len(wrapped) == 1 && (!at.own || len(entries) == 1) {
+				below.prefix = at.prefix // it would only lengthen every name
+			}
+			r.readLevel(inner, below)
 		} else {
 			r.add(Submission{Name: at.prefix + e.name, Submitter: submitter(e.name, e)}, e, at)
 		}

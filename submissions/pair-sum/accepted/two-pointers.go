@@ -6,15 +6,21 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 )
 
 func main() {
-	in := bufio.NewReader(os.Stdin)
-	var n, price int
-	fmt.Fscan(in, &n, &price)
+	words := bufio.NewScanner(os.Stdin)
+	words.Split(bufio.ScanWords)
+	next := func() int {
+		words.Scan()
+		n, _ := strconv.Atoi(words.Text())
+		return n
+	}
+	n, price := next(), next()
 	coins := make([]int, n)
 	for i := range coins {
-		fmt.Fscan(in, &coins[i])
+		coins[i] = next()
 	}
 	sorted := slices.Sorted(slices.Values(coins))
 	for low, high := 0, n-1; low < high; {

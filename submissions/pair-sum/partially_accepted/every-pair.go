@@ -5,15 +5,21 @@ import (
 	"bufio"
 	"fmt"
 	"os"
+	"strconv"
 )
 
 func main() {
-	in := bufio.NewReader(os.Stdin)
-	var n, price int
-	fmt.Fscan(in, &n, &price)
+	words := bufio.NewScanner(os.Stdin)
+	words.Split(bufio.ScanWords)
+	next := func() int {
+		words.Scan()
+		n, _ := strconv.Atoi(words.Text())
+		return n
+	}
+	n, price := next(), next()
 	coins := make([]int, n)
 	for i := range coins {
-		fmt.Fscan(in, &coins[i])
+		coins[i] = next()
 	}
 	for i, a := range coins {
 		for j, b := range coins[:i] {

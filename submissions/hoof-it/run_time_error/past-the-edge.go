@@ -1,4 +1,4 @@
-// Mistake: it takes the map to be square, as the first sample is.
+// Mistake: the bounds check lets it step one row past the last.
 package main
 
 import (
@@ -14,7 +14,7 @@ var grid []string
 
 // climb follows every trail from s, and counts those that end on each peak.
 func climb(s square, height byte, ends map[square]int) {
-	if s.r < 0 || s.r >= len(grid) || s.c < 0 || s.c >= len(grid) || grid[s.r][s.c] != height {
+	if s.r < 0 || s.r > len(grid) || s.c < 0 || s.c >= len(grid[0]) || grid[s.r][s.c] != height {
 		return
 	}
 	if height == '9' {

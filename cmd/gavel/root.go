@@ -43,7 +43,7 @@ problem.toml. With none, a command takes every problem under cases/.`,
 	add(setting, a.newCommand())
 	add(setting, a.regenCommand())
 
-	// add(setting, a.verifyCommand())
+	add(setting, a.verifyCommand())
 
 	// add(setting, a.stressCommand())
 

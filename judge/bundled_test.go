@@ -1,0 +1,68 @@
+package judge_test
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/gavel/gavel/internal/testenv"
+	"github.com/gavel/gavel/judge"
+)
+
+// TestBundled verifies the problems under cases/, which holds their answers against
+// the references and every submission against its folder.
+func TestBundled(t *testing.T) {
+	const workspace = ".."
+	j, err := judge.Open(judge.Options{Workspace: workspace, CacheDir: testenv.Cache(t)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer j.Close()
+	paths, err := judge.Find(workspace)
+	if err != nil || len(paths) < 5 {
+		t.Fatalf("found %v, %v", paths, err)
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			p, err := judge.Load(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			found, err := j.Verify(t.Context(), p, judge.VerifyOptions{Submissions: runnableSubmissions(t, j, p, workspace)})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, f := range found.Findings {
+				// Advice on the time limit depends on the machine.
+				if f.Status == "error" || f.Status == "advice" && f.Check != "time limit" {
+					t.Errorf("%+v", f)
+				}
+			}
+		})
+	}
+}
+
+// runnableSubmissions reports each one whose language is missing as a skipped subtest.
+func runnableSubmissions(t *testing.T, j *judge.Judge, p *judge.Problem, workspace string) []judge.Submission {
+	submissions, err := judge.Collect(p, nil, judge.CollectOptions{Workspace: workspace})
+	if err != nil {
+		t.Fatal(err)
+	}
+	languages, err := judge.Languages(workspace)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.DeleteFunc(submissions, func(s judge.Submission) bool {
+		i := slices.IndexFunc(languages, func(l judge.Language) bool { return slices.Contains(l.Extensions, filepath.Ext(s.Name)) })
+		if i < 0 || j.Toolchain(t.Context(), languages[i].ID).Installed {
+			return false
+		}
+		t.Run(s.Name, func(t *testing.T) {
+			if languages[i].ID == "miniscript" {
+				t.Skip("no package registry has the MiniScript interpreter")
+			}
+			testenv.Missing(t, languages[i].Name+" is not installed")
+		})
+		return true
+	})
+}

@@ -127,13 +127,13 @@ func TestVerifyFinds(t *testing.T) {
 		verifyEdit
 		check, want string
 	}{
-		"an input out of range": {verifyEdit{end: newCase("input = '10'"), late: true},
-			"inputs", `^error.*case "new": n is 10, but range is \[0, 9\]`},
+		"an input out of range": {verifyEdit{end: newCase("input_file = 'new.in'"), files: files{"new.in": "10"}, late: true},
+			"inputs", `^error.*case "new": n:? is 10, but range is \[0, 9\]`},
 		"an input that the validator refuses": {verifyEdit{top: "validator = 'v.py'", files: files{"v.py": "import sys\nif input() == '9': sys.exit('too round')"}, late: true},
 			"inputs", `^error.*case "nine".*too round`},
 		"inputs that nothing checks": {verifyEdit{files: files{"problem.toml": edit("[[param]]\nname = \"n\"\ntype = \"int\"\nrange = [0, 9]", "")}},
 			"inputs", `^advice: nothing checks them`},
-		"checks that an error blocks": {verifyEdit{end: newCase("input = 'x'"), late: true},
+		"checks that an error blocks": {verifyEdit{end: newCase("input_file = 'new.in'"), files: files{"new.in": "x"}, late: true},
 			"submissions", `^skipped`},
 		"a generator that fails": {verifyEdit{end: newCase("generate = 'g.py'"), files: files{"g.py": "1 / 0"}, late: true},
 			"inputs", `^error.*generator g.py.*ZeroDivisionError`},
@@ -144,7 +144,7 @@ func TestVerifyFinds(t *testing.T) {
 		"a stress generator that ignores its seed": {verifyEdit{top: "generator = 'g.py {seed} {size}'", files: files{"g.py": "import os\nprint(*(' \\t'[b % 2] for b in os.urandom(64)), 5)"}},
 			"generators", `^error.*seed 1.*a second run gave another input`},
 		"a stress generator of invalid inputs": {verifyEdit{top: "generator = 'g.py {seed} {size}'", files: files{"g.py": "import sys\nprint(sys.argv[2])"}},
-			"generators", `^error.*n: is 30`},
+			"generators", `^error.*n:? is 30`},
 		"a repeat in another spelling": {verifyEdit{end: newCase("input = ' 9 '")},
 			"repeats", `^error.*case "new" has the input of case "nine"`},
 		"random cases that coincide": {verifyEdit{end: newCase("random = { count = 11, seed = 1 }")},

@@ -24,6 +24,9 @@ func (g *grading) applyPackageRules(ctx context.Context, r *Result) {
 		r.MaxScore = Subscore{MaxScore: icpc.MaxScore(g.Problem)}.rounded().MaxScore
 	}
 	if g.refused != nil || r.Verdict == JE {
+		if r.Verdict == CE {
+			r.Score = new(0.0)
+		}
 		r.AsExpected = r.Verdict == CE && icpc.ExpectsCompileError(name)
 		return
 	}

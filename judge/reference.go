@@ -47,6 +47,22 @@ func (e *examiner) buildReference(ctx context.Context) (*reference, error) {
 // solve returns the reference's answer. That the reference failed is ErrInvalid.
 // For an interactive problem the answer is empty, and the interactor must accept.
 func (e *examiner) solve(ctx context.Context, s *seat, ref *reference, tc *testCase) (answer, error) {
+	output := e.newSpool()
+	defer output.Close()
+	solved, err := e.solveInto(ctx, s, ref, tc, output)
+	if err == nil && !e.Interactive {
+		solved.text, err = e.store.Snapshot(ctx, solved.text, blob.Raw)
+	}
+	return solved, err
+}
+
+// overrun is the failure of an author's program that broke a limit.
+type overrun struct{ error }
+
+func (o overrun) Unwrap() error { return o.error }
+
+// solveInto is solve for an answer that need only last as long as the spool.
+func (e *examiner) solveInto(ctx context.Context, s *seat, ref *reference, tc *testCase, output *blob.Spool) (answer, error) {
 	fault := func(what string) error {
 		return e.caseFault(tc.Name, what, "mend the reference, or the input if that is what is wrong")
 	}
@@ -57,13 +73,13 @@ func (e *examiner) solve(ctx context.Context, s *seat, ref *reference, tc *testC
 		}
 		return tc.answer, err
 	}
-	output := e.newSpool()
-	defer output.Close()
 	r, _, err := e.runOn(ctx, s, ref.contestant, tc, output)
 	if err != nil {
 		return answer{}, err
 	}
-	if !r.succeeded() {
+	if r.Broke != "" {
+		return answer{}, overrun{fault(ref.failure(r))}
+	} else if !r.succeeded() {
 		return answer{}, fault(ref.failure(r))
 	}
 	solved, err := e.answerIn(output.Blob(), allParts)
@@ -80,6 +96,5 @@ func (e *examiner) solve(ctx context.Context, s *seat, ref *reference, tc *testC
 			return answer{}, fault(ref.name + ": " + part.Missing)
 		}
 	}
-	solved.text, err = e.store.Snapshot(ctx, solved.text, blob.Raw)
-	return solved, err
+	return solved, nil
 }

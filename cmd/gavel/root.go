@@ -45,7 +45,7 @@ problem.toml. With none, a command takes every problem under cases/.`,
 
 	add(setting, a.verifyCommand())
 
-	// add(setting, a.stressCommand())
+	add(setting, a.stressCommand())
 
 	add(hosting, a.serveCommand())
 	add(hosting, a.userCommand())

@@ -19,17 +19,19 @@ type Probe struct {
 	turn int
 }
 
+// ProbeCycle is the number of runs from one of the largest to the next.
+const ProbeCycle = 12
+
 // NewProbe plans the run of that number, with a Size of at most largest. Runs
 // start tiny and stay mostly small, since those are quick and show most faults.
-// After the first few dozen, one in twelve is of middling size and one the largest.
+// After the first few dozen, one in each cycle is of middling size and one the largest.
 func NewProbe(seed int64, run int, largest int64) Probe {
-	const cycle = 12
 	p, d := Probe{seed: seed, run: run}, newDice(seed, int64(run), 1)
 	switch {
-	case run > 3*cycle && run%cycle == 3:
-		p.Size, p.turn = largest, run/cycle-2
-	case run > cycle && run%cycle == 9:
-		p.Size = 16 << d.below(min(run/cycle, 4))
+	case run > 3*ProbeCycle && run%ProbeCycle == 3:
+		p.Size, p.turn = largest, run/ProbeCycle-2
+	case run > ProbeCycle && run%ProbeCycle == 9:
+		p.Size = 16 << d.below(min(run/ProbeCycle, 4))
 	default:
 		p.Size = min(1+int64(run)/3, pick[int64](d, 2, 3, 4, 4, 6, 8, 12))
 	}

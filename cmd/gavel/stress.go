@@ -1,0 +1,175 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/problem"
+	"github.com/spf13/cobra"
+)
+
+// stresser is one command line of stress.
+type stresser struct {
+	*app
+	out     *output
+	options judge.StressOptions
+	verbose bool
+}
+
+func (a *app) stressCommand() *cobra.Command {
+	s := &stresser{app: a}
+	cmd := &cobra.Command{
+		Use:   "stress PROBLEM PATH",
+		Short: "Find the smallest input on which a submission fails",
+		Long: `Run a submission and the reference on inputs that start tiny and grow, until the
+submission fails on one. Then shrink that input, and show it with the expected
+and the actual answer. The inputs come from the problem's parameters, or from
+its generator. PATH is a source file, or a folder that holds one submission.`,
+		Example:           "  gavel stress sum attempt.py\n  gavel stress sum attempt.py --time 1m --save \"negative numbers\"",
+		Args:              needs("PROBLEM", "PATH"),
+		ValidArgsFunction: a.completeProblem,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("save") && s.options.Save == "" {
+				return usagef(`--save "a name"`, "--save needs the name of the new case")
+			}
+			return s.run(cmd.Context(), args[0], args[1])
+		},
+	}
+	flags := cmd.Flags()
+	flags.Int64Var(&s.options.Seed, "seed", 1, "draw the inputs from seed `N`")
+	flags.Var((*timeLimit)(&s.options.Time), "time", "search for `TIME` (default 10s, without --runs)")
+	flags.IntVar(&s.options.Runs, "runs", 0, "search through at most `N` inputs")
+	flags.Int64Var(&s.options.MaxSize, "max-size", 0, "keep lengths, or a generator's {size}, to about `N`")
+	flags.StringVar(&s.options.Save, "save", "", "append what is found to problem.toml as case `NAME`")
+	flags.StringVar(&s.options.Part, "part", "", "check only the part called `NAME`")
+	flags.StringArrayVar(&s.options.InputAs, "input-as", nil, "also put the input in a file called `NAME`")
+	flags.BoolVarP(&s.verbose, "verbose", "v", false, "show the transcript of an interaction")
+	s.out = a.outputFlags(cmd, "text", "json")
+	a.judgeFlags(cmd)
+	return cmd
+}
+
+func (s *stresser) run(ctx context.Context, name, path string) error {
+	if s.options.Runs < 0 || s.options.MaxSize < 0 {
+		return usagef("", "--runs and --max-size cannot be negative")
+	}
+	if err := s.out.check(); err != nil {
+		return err
+	}
+	job, err := s.job(name, path)
+	if err != nil {
+		return err
+	}
+	j, err := s.openJudge(job.Problem.Dir())
+	if err != nil {
+		return err
+	}
+	defer j.Close()
+	s.screen.Status(job.Problem.Slug + ": building")
+	s.options.OnProgress = s.showProgress(job.Problem.Slug)
+	found, err := j.Stress(ctx, job, s.options)
+	if err != nil && !found.Found {
+		return err
+	}
+	err = errors.Join(err, s.out.write(func(w io.Writer, format string, style report.Style) error {
+		if format == "json" {
+			return writeJSON(w, struct {
+				Format int   `json:"format"`
+				Seed   int64 `json:"seed"`
+				judge.Stressed
+			}{report.JSONFormat, s.options.Seed, found})
+		}
+		s.writeText(w, style, job, found)
+		return nil
+	}))
+	if err == nil && found.Found {
+		return errFound
+	}
+	return err
+}
+
+func (s *stresser) job(name, path string) (judge.Job, error) {
+	if err := (&grader{app: s.app, problem: []string{name}, paths: []string{path}}).checkArgs(); err != nil {
+		return judge.Job{}, err
+	}
+	p, err := loadProblem(name)
+	if err != nil {
+		return judge.Job{}, err
+	}
+	submissions, err := judge.Collect(p, []string{path}, judge.CollectOptions{Workspace: workspace, One: true})
+	if err != nil {
+		return judge.Job{}, err
+	}
+	return judge.Job{Problem: p, Submission: submissions[0]}, nil
+}
+
+func (s *stresser) showProgress(slug string) func(judge.StressProgress) {
+	var shown time.Time
+	return func(p judge.StressProgress) {
+		if time.Since(shown) < 50*time.Millisecond && p.Verdict == "" {
+			return
+		}
+		shown = time.Now()
+		if p.Verdict == "" {
+			s.screen.Status(fmt.Sprintf("%s: %s, no failure yet", slug, report.Plural(p.Runs, "run")))
+		} else {
+			s.screen.Status(fmt.Sprintf("%s: %s at run %d, shrinking: %s", slug, p.Verdict, p.Runs, report.Bytes(p.InputBytes)))
+		}
+	}
+}
+
+func (s *stresser) writeText(w io.Writer, style report.Style, job judge.Job, found judge.Stressed) {
+	head := style.Bold(report.SafeLine(job.Problem.Slug)) + "  " + report.SafeLine(job.Submission.Name)
+	tally := fmt.Sprintf("%s · seed %d", report.Plural(found.Runs, "run"), s.options.Seed)
+	if found.Skipped > 0 {
+		tally += fmt.Sprintf(" · %d skipped", found.Skipped)
+	}
+	switch found.Verdict {
+	case "":
+		fmt.Fprintf(w, "%s  %s in %s\n", head, style.Good("no failure"), tally)
+		return
+	case judge.CE:
+		fmt.Fprintf(w, "%s  %s\n\n", head, style.Verdict(judge.CE))
+		report.WriteProse(w, style, "  ", found.Message)
+		return
+	}
+	fmt.Fprintf(w, "%s  %s after %s\n\n", head, style.Verdict(found.Verdict), tally)
+	report.WriteProse(w, style, "  ", found.Message)
+	detail := *found.Detail
+	if !s.verbose {
+		detail.Transcript = ""
+	}
+	report.WriteDetail(w, style, "  ", &detail)
+	fmt.Fprintln(w)
+	for _, remark := range s.remarks(job.Problem, found) {
+		fmt.Fprintln(w, style.Dim(report.SafeLine(remark)))
+	}
+}
+
+func (s *stresser) remarks(p *judge.Problem, found judge.Stressed) (remarks []string) {
+	if found.Generator != nil {
+		remarks = append(remarks, "The generator prints this input for the arguments "+strings.Join(found.Generator, " ")+".")
+	}
+	if p.Interactive && !s.verbose {
+		remarks = append(remarks, "Add -v to see the interaction.")
+	}
+	if !found.Minimal {
+		remarks = append(remarks, "Shrinking stopped at its limit, so a smaller input may fail too.")
+	}
+	if found.Saved == "" {
+		return append(remarks, "Add --save NAME to keep it as a case.")
+	}
+	saved := "Saved as case " + strconv.Quote(found.Saved) + "."
+	if slices.ContainsFunc(p.Cases(), func(c problem.Case) bool { return c.Group != "" }) {
+		saved += " It counts for points once you give it a group."
+	}
+	return append(remarks, saved)
+}

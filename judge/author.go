@@ -56,21 +56,23 @@ func (e *examiner) author(ctx context.Context, role string, program *spec.Progra
 	read, ok := e.authors[id]
 	if !ok {
 		// Others share the result, so one caller's cancellation must not become it.
-		read = sync.OnceValues(func() (*author, error) { return e.readAuthor(context.WithoutCancel(ctx), id, program.Files) })
+		read = sync.OnceValues(func() (*author, error) { return e.readAuthor(context.WithoutCancel(ctx), id, program) })
 		e.authors[id] = read
 	}
 	e.mu.Unlock()
 	return read()
 }
 
-func (e *examiner) readAuthor(ctx context.Context, id authorID, files []File) (*author, error) {
+func (e *examiner) readAuthor(ctx context.Context, id authorID, program *spec.Program) (*author, error) {
 	shown, err := filepath.Rel(e.Dir, id.path)
 	if err != nil {
 		shown = id.path
 	}
 	a := &author{name: id.role + " " + shown, file: e.File, builder: e.judge.builder}
-	if files != nil {
-		if a.request.Source, err = e.packageProgram(files); err != nil {
+	if program.Language != "" {
+		a.request.Source = toolchain.Source{Language: program.Language, Files: program.Files, Entry: program.Entry}
+	} else if program.Files != nil {
+		if a.request.Source, err = e.packageProgram(program.Files); err != nil {
 			return nil, a.buildFailure(err)
 		}
 	} else if a.request.Source, err = e.judge.languages.ReadProgram(id.path); err != nil {

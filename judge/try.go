@@ -15,16 +15,15 @@ import (
 // object of the arguments. An error that matches ErrInvalid is about the input, and
 // tells nothing of the author's programs but what a validator said.
 func (j *Judge) Try(ctx context.Context, job Job, input string) (Result, error) {
-	e := j.examine(job.Problem, examination{afresh: true, verbose: true})
+	p, err := j.DeriveTimeLimit(ctx, job.Problem)
+	if err != nil {
+		return Result{}, blameInput(err)
+	}
+	e := j.examine(p, examination{afresh: true, verbose: true})
 	defer e.close()
 	set, err := e.customPaper(ctx, input)
-	if unfit, ok := errors.AsType[unfitInput](err); ok {
-		return Result{}, &spec.Fault{What: string(unfit)}
-	} else if errors.Is(err, ErrInvalid) {
-		// A mistake of the author's must not pass for one in the input.
-		return Result{}, fmt.Errorf("%v", err)
-	} else if err != nil {
-		return Result{}, err
+	if err != nil {
+		return Result{}, blameInput(err)
 	}
 	results, err := j.gradeAll(ctx, []*grading{{paper: set, submission: job.Submission}}, GradeOptions{NoCache: true})
 	if err != nil {
@@ -41,6 +40,17 @@ func (j *Judge) Try(ctx context.Context, job Job, input string) (Result, error) 
 type unfitInput string
 
 func (u unfitInput) Error() string { return string(u) }
+
+// blameInput leaves ErrInvalid to an unfit input, so that a mistake of the author's
+// does not pass for one.
+func blameInput(err error) error {
+	if unfit, ok := errors.AsType[unfitInput](err); ok {
+		return &spec.Fault{What: string(unfit)}
+	} else if errors.Is(err, ErrInvalid) {
+		return fmt.Errorf("%v", err)
+	}
+	return err
+}
 
 func (e *examiner) customPaper(ctx context.Context, text string) (*paper, error) {
 	if e.needsAnswers() && e.Reference == nil {

@@ -104,16 +104,34 @@ func (s *Store) Snapshot(ctx context.Context, source Blob, form Form) (Blob, err
 	})
 }
 
+// Fetch returns the raw content of that hash, which fetch supplies where the cache
+// lacks it. Taking a snapshot of the blob later finds this same entry.
+func (s *Store) Fetch(ctx context.Context, hash string, fetch func(io.Writer) error) (Blob, error) {
+	return s.Made(ctx, cache.NewKey(hash, Raw), Raw, func(keep func(Blob) error) error {
+		spool := &Spool{Dir: s.Cache.TempDir()}
+		defer spool.Close()
+		if err := fetch(spool); err != nil {
+			return err
+		}
+		if sum, err := spool.Blob().Sum(); err != nil || sum != hash {
+			return errors.Join(err, fmt.Errorf("what came for %s has the hash %s", hash, sum))
+		}
+		return keep(spool.Blob())
+	})
+}
+
+// Path returns a file with the content of a blob that has its hash.
+func (s *Store) Path(ctx context.Context, b Blob) (string, error) {
+	dir, err := s.entry(ctx, cache.NewKey(b.Hash, Raw), Raw, func(keep func(Blob) error) error { return keep(b) })
+	return filepath.Join(dir, contentFile), err
+}
+
 // Producer makes content and passes it to keep, after which it need not last.
 type Producer func(keep func(Blob) error) error
 
 // Made returns the blob stored under key, or else produces and stores it.
 func (s *Store) Made(ctx context.Context, key cache.Key, form Form, produce Producer) (Blob, error) {
-	dir, err := s.Cache.Entry(ctx, kind, key, func(dir string) error {
-		return produce(func(source Blob) error {
-			return source.Read(func(r *io.SectionReader) error { return write(dir, r, form) })
-		})
-	})
+	dir, err := s.entry(ctx, key, form, produce)
 	if err != nil {
 		return Blob{}, err
 	}
@@ -128,6 +146,14 @@ func (s *Store) Made(ctx context.Context, key cache.Key, form Form, produce Prod
 	}
 	hash, err := os.ReadFile(filepath.Join(dir, hashFile))
 	return Blob{Path: path, Size: info.Size(), Hash: string(hash)}, err
+}
+
+func (s *Store) entry(ctx context.Context, key cache.Key, form Form, produce Producer) (string, error) {
+	return s.Cache.Entry(ctx, kind, key, func(dir string) error {
+		return produce(func(source Blob) error {
+			return source.Read(func(r *io.SectionReader) error { return write(dir, r, form) })
+		})
+	})
 }
 
 func (s *Store) fits(size int64) bool {

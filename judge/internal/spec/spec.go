@@ -47,6 +47,8 @@ type Program struct {
 	Args []string
 	// Files, where set, are the program's sources, and Path only names it.
 	Files []File
+	// Language and Entry are set, with Files, in a problem packed for another machine.
+	Language, Entry string
 }
 
 // Case is one input with its answer.

@@ -1,0 +1,28 @@
+package queue
+
+import "time"
+
+// Fleet is a Backend that judges on other machines.
+type Fleet interface {
+	Backend
+	Status() FleetStatus
+}
+
+// FleetStatus is what an admin sees of a Fleet.
+type FleetStatus struct {
+	Connected bool
+	Workers   []Worker
+	// Queued counts the tasks in flight that no worker has started, and LongestWait
+	// is the age of the oldest. LastWait is how long the last one to start had waited.
+	Queued                int
+	LongestWait, LastWait time.Duration
+}
+
+// Worker is a worker as it last described itself.
+type Worker struct {
+	ID, Host, Version, Sandbox string
+	Languages                  []string
+	Seats, Busy, Judged        int
+	// A worker that is Leaving or Incompatible gets no jobs.
+	Leaving, Incompatible bool
+}

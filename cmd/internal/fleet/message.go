@@ -1,0 +1,108 @@
+package fleet
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"strconv"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/gavel/gavel/judge"
+)
+
+// protocol is the version of every message. It must change whenever an older gavel
+// would misread one. The fields of hello keep their meaning in all versions.
+const protocol = 1
+
+const (
+	protocolHeader = "Gavel-Protocol"
+	// objectHeader names the object that holds a body too large for a message.
+	objectHeader = "Gavel-Object"
+)
+
+// hello says who a worker is. The board's answer has only the versions.
+type hello struct {
+	Protocol int    `json:"protocol"`
+	Version  string `json:"version"`
+
+	ID        string   `json:"id,omitempty"`
+	Host      string   `json:"host,omitempty"`
+	Sandbox   string   `json:"sandbox,omitempty"`
+	Languages []string `json:"languages,omitempty"`
+	Seats     int      `json:"seats,omitempty"`
+	Busy      int      `json:"busy,omitempty"`
+	Judged    int      `json:"judged,omitempty"`
+	// Leaving says that the worker takes no more jobs.
+	Leaving bool `json:"leaving,omitempty"`
+}
+
+// crew names the work queue that the worker takes from.
+func (h hello) crew() string {
+	sum := sha256.Sum256(fmt.Append(nil, h.Languages))
+	return fmt.Sprintf("v%d-%x", h.Protocol, sum[:6])
+}
+
+type job struct {
+	// Problem is the hash of a packed problem.
+	Problem     string           `json:"problem"`
+	Submission  judge.Submission `json:"submission"`
+	NoCache     bool             `json:"no_cache,omitempty"`
+	SamplesOnly bool             `json:"samples_only,omitempty"`
+	Verbose     bool             `json:"verbose,omitempty"`
+}
+
+// progress says that a case has been judged or, with none, that the job has started.
+type progress struct {
+	Case  *judge.CaseResult `json:"case,omitempty"`
+	Index int               `json:"index,omitempty"`
+}
+
+// reply has a result, or says why there is none.
+type reply struct {
+	Result *judge.Result `json:"result,omitempty"`
+	Error  string        `json:"error,omitempty"`
+	// Missing says that the object store lacks something that the job names.
+	Missing bool `json:"missing,omitempty"`
+}
+
+// otherProtocol is the error of reading a message of another version.
+type otherProtocol string
+
+func (p otherProtocol) Error() string {
+	return fmt.Sprintf("the message is of protocol %q, and gavel %s speaks protocol %d", string(p), judge.Version(), protocol)
+}
+
+// headerRoom is what a message needs besides its body.
+const headerRoom = 1 << 10
+
+func (b *Broker) encode(ctx context.Context, subject string, body any) (*nats.Msg, error) {
+	data, err := json.Marshal(body)
+	if err != nil {
+		return nil, err
+	}
+	msg := &nats.Msg{Subject: subject, Header: nats.Header{protocolHeader: {strconv.Itoa(protocol)}}, Data: data}
+	if int64(len(data)) <= b.conn.MaxPayload()-headerRoom {
+		return msg, nil
+	}
+	hash := fmt.Sprintf("%x", sha256.Sum256(data))
+	msg.Header.Set(objectHeader, hash)
+	msg.Data = nil
+	return msg, b.Put(ctx, hash, bytes.NewReader(data))
+}
+
+func (b *Broker) decode(ctx context.Context, header nats.Header, data []byte, body any) error {
+	if version := header.Get(protocolHeader); version != strconv.Itoa(protocol) {
+		return otherProtocol(version)
+	}
+	if hash := header.Get(objectHeader); hash != "" {
+		var object bytes.Buffer
+		if err := b.Get(ctx, hash, &object); err != nil {
+			return err
+		}
+		data = object.Bytes()
+	}
+	return json.Unmarshal(data, body)
+}

@@ -48,6 +48,7 @@ problem.toml. With none, a command takes every problem under cases/.`,
 	add(setting, a.stressCommand())
 
 	add(hosting, a.serveCommand())
+	add(hosting, a.workerCommand())
 	add(hosting, a.userCommand())
 	add(hosting, a.backupCommand())
 

@@ -116,6 +116,11 @@ func (e *errand) step(ctx context.Context) (*judge.Result, error) {
 	if err := e.broker.remove(ctx, resultStream, resultSubject+e.task.ID); err != nil {
 		return nil, err
 	}
+	// The same reply may have come both ways.
+	select {
+	case <-e.replies:
+	default:
+	}
 	e.repacks++
 	e.packed = judge.Packed{}
 	return nil, nil

@@ -40,14 +40,14 @@ func (a *app) globalFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringArrayVarP(&a.dirs, "directory", "C", nil, "run as if gavel was started in `DIR`")
 	root.MarkPersistentFlagDirname("directory")
-	flags.Var(&a.color, "color", "`WHEN` to colour: auto, always or never")
+	flags.Var(&a.color, "color", "colour `WHEN`: auto, always or never")
 	a.color.complete(root, "color")
 }
 
 // judgeFlags adds the flags that openJudge follows: --jobs and --sandbox.
 func (a *app) judgeFlags(cmd *cobra.Command) {
 	cmd.Flags().IntVarP(&a.jobs, "jobs", "j", 0, "run `N` programs at once (default: the usable CPUs)")
-	cmd.Flags().Var(&a.sandbox, "sandbox", "`LEVEL`: auto, namespaces+cgroup, namespaces, landlock or off")
+	cmd.Flags().Var(&a.sandbox, "sandbox", "insist on a `LEVEL` that gavel doctor lists")
 	a.sandbox.complete(cmd, "sandbox")
 }
 

@@ -31,16 +31,8 @@ const (
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
-// codeOf is the one place where errors become exit codes. Of joined errors the
-// highest code wins.
+// codeOf is the one place where errors become exit codes.
 func codeOf(err error) exitCode {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok && !errors.Is(err, judge.ErrInvalid) {
-		worst := exitOK
-		for _, err := range joined.Unwrap() {
-			worst = max(worst, codeOf(err))
-		}
-		return worst
-	}
 	var code exitCode
 	switch {
 	case err == nil:

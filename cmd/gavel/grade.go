@@ -26,10 +26,12 @@ type grader struct {
 	watch     bool
 	feedback  string
 	timeLimit timeLimit
+
+	timed map[string]timedProblem
 }
 
 func (a *app) gradeCommand() *cobra.Command {
-	g := &grader{app: a}
+	g := &grader{app: a, timed: map[string]timedProblem{}}
 	cmd := &cobra.Command{
 		Use:   "grade [PROBLEM [PATH...]]",
 		Short: "Grade submissions",
@@ -60,7 +62,7 @@ the first of WA, TLE, MLE, OLE, RE or JE.`,
 	flags.BoolVar(&g.options.FailFast, "fail-fast", false, "stop a submission at its first failure")
 	flags.BoolVar(&g.options.NoCache, "no-cache", false, "run every case again; builds stay cached")
 	flags.BoolVar(&g.watch, "watch", false, "keep running, and grade what changes on each save")
-	flags.BoolVarP(&g.options.Verbose, "verbose", "v", false, "show every case, and transcripts of interactions")
+	flags.BoolVarP(&g.options.Verbose, "verbose", "v", false, "show every case, and interactions' transcripts")
 	g.out = a.outputFlags(cmd, "text", "json", "csv", "junit", "html")
 	flags.StringVar(&g.feedback, "feedback", "", "write a file for each submitter into `DIR`")
 	cmd.MarkFlagDirname("feedback")
@@ -78,7 +80,7 @@ func (g *grader) run(ctx context.Context) error {
 	}
 	problems, err := loadProblems(g.problem)
 	if err != nil {
-		return err
+		return g.explainLoad(err)
 	}
 	b, err := g.collect(problems)
 	if err != nil {
@@ -92,11 +94,15 @@ func (g *grader) run(ctx context.Context) error {
 		return err
 	}
 	defer j.Close()
-	r, err := g.grade(ctx, j, b.jobs, began)
+	jobs, err := g.withTimeLimits(ctx, j, b.jobs)
 	if err != nil {
 		return err
 	}
-	if err := g.publish(ctx, j, b.jobs, r); err != nil {
+	r, err := g.grade(ctx, j, jobs, began)
+	if err != nil {
+		return err
+	}
+	if err := g.publish(ctx, j, jobs, r); err != nil {
 		return err
 	}
 	return errorOfResults(report.Count(r.Results), len(g.paths) > 0)
@@ -139,11 +145,13 @@ func (g *grader) grade(ctx context.Context, j *judge.Judge, jobs []judge.Job, be
 	stream := report.NewStream(w, r.Problems, report.TextOptions{Style: g.style, Verbose: g.options.Verbose})
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	// Where the results go nowhere else, there is no point in outliving stdout.
+	onlyStdout := g.out.inFile == "" && g.feedback == ""
 	options := g.options
 	options.OnEvent = func(e judge.Event) {
 		g.screen.Change(func() { stream.Event(e) })
-		if stream.Err() != nil && g.out.inFile == "" && g.feedback == "" {
-			cancel() // nobody is left to read the results
+		if onlyStdout && stream.Err() != nil {
+			cancel()
 		}
 	}
 	g.screen.Show(stream.View)
@@ -155,7 +163,7 @@ func (g *grader) grade(ctx context.Context, j *judge.Judge, jobs []judge.Job, be
 		return nil, err
 	}
 	r.Results, r.Elapsed = results, time.Since(began)
-	if err := stream.End(r); err != nil && g.out.inFile == "" && g.feedback == "" {
+	if err := stream.End(r); err != nil && onlyStdout {
 		return nil, err
 	}
 	return r, nil

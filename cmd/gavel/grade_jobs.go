@@ -1,11 +1,14 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/report"
@@ -36,6 +39,14 @@ func (g *grader) checkArgs() error {
 		}
 	}
 	return nil
+}
+
+// explainLoad is for a zip of submissions that was given in place of PROBLEM.
+func (g *grader) explainLoad(err error) error {
+	if len(g.problem) == 1 && len(g.paths) == 0 && strings.EqualFold(filepath.Ext(g.problem[0]), ".zip") {
+		return fmt.Errorf("%w\n  hint: if it holds submissions, name the problem first: gavel grade %s %s", err, likelySlug(g.problem[0]), g.problem[0])
+	}
+	return err
 }
 
 func (g *grader) missingPathHint(path string) string {
@@ -73,9 +84,6 @@ func (g *grader) collect(problems []*judge.Problem) (batch, error) {
 		if byPart && !hasPart(p) {
 			continue
 		}
-		if limit := time.Duration(g.timeLimit); limit != 0 && p.Limits.Time != limit {
-			p.Limits.Time = limit
-		}
 		submissions, err := judge.Collect(p, g.paths, judge.CollectOptions{Workspace: workspace, One: g.one})
 		if err != nil {
 			return batch{}, err
@@ -100,6 +108,39 @@ func (g *grader) collect(problems []*judge.Problem) (batch, error) {
 	return batch{}, usagef("put some in submissions/<slug>/, or name one: gavel grade PROBLEM PATH", "no problem has any submissions")
 }
 
+// timedProblem is a problem as it was loaded, and with the time limit in force.
+type timedProblem struct{ loaded, timed *judge.Problem }
+
+// withTimeLimits returns the jobs under --time-limit, or for a package that states
+// no limit, under the one that follows from its own submissions.
+func (g *grader) withTimeLimits(ctx context.Context, j *judge.Judge, jobs []judge.Job) ([]judge.Job, error) {
+	jobs = slices.Clone(jobs)
+	for i, job := range jobs {
+		p := job.Problem
+		if g.timed[p.Slug].loaded != p {
+			timed, err := g.withTimeLimit(ctx, j, p)
+			if err != nil {
+				return nil, err
+			}
+			g.timed[p.Slug] = timedProblem{p, timed}
+		}
+		jobs[i].Problem = g.timed[p.Slug].timed
+	}
+	return jobs, nil
+}
+
+func (g *grader) withTimeLimit(ctx context.Context, j *judge.Judge, p *judge.Problem) (*judge.Problem, error) {
+	switch {
+	case g.timeLimit != 0:
+		return p.WithTimeLimit(time.Duration(g.timeLimit)), nil
+	case p.Limits.Time != 0:
+		return p, nil
+	}
+	defer g.screen.Hide()
+	g.screen.Status(p.Slug + ": timing the package's submissions")
+	return j.DeriveTimeLimit(ctx, p)
+}
+
 // problemsOf lists the problems of jobs that are in order of problem.
 func problemsOf(jobs []judge.Job) []*judge.Problem {
 	var problems []*judge.Problem
@@ -114,7 +155,7 @@ func problemsOf(jobs []judge.Job) []*judge.Problem {
 func describe(problems []*judge.Problem) []report.Problem {
 	described := make([]report.Problem, len(problems))
 	for i, p := range problems {
-		described[i] = report.Problem{Problem: p.Problem, Cases: p.Cases()}
+		described[i] = report.Problem{Problem: p.Problem, Cases: p.Cases(), Notes: p.Notes()}
 	}
 	return described
 }

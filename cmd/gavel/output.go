@@ -39,7 +39,7 @@ func (a *app) outputFlags(cmd *cobra.Command, formats ...string) *output {
 	o := &output{app: a, format: choice{allowed: formats}}
 	cmd.Flags().Var(&o.format, "format", "report as `FORMAT`: "+oneOf(formats))
 	o.format.complete(cmd, "format")
-	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write the report to `FILE`, by default as its extension says")
+	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write to `FILE`; its extension picks the format")
 	return o
 }
 

@@ -75,32 +75,64 @@ func problemPath(arg string) (string, error) {
 	if arg == "" {
 		return "", usagef("", "PROBLEM is empty")
 	}
-	if slug := strings.TrimSuffix(arg, "/"); isSlug(slug) {
-		return filepath.Join(workspace, "cases", slug), nil
+	if path := slugPath(strings.TrimSuffix(arg, "/")); path != "" {
+		return path, nil
 	}
 	info, err := os.Stat(arg)
+	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
-	case err == nil && !info.IsDir() && languageOf(arg) != nil, errors.Is(err, fs.ErrNotExist) && languageOf(arg) != nil:
-		return "", usagef("name the problem first: gavel grade "+likelySlug(arg)+" "+arg, "%s is a source file, not a problem", arg)
-	case errors.Is(err, fs.ErrNotExist):
+	case (missing || err == nil && !info.IsDir()) && languageOf(arg) != nil:
+		return "", usagef(problemFirstHint(arg), "%s is a source file, not a problem", arg)
+	case missing:
 		return "", usagef(unknownProblemHint(arg), "there is no problem %q", arg)
 	case err != nil:
 		return "", usagef("", "%s: %v", arg, cause(err))
-	case strings.HasPrefix(filepath.Clean(arg), "submissions/") && !isProblem(arg):
-		return "", usagef("name the problem first: gavel grade "+likelySlug(arg)+" "+arg, "%s holds submissions, not a problem", arg)
+	case info.IsDir() && !isProblem(arg) && exists(filepath.Join(arg, "cases")):
+		return "", usagef("to take every problem in it, use -C "+arg, "%s is a workspace, not a problem", arg)
+	case info.IsDir() && !isProblem(arg):
+		return "", usagef(problemFirstHint(arg), "%s is not a problem: it has no problem.toml", arg)
 	}
 	return filepath.Clean(arg), nil
 }
 
-func isSlug(name string) bool {
-	if name == "" || name == "." || name == ".." || strings.Contains(name, "/") {
-		return false
-	}
-	return isDir(filepath.Join(workspace, "cases", name))
+func problemFirstHint(path string) string {
+	return "to grade it, name the problem first: gavel grade " + likelySlug(path) + " " + path
 }
 
+// slugPath returns what a slug names under cases/: a folder, a zipped package, or "".
+func slugPath(slug string) string {
+	if slug == "" || slug == "." || slug == ".." || strings.Contains(slug, "/") {
+		return ""
+	}
+	path := filepath.Join(workspace, "cases", slug)
+	if isDir(path) {
+		return path
+	}
+	for _, extension := range []string{".zip", ".kpp"} {
+		if exists(path + extension) {
+			return path + extension
+		}
+	}
+	return ""
+}
+
+func isSlug(name string) bool { return slugPath(name) != "" }
+
+// isProblem says that a folder is worth loading. An ICPC package may have no more
+// than its data.
 func isProblem(dir string) bool {
-	return exists(filepath.Join(dir, "problem.toml")) || exists(filepath.Join(dir, "problem.yaml"))
+	return slices.ContainsFunc([]string{"problem.toml", "problem.yaml", "data"}, func(name string) bool {
+		return exists(filepath.Join(dir, name))
+	})
+}
+
+// slugOf returns the slug of the problem at a path, without loading it.
+func slugOf(path string) string {
+	dir := absolute(problemDir(path))
+	if !isDir(dir) {
+		dir = strings.TrimSuffix(dir, filepath.Ext(dir))
+	}
+	return filepath.Base(dir)
 }
 
 func dirsOf(problems []*judge.Problem) []string {
@@ -123,7 +155,7 @@ func problemDir(path string) string {
 func slugs() []string {
 	paths, _ := judge.Find(workspace)
 	for i, path := range paths {
-		paths[i] = filepath.Base(problemDir(path))
+		paths[i] = slugOf(path)
 	}
 	return paths
 }
@@ -160,7 +192,7 @@ func lostHint() string {
 			return "the workspace is further up: add -C " + up
 		}
 	}
-	if isProblem(".") {
+	if exists("problem.toml") || exists("problem.yaml") {
 		return `this folder is itself a problem: give "." as PROBLEM`
 	}
 	return "start a problem with `gavel new SLUG`, or name a workspace with -C DIR"

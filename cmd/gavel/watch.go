@@ -71,7 +71,7 @@ func (g *grader) watchAndGrade(ctx context.Context) (err error) {
 		}
 		w.named = []string{problemDir(path)}
 	}
-	if w.files, err = newFileWatch(g.out.file, g.feedback); err != nil {
+	if w.files, err = newFileWatch(g.out.file, g.feedback, os.Getenv("GAVEL_CACHE")); err != nil {
 		return err
 	}
 	defer w.files.close()
@@ -106,23 +106,25 @@ func (w *watcher) look(ctx context.Context) error {
 	if err := w.files.watch(w.roots()); err != nil {
 		return err
 	}
-	b, err := w.read()
+	jobs, err := w.read(ctx)
 	if err != nil {
 		w.stopRound()
-		w.fail(err)
-		return nil
+		if ctx.Err() == nil {
+			w.fail(err)
+		}
+		return ctx.Err()
 	}
-	if slices.EqualFunc(b.jobs, w.wanted, sameJob) {
+	if slices.EqualFunc(jobs, w.wanted, sameJob) {
 		return nil
 	}
 	w.stopRound()
-	changed := slices.DeleteFunc(slices.Clone(b.jobs), func(job judge.Job) bool {
+	changed := slices.DeleteFunc(slices.Clone(jobs), func(job judge.Job) bool {
 		return sameJob(job, w.graded[nameOf(job)].job)
 	})
 	if w.wanted != nil || w.complaint != "" {
 		w.announce(changed)
 	}
-	w.wanted, w.complaint = b.jobs, ""
+	w.wanted, w.complaint = jobs, ""
 	w.startRound(ctx, changed, began)
 	return nil
 }
@@ -137,20 +139,20 @@ func (w *watcher) roots() []string {
 	}
 	dir := w.named[0]
 	if len(w.paths) == 0 {
-		roots = append(roots, filepath.Join(workspace, "submissions", filepath.Base(absolute(dir))))
+		roots = append(roots, filepath.Join(workspace, "submissions", slugOf(dir)))
 	}
 	return append(roots, dir)
 }
 
 // read returns the jobs as they are now. A problem whose files have not changed
 // is the same Problem as before.
-func (w *watcher) read() (batch, error) {
+func (w *watcher) read(ctx context.Context) ([]judge.Job, error) {
 	if err := w.followLanguages(); err != nil {
-		return batch{}, err
+		return nil, err
 	}
 	paths, err := problemPaths(w.problem)
 	if err != nil {
-		return batch{}, err
+		return nil, err
 	}
 	shared := w.languages + w.files.stamp(filepath.Join(workspace, "reference"))
 	var problems []*judge.Problem
@@ -158,13 +160,17 @@ func (w *watcher) read() (batch, error) {
 		if stamp := shared + w.files.stamp(problemDir(path)); w.loaded[path].Problem == nil || w.loaded[path].stamp != stamp {
 			p, err := judge.Load(path)
 			if err != nil {
-				return batch{}, err
+				return nil, err
 			}
 			w.loaded[path] = loadedProblem{p, stamp}
 		}
 		problems = append(problems, w.loaded[path].Problem)
 	}
-	return w.collect(problems)
+	b, err := w.collect(problems)
+	if err != nil {
+		return nil, err
+	}
+	return w.withTimeLimits(ctx, w.judge, b.jobs)
 }
 
 // followLanguages opens a new judge if the language table has changed.
@@ -187,6 +193,9 @@ func (w *watcher) startRound(ctx context.Context, jobs []judge.Job, began time.T
 	ctx, cancel := context.WithCancel(ctx)
 	r := &round{jobs: jobs, cancel: cancel, done: make(chan struct{}), report: &report.Report{}}
 	w.round = r
+	for _, job := range jobs { // if it is changed back, its verdict must be shown again
+		delete(w.graded, nameOf(job))
+	}
 	go func(j *judge.Judge) {
 		defer close(r.done)
 		if len(jobs) > 0 {

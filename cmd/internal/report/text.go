@@ -46,9 +46,9 @@ type Stream struct {
 
 // row is one submission. Its result has only names until it is done.
 type row struct {
-	table         *table
-	result        *judge.Result
-	started, done bool
+	table                  *table
+	result                 *judge.Result
+	started, done, written bool
 	// marks has a byte of the grid for each case.
 	marks  []byte
 	judged int
@@ -149,6 +149,7 @@ func (s *Stream) writeRow(b *bytes.Buffer, above, r *row) {
 	for _, line := range append(l.headings(above, r), l.row(r)) {
 		b.WriteString(line + "\n")
 	}
+	r.written, t.headed = true, l.rowShape
 	class := t.isClass()
 	e := explainer{page: page{w: b, s: style, indent: blockIndent, full: s.options.Verbose}, table: t}
 	e.explain(r.result, class && r.result.Folder == "" && !s.options.Verbose)

@@ -56,8 +56,6 @@ func (p page) detail(d *judge.Detail) {
 	}
 	pair := -1
 	switch {
-	case d.Expected != "" && d.Got == "" && d.Stderr != "": // it crashed before it could answer
-		add("expected", d.Expected, inputShape)
 	case d.Expected == "" && d.Got != "":
 		add("got", d.Got, answerShape)
 	case d.Expected != "":
@@ -128,10 +126,14 @@ func (p page) shape(text string, s shape) []string {
 		}
 	}
 	left := len(fitted) - s.head - s.tail
-	if p.full || s.head == 0 || left < 2 {
+	if p.full || s.head == 0 || left < 4 {
 		return fitted
 	}
-	return slices.Replace(fitted, s.head, s.head+left, p.s.Dim(fmt.Sprintf("… %d more lines; -v shows them", left)))
+	return slices.Replace(fitted, s.head, s.head+left, p.omitted(left))
+}
+
+func (p page) omitted(lines int) string {
+	return p.s.Dim(fmt.Sprintf("… %d more lines; -v shows them", lines))
 }
 
 func collapseRepeats(lines []string) []string {

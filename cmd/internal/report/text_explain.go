@@ -63,9 +63,15 @@ func (e explainer) subscores(r *judge.Result) {
 
 // message shows what was said of the submission as a whole, as by its compiler.
 func (e explainer) message(r *judge.Result) {
-	if r.Message != "" {
-		e.lines(e.shape(r.Message, compilerShape))
+	text := r.Message
+	// Warnings must not push the first error out of sight.
+	lines := strings.SplitAfter(text, "\n")
+	first := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "error") })
+	if !e.full && r.Verdict == judge.CE && first > compilerShape.head/2 {
+		e.lines([]string{e.omitted(first)})
+		text = strings.Join(lines[first:], "")
 	}
+	e.lines(e.shape(text, compilerShape))
 }
 
 // failure shows the first failing case, unless another submission's was the same.
@@ -102,14 +108,28 @@ func (e explainer) failedCase(r *judge.Result, c *judge.CaseResult) {
 	if c.Detail == nil {
 		return
 	}
+	d := shownDetail(c)
 	// A long input is worth its lines once.
-	d, key := *c.Detail, "input\x00"+c.Name
+	key := "input\x00" + c.Name
 	if other, ok := e.table.told[key]; !ok {
 		e.table.told[key] = r.Submission
 	} else if strings.Count(fieldsText(d.Input, ""), "\n") > 3 {
 		d.Input = []judge.Field{{Name: "input", Text: "(as above, for " + other + ")"}}
 	}
-	e.detail(&d)
+	e.detail(d)
+}
+
+// shownDetail is a copy of the case's detail, without the answer where the run
+// ended before it gave one.
+func shownDetail(c *judge.CaseResult) *judge.Detail {
+	var d judge.Detail
+	if c.Detail != nil {
+		d = *c.Detail
+	}
+	if c.Verdict != judge.WA && d.Got == "" {
+		d.Expected = ""
+	}
+	return &d
 }
 
 // caseMessage leaves out a message that says no more than the detail below it.
@@ -139,7 +159,7 @@ func (e explainer) everyCase(r *judge.Result) {
 		e.lines([]string{e.s.Verdict(c.Verdict) + PadLeft("", len("SKIP ")-len(c.Verdict)) + e.s.Dim(usage) +
 			gap + e.s.Bold(SafeLine(c.Name)) + e.s.Dim(cached)})
 		inner.caseMessage(c)
-		inner.detail(c.Detail)
+		inner.detail(shownDetail(c))
 	}
 }
 

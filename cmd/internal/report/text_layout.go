@@ -28,6 +28,9 @@ type table struct {
 	// told maps each failure that has been shown to the submission that had it.
 	told map[string]string
 
+	// headed is the shape of the rows that have been written.
+	headed rowShape
+
 	cases, scoreWidth int
 	// nameWidth is for whole names, and leafWidth for names under their folder.
 	nameWidth, leafWidth int
@@ -65,10 +68,15 @@ func leafName(r *judge.Result) string {
 type layout struct {
 	*table
 	s Style
-	// byFolder moves folders out of the names and into headings.
-	byFolder   bool
+	rowShape
 	withMemory bool
 	name       int
+}
+
+// rowShape is what a table's headings say of its rows.
+type rowShape struct {
+	// byFolder moves folders out of the names and into headings.
+	byFolder bool
 	// perMark is how many cases each mark of the grid stands for.
 	perMark int
 }
@@ -77,7 +85,7 @@ type layout struct {
 // the memory column, the middle of very long names, a mark for every case, and
 // the middle of other names.
 func (t *table) layout(s Style) layout {
-	l := layout{table: t, s: s, withMemory: true, name: t.nameWidth, perMark: 1}
+	l := layout{table: t, s: s, withMemory: true, name: t.nameWidth, rowShape: rowShape{perMark: 1}}
 	if s.Width == 0 {
 		l.name = min(l.name, longestPipedName)
 		l.perMark = max(1, ceilDiv(t.cases, longestPipedGrid))

@@ -29,10 +29,11 @@ func markOf(v judge.Verdict) byte {
 	return v[0]
 }
 
-// headings returns the lines that come between a row and the one above it.
+// headings returns the lines that come between a row and the one above it. They
+// start afresh where a resize has changed the shape of the rows.
 func (l layout) headings(above, r *row) []string {
 	var lines []string
-	if above == nil || above.table != r.table {
+	if above == nil || above.table != r.table || above.written && l.headed != l.rowShape {
 		if above != nil {
 			lines = append(lines, "")
 		}

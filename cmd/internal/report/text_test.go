@@ -192,6 +192,26 @@ func TestViewKeepsRunningRowsInSight(t *testing.T) {
 	golden(t, "text/live", regexp.MustCompile(`\d+ s\n`).ReplaceAllString(view, "0 s\n"))
 }
 
+func TestWarningsDoNotHideTheError(t *testing.T) {
+	r := manyResults(0, 1)
+	var warnings strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&warnings, "a.c:%d: warning: unused\n", i)
+	}
+	r.Results = append(r.Results, notRun("sum", "a.c", "c", judge.CE, 1, warnings.String()+"a.c:31: error: no such name"))
+	if text := textOf(t, r, styled(Style{})); !strings.Contains(text, "error: no such name") || strings.Contains(text, "unused") {
+		t.Error(text)
+	}
+}
+
+func TestHealthWithoutASandbox(t *testing.T) {
+	var b bytes.Buffer
+	WriteHealth(&b, Style{Width: 80}, &Health{Version: "v1.0.0", Error: "no sandbox is available",
+		Levels:    []Level{{Name: "namespaces", Reason: "user namespaces are denied", Hint: "allow them"}, {Name: "off", Available: true}},
+		Languages: []LanguageHealth{{ID: "go", Status: Untested, Version: "1.26"}, {ID: "rust", Status: Missing, Message: "install rustc"}}})
+	golden(t, "text/health", b.String())
+}
+
 func TestScoreIsNeverRoundedToAllOrNothing(t *testing.T) {
 	for _, c := range []struct {
 		score, of float64

@@ -27,6 +27,9 @@ type Request struct {
 	Params   []problem.Param
 	// PreferPyPy runs Python on PyPy where that is installed.
 	PreferPyPy bool
+	// Memory, if known, is the limit that runs will have. It changes nothing but
+	// lets a runtime be prepared to start faster under that limit.
+	Memory int64
 }
 
 // CompileError is the fault of a program's source. See Builder.OwnNames.

@@ -72,7 +72,7 @@ func (j *job) runStep(ctx context.Context, out string, cmd sandbox.Command) erro
 	case outcome.Broke == "" && outcome.Signal == syscall.SIGKILL:
 		return errors.New("the compiler was killed from outside")
 	case diskIsFull(j.builder.cache.TempDir(), printed):
-		return errors.New("the disk is full")
+		return errDiskFull
 	}
 	message := strings.TrimSpace(j.scrubber(cmd.Readable).scrub(printed))
 	switch outcome.Broke {
@@ -84,16 +84,25 @@ func (j *job) runStep(ctx context.Context, out string, cmd sandbox.Command) erro
 	return &CompileError{cmp.Or(strings.TrimSpace(message+"\n"+outcome.Note), "the compiler failed without a message")}
 }
 
+var errDiskFull = errors.New("the disk is full")
+
 // diskIsFull believes a compiler's complaint only if the disk bears it out: a
 // source can fill its own scratch folder, or merely print the words.
 func diskIsFull(dir, printed string) bool {
-	printed = strings.ToLower(printed)
-	if strings.Contains(printed, "disk quota exceeded") {
+	if !compiled(`(?i)no space left on device|disk quota exceeded`).MatchString(printed) {
+		return false
+	}
+	// Writing, unlike asking for the free space, also finds a quota.
+	probe, err := os.CreateTemp(dir, "room")
+	if err != nil {
 		return true
 	}
-	var stat syscall.Statfs_t
-	return strings.Contains(printed, "no space left on device") &&
-		(syscall.Statfs(dir, &stat) != nil || stat.Bavail*uint64(stat.Bsize) < compileScratch)
+	defer os.Remove(probe.Name())
+	block := make([]byte, 1<<20)
+	for written := 0; err == nil && written < compileScratch; written += len(block) {
+		_, err = probe.Write(block)
+	}
+	return errors.Join(err, probe.Close()) != nil
 }
 
 // prepare returns a folder that depends on the toolchain and the parts alone,
@@ -122,10 +131,13 @@ var errPreparing = errors.New("preparation failed")
 func (j *job) runPreparation(ctx context.Context, cmd sandbox.Command, dir string) error {
 	cmd.Limits = compileLimits(120, 2048)
 	outcome, printed, err := j.runTool(ctx, cmd, dir)
-	if err == nil && !outcome.OK() {
-		return fmt.Errorf("%w: %s: %s %s", errPreparing, filepath.Base(cmd.Args[0]), outcome.Broke, printed)
+	switch {
+	case err != nil || outcome.OK():
+		return err
+	case diskIsFull(dir, printed):
+		return errDiskFull
 	}
-	return err
+	return fmt.Errorf("%w: %s: %s %s", errPreparing, filepath.Base(cmd.Args[0]), outcome.Broke, printed)
 }
 
 // head keeps the start of what is written to it, from any goroutine.

@@ -102,7 +102,7 @@ func (j *job) scrubber(private []string) *scrubber {
 		var quoted []string
 		for name := range maps.Keys(j.own) {
 			quoted = append(quoted, regexp.QuoteMeta(strings.ToValidUTF8(name, "\uFFFD")))
-			if j.lang.Family == "java" {
+			if j.lang.onJVM() {
 				quoted = append(quoted, regexp.QuoteMeta(strings.ToValidUTF8(path.Base(name), "\uFFFD")))
 			}
 		}

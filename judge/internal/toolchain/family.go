@@ -37,9 +37,11 @@ func init() {
 		"cpp":        {inspect: inspectLinker, rename: renameCpp, stage: stageC, addDriver: addCppDriver, compile: compileCpp},
 		"go":         {rename: renameGo, stage: stageGo, addDriver: addGoDriver, compile: compileGo},
 		"java":       {rename: renameJava, addDriver: addJavaDriver, compile: compileJava, finish: finishJava},
+		"kotlin":     {compile: compileKotlin, finish: finishKotlin},
 		"miniscript": {inspect: inspectMiniScript, stage: stageMiniScript},
 		"node":       {addDriver: addNodeDriver, compile: compileNode, finish: finishNode},
-		"python":     {addDriver: addPythonDriver},
+		"python":     {addDriver: addPythonDriver, finish: finishPython},
+		"scripts":    {compile: compileScripts, finish: finishScripts},
 		"rust":       {addDriver: addRustDriver},
 	}
 }

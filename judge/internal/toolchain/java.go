@@ -14,6 +14,8 @@ import (
 
 const javaType = `\b(?:class|interface|enum|record)\s+([\pL_$][\pL\pN_$]*)`
 
+func (l *Language) onJVM() bool { return l.Family == "java" || l.Family == "kotlin" }
+
 // renameJava names each file after its public class, as javac insists.
 func renameJava(y *layout) {
 	for _, name := range y.sources() {
@@ -107,7 +109,9 @@ func finishJava(ctx context.Context, j *job, p *Program) error {
 		return nil
 	}
 	driver, err := j.javaDriver(ctx)
-	p.options = append(p.options, "--add-opens=java.base/java.io=ALL-UNNAMED") // for descriptor 3
+	if j.install.AtLeast("23") { // See openResult in the driver.
+		p.options = append(p.options, "--add-opens=java.base/java.io=ALL-UNNAMED")
+	}
 	p.vars["{out}"] = []string{driver + ":" + j.out}
 	p.vars["{class}"] = []string{"GavelDriver", j.Class}
 	p.readable = append(p.readable, driver)

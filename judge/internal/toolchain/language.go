@@ -12,10 +12,11 @@ import (
 
 // Language is one row of the table. docs/languages.md describes the keys.
 type Language struct {
-	ID     string `toml:"-"`
-	Like   string `toml:"like"`
-	Name   string `toml:"name"`
-	Family string `toml:"family"`
+	ID       string `toml:"-"`
+	Like     string `toml:"like"`
+	Name     string `toml:"name"`
+	Family   string `toml:"family"`
+	Unlisted bool   `toml:"unlisted"`
 
 	Extensions []string `toml:"extensions"`
 	Companions []string `toml:"companions"`

@@ -31,7 +31,7 @@ func arrange(l *Language, s Source) (*layout, error) {
 	for _, f := range sortedByName(s.Files) {
 		name := strings.TrimPrefix(f.Name, wrapper)
 		switch {
-		case len(s.Files) == 1:
+		case len(s.Files) == 1 && l.Family != "scripts":
 			name = l.loneName()
 		case !fs.ValidPath(name) || strings.ContainsRune(name, 0):
 			return nil, &CompileError{fmt.Sprintf("a file cannot be named %q", f.Name)}
@@ -111,6 +111,9 @@ var entryNames = []string{"__main__", "main", "solution", "index"}
 // findEntry applies the entry-point rule of docs/languages.md: each step narrows
 // the candidates, unless it would leave none.
 func (y *layout) findEntry(function *problem.Function) error {
+	if y.lang.Family == "scripts" {
+		y.entry = "run"
+	}
 	if y.entry != "" {
 		return nil
 	}
@@ -216,7 +219,7 @@ func (b *Builder) OwnNames(s Source, text string) string {
 	for _, name := range y.names() {
 		own := strings.TrimPrefix(y.own[name], commonFolder(s))
 		pairs = append(pairs, name, own)
-		if l.Family == "java" { // A stack trace has no folders.
+		if l.onJVM() { // A stack trace has no folders.
 			pairs = append(pairs, path.Base(name), path.Base(own))
 		}
 	}

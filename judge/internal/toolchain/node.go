@@ -2,10 +2,15 @@ package toolchain
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/toolchain/bundle"
@@ -34,7 +39,7 @@ func compileNode(ctx context.Context, j *job) error {
 }
 
 // finishNode puts the bundle in the scratch folder, where __dirname should be.
-func finishNode(_ context.Context, j *job, p *Program) error {
+func finishNode(ctx context.Context, j *job, p *Program) error {
 	name := bundle.CommonJS
 	if _, err := os.Stat(filepath.Join(j.out, name)); err != nil {
 		name = bundle.Module
@@ -49,5 +54,48 @@ func finishNode(_ context.Context, j *job, p *Program) error {
 	}
 	places := sync.OnceValue(func() *bundle.Places { return bundle.ReadPlaces(filepath.Join(j.out, name)) })
 	p.scrubber.unmap = func(text string) string { return places().Unmap(text) }
-	return nil
+	if j.request.Memory == 0 || j.lang.Run[len(j.lang.Run)-1] != "{entry}" {
+		return nil
+	}
+	return j.useNodeSnapshot(ctx, p)
+}
+
+// useNodeSnapshot wins back what the limits cost. Node has its own modules ready
+// compiled only for V8's default flags, so it is given a snapshot that was made
+// with the flags of the run. A Node that cannot start from one goes without.
+func (j *job) useNodeSnapshot(ctx context.Context, p *Program) error {
+	vars := maps.Clone(p.vars)
+	maps.Copy(vars, memoryVars(j.request.Memory))
+	node := vars.expand(j.lang.Run[:len(j.lang.Run)-1])
+	const blob = "node.blob"
+	dir, err := j.prepare(ctx, fmt.Sprintf("Node's snapshot for %d MiB", j.request.Memory>>20), func(dir string) error {
+		err := j.runPreparation(ctx, sandbox.Command{
+			Args:  slices.Concat(node, []string{"--snapshot-blob", outFolder + "/" + blob, "--build-snapshot", "snapshot.cjs"}),
+			Files: driverSource("snapshot.cjs"),
+		}, dir)
+		if err == nil {
+			err = j.tryNodeSnapshot(ctx, node, filepath.Join(dir, blob))
+		}
+		if errors.Is(err, errPreparing) {
+			return os.RemoveAll(filepath.Join(dir, blob))
+		}
+		return err
+	}, node, driverFile("snapshot.cjs"), cpu.X86, cpu.ARM64)
+	if _, absent := os.Stat(filepath.Join(dir, blob)); err == nil && absent == nil {
+		p.options, p.optionsMemory = []string{"--snapshot-blob", filepath.Join(dir, blob)}, j.request.Memory
+		p.readable = append(p.readable, dir)
+	}
+	return err
+}
+
+func (j *job) tryNodeSnapshot(ctx context.Context, node []string, blob string) error {
+	outcome, printed, err := j.runTool(ctx, sandbox.Command{
+		Args:   slices.Concat(node, []string{"--snapshot-blob", "node.blob", "trial.cjs"}),
+		Files:  append(driverSource("trial.cjs"), sandbox.File{Name: "node.blob", Content: sandbox.Content{Path: blob}}),
+		Limits: compileLimits(30, 1024),
+	}, filepath.Dir(blob))
+	if err == nil && (!outcome.OK() || printed != "true\n") {
+		return errPreparing
+	}
+	return err
 }

@@ -19,6 +19,9 @@ type Program struct {
 	readable      []string
 	files         []sandbox.File
 	scrubber      *scrubber
+	// optionsMemory, where set, is the only memory limit that the options suit.
+	optionsMemory        int64
+	children, forkServer bool
 
 	recheck struct {
 		sync.Mutex
@@ -52,13 +55,22 @@ func (p *Program) Command(limits sandbox.Limits, args ...string) sandbox.Command
 	vars := maps.Clone(p.vars)
 	maps.Copy(vars, memoryVars(limits.Memory))
 	limits.SmallStack = p.lang.SmallStack
-	return sandbox.Command{
-		Args:     slices.Concat(withOptions(vars.expand(p.lang.Run), p.options...), p.args, args),
+	limits.Children = limits.Children || p.children
+	run := vars.expand(p.lang.Run)
+	if p.optionsMemory == 0 || p.optionsMemory == limits.Memory {
+		run = withOptions(run, p.options...)
+	}
+	cmd := sandbox.Command{
+		Args:     slices.Concat(run, p.args, args),
 		Env:      vars.expand(p.lang.Env),
 		Readable: slices.Clip(p.readable),
 		Files:    slices.Clone(p.files),
 		Limits:   limits,
 	}
+	if p.forkServer {
+		cmd.PythonScript = len(run) - 1
+	}
+	return cmd
 }
 
 // memoryVars divides the memory limit for a runtime that collects garbage. Such

@@ -141,8 +141,10 @@ func checkKeys(where string, given map[string]any) error {
 	return errors.Join(faults...)
 }
 
-// Languages returns the rows in the table's order.
-func (t *Table) Languages() []*Language { return slices.Clone(t.rows) }
+// Languages returns the rows that a contestant can choose, in the table's order.
+func (t *Table) Languages() []*Language {
+	return slices.DeleteFunc(slices.Clone(t.rows), func(l *Language) bool { return l.Unlisted })
+}
 
 // Lookup finds a row by its ID.
 func (t *Table) Lookup(id string) (*Language, bool) {
@@ -160,7 +162,7 @@ func (t *Table) ForFile(name string) (*Language, bool) {
 	extension := path.Ext(name)
 	for _, spelling := range []string{extension, strings.ToLower(extension)} {
 		for _, l := range slices.Backward(t.rows) {
-			if slices.Contains(l.Extensions, spelling) {
+			if !l.Unlisted && slices.Contains(l.Extensions, spelling) {
 				return l, true
 			}
 		}

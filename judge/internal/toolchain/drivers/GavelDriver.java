@@ -3,6 +3,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -90,11 +91,24 @@ final class GavelDriver {
         }
     }
 
-    /** Java has no public way to a descriptor by its number. */
+    /**
+     * Java has no public way to a descriptor by its number. Opening java.io to reflection slows the
+     * JVM's start by a third, so that is done only for the JDKs that retire Unsafe.
+     */
     private static FileOutputStream openResult() throws ReflectiveOperationException {
-        Constructor<FileDescriptor> constructor = FileDescriptor.class.getDeclaredConstructor(int.class);
-        constructor.setAccessible(true);
-        return new FileOutputStream(constructor.newInstance(3));
+        FileDescriptor descriptor = new FileDescriptor();
+        Field number = FileDescriptor.class.getDeclaredField("fd");
+        if (Runtime.version().feature() >= 23) {
+            number.setAccessible(true);
+            number.setInt(descriptor, 3);
+        } else {
+            Class<?> type = Class.forName("sun.misc.Unsafe");
+            Field instance = type.getDeclaredField("theUnsafe");
+            instance.setAccessible(true);
+            Object offset = type.getMethod("objectFieldOffset", Field.class).invoke(instance.get(null), number);
+            type.getMethod("putInt", Object.class, long.class, int.class).invoke(instance.get(null), descriptor, offset, 3);
+        }
+        return new FileOutputStream(descriptor);
     }
 
     /** Returns what an array or a List holds, and null for any other type. */

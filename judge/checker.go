@@ -77,8 +77,10 @@ func (e *examiner) consult(ctx context.Context, s *seat, tc *testCase, want blob
 	args, feedback := []string{inputFile, outputFile, answerFile}, tc.pass.feedback
 	if e.Check.Protocol == spec.ICPC {
 		args = []string{inputFile, answerFile, feedbackFolder + "/"}
+	} else if e.Interactive {
+		args[1] = feedbackFolder + "/" + outputFile
 	}
-	if e.Check.Protocol == spec.ICPC && feedback == "" {
+	if feedback == "" && (e.Check.Protocol == spec.ICPC || e.Interactive) {
 		if feedback, err = os.MkdirTemp(e.judge.cache.TempDir(), feedbackFolder); err != nil {
 			return ruling{}, err
 		}
@@ -103,13 +105,17 @@ func (e *examiner) consult(ctx context.Context, s *seat, tc *testCase, want blob
 	}
 	var ruled ruling
 	var ok bool
-	if message := cmp.Or(strings.TrimSpace(r.Stderr), string(printed.Bytes())); feedback == "" {
+	if message := cmp.Or(strings.TrimSpace(r.Stderr), string(printed.Bytes())); e.Check.Protocol != spec.ICPC {
 		ruled, ok = testlibRuling(r.ExitCode, message)
 	} else {
 		ruled, ok = icpcRuling(r.ExitCode, feedback, message)
 	}
 	if !ok || !r.exited() {
 		return ruling{}, checkerFailure{errors.New(checker.failure(r))}
+	}
+	if ruled.accepted && e.Interactive && e.Check.Protocol != spec.ICPC && feedbackText(feedback, outputFile) != "" {
+		// Elsewhere such an interactor accepts anything well-formed, and a checker follows.
+		e.judge.warn("%s: the interactor writes to its output file, which nothing checks: it must reject a wrong answer itself", e.File)
 	}
 	if ruled.time = r.CPU; !ruled.accepted {
 		ruled.Message = cmp.Or(oneLine(ruled.Message), "rejected by the checker")

@@ -34,6 +34,7 @@ type Command struct {
 	// PythonScript, where positive, says that Args[0] is CPython, that this is the
 	// index in Args of its script, and that only the interpreter's flags lie
 	// between. A fork server may then spare the run the interpreter's start-up.
+	// The run's own modules must lie beside the script or in the scratch folder.
 	PythonScript int
 
 	Limits Limits

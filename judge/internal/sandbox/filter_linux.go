@@ -85,7 +85,8 @@ func (p policy) inherited(refer decision) decision {
 		high(1).is(uint32(p.machineMemory>>32), low(1).exceeds(uint32(p.machineMemory), refer, allow), allow))
 	rules := []rule{
 		on(low(2).hasAny(unix.PROT_WRITE, low(3).hasAny(unix.MAP_NORESERVE, allow, huge), allow), unix.SYS_MMAP),
-		on(p.unlessSlot(low(0).hasAny(newNamespaces, deny, newTask)), unix.SYS_CLONE),
+		// A sibling of a forked run would be the server's child, where the slot does not look.
+		on(p.unlessSlot(low(0).hasAny(newNamespaces|unix.CLONE_PARENT, deny, newTask)), unix.SYS_CLONE),
 		on(newTask, forkCalls...),
 		// A filter cannot read these calls' arguments, or see what they do.
 		on(p.unlessSlot(absent), unix.SYS_CLONE3),

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"syscall"
@@ -14,6 +15,8 @@ type Slot struct {
 	sandbox *Sandbox
 	process *process
 }
+
+var errCancelled = errors.New("the run was ended early")
 
 // Run runs the command to its end. Its error is ctx's or a fault of the sandbox.
 func (s *Slot) Run(ctx context.Context, c Command) (Outcome, error) {
@@ -43,7 +46,7 @@ func (s *Slot) run(ctx context.Context, c *Command) (o Outcome, err error) {
 	if err = s.process.send(request, data, c.Pipes); err == nil {
 		o, err = s.process.await(ctx, c)
 	}
-	if err != nil {
+	if err != nil && (err != errCancelled || ctx.Err() == nil) {
 		_ = s.process.stop() // What it cannot remove, Close reports.
 		s.process = nil
 	}
@@ -118,6 +121,9 @@ func (p *process) await(ctx context.Context, c *Command) (Outcome, error) {
 			slot.Decode(body, &o)
 			p.group.Store(0)
 			return o, nil
+		case slot.KindCancelled:
+			p.group.Store(0)
+			return Outcome{}, errCancelled
 		case slot.KindGroup:
 			var group slot.Group
 			slot.Decode(body, &group)

@@ -17,7 +17,7 @@ func (j *jail) finish(r *Request, p process, ended bool, elapsed time.Duration) 
 	var status syscall.WaitStatus
 	if p.forked {
 		var err error
-		if status, err = j.awaitFork(); err != nil {
+		if status, err = j.awaitFork(r); err != nil {
 			return 0, usage{}, err
 		}
 	} else {

@@ -118,3 +118,17 @@ func (s *script) allowOwnProc(ruleset int) {
 	s.add("open /proc/self", syscall.SYS_OPENAT, atCWD, s.text("/proc/self"), oPath)
 	s.add("allow /proc/self", sysLandlockAddRule, uintptr(ruleset), pathBeneathRule, hold(s, &pathBeneath{rights: mayRead | mayList}))
 }
+
+// serverRuleset returns the rules of a fork server. They must leave room for those
+// of any run, which each child adds to them before it reads its script.
+func (j *jail) serverRuleset() (int, error) {
+	r := j.newRules()
+	r.allow("/", mayExecute|mayRead|mayList)
+	for _, e := range j.sight.entries {
+		if e.kind == deviceEntry {
+			r.allow(e.path, mayWrite)
+		}
+	}
+	r.allow(j.Dir, handledRights(j.LandlockABI))
+	return r.fd, r.err
+}

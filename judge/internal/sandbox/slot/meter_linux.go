@@ -149,10 +149,13 @@ func (m *meter) addReaped(cpu time.Duration, peakKiB int64) {
 }
 
 // settle gives the final figures of a run that had no cgroup. The kernel's peak
-// catches what lay between two measurements, but has mapped files in it.
+// catches what lay between two measurements, but has mapped files in it, and is
+// never less than the slot's own.
 func (m *meter) settle(l Limits) {
 	m.cpu = max(m.cpu, m.reapedCPU)
-	m.peak = max(m.peak, m.reapedPeak-m.mapped)
+	if m.reapedPeak <= l.Memory || m.reapedPeak > valueOf(readFile("/proc/self/status"), "VmHWM:")<<10 {
+		m.peak = max(m.peak, m.reapedPeak-m.mapped)
+	}
 	m.outOfMemory = m.peak > l.Memory
 }
 

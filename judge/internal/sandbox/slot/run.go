@@ -52,6 +52,9 @@ type run struct {
 	// stalled is the time for which the judge did not take the output.
 	stalled time.Duration
 	broke   Limit
+	// cancelled says that the judge has spoken during the run, which it does only
+	// to cancel it, or has hung up.
+	cancelled bool
 }
 
 func (r *run) execute() (Outcome, error) {
@@ -89,7 +92,7 @@ func (r *run) watch() (ended bool, err error) {
 	fds := make([]pollFD, streamsAt+len(r.streams))
 	fds[endedAt], fds[listenerAt] = readable(r.ended), readable(r.jail.listener)
 	nextCheck := r.untilCheck(usage{})
-	for len(r.unread) == 0 && r.broke == "" {
+	for r.cancelled = len(r.unread) > 0; !r.cancelled && r.broke == ""; {
 		elapsed := time.Since(r.started)
 		if elapsed >= nextCheck {
 			u := r.jail.measure(r.Request, r.process)
@@ -119,10 +122,10 @@ func (r *run) watch() (ended bool, err error) {
 		if congested {
 			r.stalled += time.Since(r.started) - elapsed
 		}
-		// While a run lasts, all that the judge can do is cancel it or die.
-		if ended = fds[endedAt].revents != 0; ended || fds[socketAt].revents&^pollOut != 0 {
-			break
+		if fds[endedAt].revents != 0 {
+			return true, nil
 		}
+		r.cancelled = fds[socketAt].revents&^pollOut != 0
 		if fds[listenerAt].revents != 0 {
 			r.jail.answer(r.Request, r.process)
 		}
@@ -130,7 +133,7 @@ func (r *run) watch() (ended bool, err error) {
 			return false, err
 		}
 	}
-	return ended, nil
+	return false, nil
 }
 
 // untilCheck returns how long the run may go unmeasured.

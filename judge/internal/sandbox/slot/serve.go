@@ -59,7 +59,11 @@ func (s *server) serveOne() error {
 	if err != nil {
 		return err
 	}
-	if err := s.send(KindOutcome, &outcome); err != nil {
+	kind := KindOutcome
+	if run.cancelled {
+		kind = KindCancelled
+	}
+	if err := s.send(kind, &outcome); err != nil {
 		return err
 	}
 	// The judge checks the output meanwhile.

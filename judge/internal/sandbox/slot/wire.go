@@ -15,6 +15,7 @@ const (
 	KindStderr
 	KindResult
 	KindOutcome
+	KindCancelled
 	KindFailure
 )
 

@@ -1,0 +1,280 @@
+"""A CPython that has started up once, and forks a new process for each run.
+
+It is started as `python [flags] -c SOURCE`, with a socket to its slot as
+descriptor 3. A request has a run's descriptors, limits and arguments. The server
+opens no file of a run and reads none of those descriptors. The child confines
+itself, and then behaves as `python [flags] script args` would.
+
+Messages to the slot are `ready`, then for each request `started PID` from the child
+unless it declines, and `ended STATUS MICROSECONDS KIBIBYTES` from the server.
+"""
+
+# ruff: noqa: E402
+from __future__ import annotations
+
+import sys
+
+# A script's own modules would not shadow these in a cold interpreter either.
+STARTUP_MODULES = set(sys.modules) - {"__future__"}
+STARTUP_GLOBALS = [name for name in globals() if name.startswith("__")]
+# Unless a flag forbids it, the script's folder comes first, where -c puts "".
+SCRIPT_ON_PATH = sys.path[0] == ""
+if SCRIPT_ON_PATH:
+    del sys.path[0]
+
+import _socket
+import _thread
+import atexit
+import builtins
+import ctypes
+import gc
+import io
+import os
+import resource
+import threading
+import types
+from importlib.machinery import SourceFileLoader
+from typing import Any
+
+PRELOADED = (
+    "array bisect collections collections.abc copy functools heapq itertools json "
+    "math operator random re string struct time"
+)
+CONTROL_FD = 3
+MOST_FDS = 8
+PR_SET_PDEATHSIG, PR_SET_DUMPABLE = 1, 4
+SIGINT, SIGKILL = 2, 9
+LANDLOCK_ADD_RULE, LANDLOCK_RESTRICT_SELF, LANDLOCK_READ = 445, 446, 12
+PY_FILE_INPUT = 257
+
+libc = ctypes.CDLL(None)
+libc.fopen.restype = ctypes.c_void_p
+pointer, obj = ctypes.c_void_p, ctypes.py_object
+# The interpreter's own way in, so that a source is decoded and parsed just the same.
+run_file = ctypes.pythonapi.PyRun_FileExFlags
+run_file.argtypes = [pointer, pointer, ctypes.c_int, obj, obj, ctypes.c_int, pointer]
+run_text = ctypes.pythonapi.PyRun_StringFlags
+run_text.argtypes = [pointer, ctypes.c_int, obj, obj, pointer]
+run_file.restype = run_text.restype = obj
+prctl, syscall, fflush = libc.prctl, libc.syscall, libc.fflush
+
+SERVER = sys.modules["__main__"]
+SCRATCH = os.getcwd()
+STREAMS = [sys.stdout, sys.stderr]
+
+
+class Witness:
+    """Shows, by being among them, that the collector still lists a run's objects."""
+
+
+def check(result: int) -> None:
+    if result != 0:
+        raise OSError("a system call failed")
+
+
+def hide_own_frames() -> None:
+    """Gives a script the recursion depth that it has with no frames beneath it.
+
+    This must be called from as deep as `execute` is.
+    """
+    get, put = sys.getrecursionlimit, sys.setrecursionlimit
+    limit, trial = get(), 50
+    names: dict[str, Any] = {}
+    put(trial)
+    probe = b"def f():\n try: return 1 + f()\n except RecursionError: return 1\nd = f()"
+    run_text(probe, PY_FILE_INPUT, names, names, None)
+    own: int = trial - 1 - names["d"]
+    largest = 2**31 - 1
+    put(limit + own)
+
+    def getrecursionlimit() -> int:
+        return limit
+
+    def setrecursionlimit(new: int, /) -> None:
+        nonlocal limit
+        valid = isinstance(new, int) and 0 < new <= largest
+        put(min(new + own, largest) if valid else new)
+        limit = new
+
+    vars(sys).update(
+        getrecursionlimit=getrecursionlimit, setrecursionlimit=setrecursionlimit
+    )
+
+
+def serve() -> list[str]:
+    """Returns only in a child that is ready to run, with its script and arguments."""
+    check(prctl(PR_SET_DUMPABLE, 0, 0, 0, 0))
+    for name in PRELOADED.split():
+        __import__(name)
+    loaded = {name.partition(".")[0] for name in set(sys.modules) - STARTUP_MODULES}
+    loaded |= {"sitecustomize", "usercustomize"}
+    for folder in list(sys.path_importer_cache):
+        if folder.startswith(SCRATCH):
+            del sys.path_importer_cache[folder]
+    os.chdir("/")
+    control = _socket.socket(fileno=CONTROL_FD)
+    gc.collect()
+    gc.freeze()  # The collector would otherwise copy every page into each child.
+    control.send(b"ready")
+    while True:
+        request, rights, _, _ = control.recvmsg(1 << 16, _socket.CMSG_SPACE(4 * MOST_FDS))
+        if not request:
+            os._exit(0)
+        fds = memoryview(rights[0][2]).cast("i").tolist()
+        pid = os.fork()
+        if pid == 0:
+            try:
+                return become_run(control, request, fds, loaded)
+            except BaseException:
+                os._exit(1)  # The slot starts the run cold instead.
+        for fd in fds:
+            os.close(fd)
+        _, status, used = os.wait4(pid, 0)
+        cpu = (used.ru_utime + used.ru_stime) * 1e6
+        control.send(b"ended %d %d %d" % (status, cpu, used.ru_maxrss))
+
+
+def become_run(
+    control: _socket.socket, request: bytes, fds: list[int], loaded: set[str]
+) -> list[str]:
+    """Takes on a run's restrictions and descriptors. It raises in order to decline."""
+    header, *arguments = os.fsdecode(request).split("\0")
+    streams, cgroups, *limits = map(int, header.split())
+    os.chdir(SCRATCH)
+    script = os.readlink(f"/proc/self/fd/{os.open(arguments[0], os.O_PATH)}")
+    folder = script.rpartition("/")[0]
+    for name in os.listdir(folder) + (os.listdir() if folder != SCRATCH else []):
+        if name.partition(".")[0] in loaded:
+            raise ImportError("it would shadow a module that is loaded already")
+    if SCRIPT_ON_PATH:
+        sys.path.insert(0, folder)
+
+    for entrance in fds[streams : streams + cgroups]:
+        os.write(entrance, b"0")
+    os.setsid()
+    check(prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0))
+    check(prctl(PR_SET_DUMPABLE, 1, 0, 0, 0))
+    for i in range(0, len(limits), 2):
+        resource.setrlimit(limits[i], (limits[i + 1], limits[i + 1]))
+    for ruleset in fds[streams + cgroups :]:
+        own = os.open("/proc/self", os.O_PATH)
+        rule = LANDLOCK_READ.to_bytes(8, sys.byteorder) + own.to_bytes(4, sys.byteorder)
+        check(syscall(LANDLOCK_ADD_RULE, ruleset, 1, rule, 0))
+        check(syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0))
+    os.close(os.open(script, os.O_RDONLY))
+
+    control.send(b"started %d" % os.getpid())
+    control.close()
+    for number in range(streams):
+        os.dup2(fds[number], number)
+    os.closerange(streams, CONTROL_FD + 4 * MOST_FDS)
+    return arguments
+
+
+def execute(arguments: list[str]) -> int:
+    """Runs the script as __main__, and returns its exit code, or minus a signal."""
+    path = arguments[0]
+    if sys.version_info >= (3, 9) and not path.startswith("/"):
+        path = f"{SCRATCH}/{path}"
+    if hasattr(sys, "orig_argv"):
+        vars(sys)["orig_argv"][-2:] = arguments
+    sys.argv[:] = arguments
+    main = sys.modules["__main__"] = types.ModuleType("__main__")
+    names = vars(main)
+    if "__annotations__" in STARTUP_GLOBALS and sys.version_info < (3, 14):
+        names["__annotations__"] = {}
+    names.update(__builtins__=builtins, __file__=path, __cached__=None)
+    names["__loader__"] = SourceFileLoader("__main__", path)
+    name = os.fsencode(path)
+    try:
+        run_file(libc.fopen(name, b"rbe"), name, PY_FILE_INPUT, names, names, 1, None)
+    except BaseException as raised:
+        error = raised
+    else:
+        return 0
+    flush_streams()
+    return report(error)
+
+
+def report(error: BaseException) -> int:
+    """Does what the interpreter does with an exception that nothing caught."""
+    if isinstance(error, SystemExit):
+        if error.code is None:
+            return 0
+        if isinstance(error.code, int):
+            return error.code & 0xFF if -(2**63) <= error.code < 2**63 else 0xFF
+        sys.stderr.write(f"{error.code!s}\n")
+        return 1
+    trace = drop_own_frame(error)
+    vars(sys).update(last_type=type(error), last_value=error, last_traceback=trace)
+    try:
+        sys.excepthook(type(error), error, trace)
+    except SystemExit as stop:
+        return report(stop)
+    except BaseException as second:
+        sys.stderr.write("Error in sys.excepthook:\n")
+        sys.__excepthook__(type(second), second, drop_own_frame(second))
+        sys.stderr.write("\nOriginal exception was:\n")
+        sys.__excepthook__(type(error), error, trace)
+    return -SIGINT if type(error) is KeyboardInterrupt else 1
+
+
+def drop_own_frame(error: BaseException) -> types.TracebackType | None:
+    trace = error.__traceback__
+    error.__traceback__ = trace.tb_next if trace else None
+    return error.__traceback__
+
+
+def flush_streams() -> bool:
+    try:
+        for stream in (sys.stdout, sys.stderr, *STREAMS):
+            if not stream.closed:
+                stream.flush()
+    except Exception:
+        return False
+    return True
+
+
+def has_last_words(thing: Any) -> bool:
+    """Says whether finalising an object might do anything that shows."""
+    kind = type(thing)
+    if kind is types.GeneratorType:
+        return thing.gi_frame is not None and thing.gi_code.co_name != "<genexpr>"
+    if kind is io.TextIOWrapper:
+        return type(thing.buffer) is not io.BufferedReader
+    return kind not in (io.FileIO, io.BufferedReader, io.BytesIO, io.StringIO)
+
+
+def needs_teardown() -> bool:
+    things = gc.get_objects()
+    kinds = set(map(type, things))
+    if Witness not in kinds or _thread._count() > 0:
+        return True
+    mortal = {kind for kind in kinds if hasattr(kind, "__del__")}
+    return bool(mortal) and any(has_last_words(t) for t in things if type(t) in mortal)
+
+
+def leave(code: int) -> None:
+    """Exits. Taking every module apart costs more than a small run does, so that
+    is left out unless something could tell."""
+    try:
+        vars(threading)["_shutdown"]()
+        atexit._run_exitfuncs()
+        quick = flush_streams() and not needs_teardown()
+    except Exception:
+        quick = False
+    if code < 0:
+        libc.signal(-code, None)
+        os.kill(os.getpid(), -code)
+    if quick:
+        fflush(None)
+        os._exit(code)
+    STREAMS.clear()  # They flush for the last time as they go.
+    raise SystemExit(code)
+
+
+if sys.implementation.name == "cpython":
+    hide_own_frames()
+    ARGUMENTS = serve()
+    WITNESS = Witness()
+    leave(execute(ARGUMENTS))

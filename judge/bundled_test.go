@@ -13,21 +13,14 @@ import (
 // the references and every submission against its folder.
 func TestBundled(t *testing.T) {
 	const workspace = ".."
-	j, err := judge.Open(judge.Options{Workspace: workspace, CacheDir: testenv.Cache(t)})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer j.Close()
+	j := openJudge(t, judge.Options{Workspace: workspace})
 	paths, err := judge.Find(workspace)
 	if err != nil || len(paths) < 5 {
 		t.Fatalf("found %v, %v", paths, err)
 	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			p, err := judge.Load(path)
-			if err != nil {
-				t.Fatal(err)
-			}
+			p := loadProblem(t, path)
 			found, err := j.Verify(t.Context(), p, judge.VerifyOptions{Submissions: runnableSubmissions(t, j, p, workspace)})
 			if err != nil {
 				t.Fatal(err)

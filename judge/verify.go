@@ -111,7 +111,7 @@ func (j *Judge) Verify(ctx context.Context, p *Problem, options VerifyOptions) (
 		finding, err := Finding{Status: findingSkipped, Summary: "mend the errors above first"}, error(nil)
 		if v.current = check.name; check.ready() {
 			v.progress(0, 0)
-			finding, err = check.run(ctx)
+			finding, err = v.packageCheck(check.name, check.run)(ctx)
 		}
 		if errors.Is(err, ErrInvalid) {
 			finding, err = v.findingOf(err), nil

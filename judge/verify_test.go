@@ -47,30 +47,24 @@ type verifyEdit struct {
 	late bool
 }
 
-func (e verifyEdit) verify(t *testing.T) judge.Verification {
-	t.Helper()
+func verifyJudge(t *testing.T) *judge.Judge {
 	testenv.Need(t, "python3")
+	return openJudge(t, judge.Options{})
+}
+
+func (e verifyEdit) verify(t *testing.T, j *judge.Judge) judge.Verification {
+	t.Helper()
 	dir := t.TempDir()
-	j, err := judge.Open(judge.Options{Workspace: dir, CacheDir: testenv.Cache(t)})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer j.Close()
-	save := func(files map[string]string) (p *judge.Problem, submissions []judge.Submission) {
+	save := func(files map[string]string) (*judge.Problem, []judge.Submission) {
+		var submissions []judge.Submission
 		for _, name := range slices.Sorted(maps.Keys(files)) {
 			if folder, base := path.Split(name); folder == "" {
-				err = os.WriteFile(filepath.Join(dir, name), []byte(files[name]), 0o644)
+				writeFiles(t, dir, name, files[name])
 			} else if files[name] != "" {
 				submissions = append(submissions, judge.Submission{Name: name, Folder: path.Clean(folder), Files: []judge.File{{Name: base, Data: []byte(files[name])}}})
 			}
-			if err != nil {
-				t.Fatal(err)
-			}
 		}
-		if p, err = judge.Load(dir); err != nil {
-			t.Fatal(err)
-		}
-		return p, submissions
+		return loadProblem(t, dir), submissions
 	}
 	edited := maps.Clone(soundProblem)
 	maps.Copy(edited, e.files)
@@ -101,7 +95,7 @@ func findingText(found judge.Verification, check string) string {
 }
 
 func TestVerifySoundProblem(t *testing.T) {
-	found := verifyEdit{}.verify(t)
+	found := verifyEdit{}.verify(t, verifyJudge(t))
 	for _, f := range found.Findings {
 		if want := map[bool]string{false: "ok", true: "skipped"}[f.Check == "generators"]; f.Status != want {
 			t.Errorf("%+v, want %s", f, want)
@@ -116,6 +110,7 @@ func TestVerifySoundProblem(t *testing.T) {
 }
 
 func TestVerifyFinds(t *testing.T) {
+	j := verifyJudge(t)
 	type files = map[string]string
 	newCase := func(source string) string { return "[[case]]\nname = 'new'\n" + source }
 	const (
@@ -189,7 +184,7 @@ func TestVerifyFinds(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			found := test.verify(t)
+			found := test.verify(t, j)
 			if got := findingText(found, test.check); !regexp.MustCompile("(?s)" + test.want).MatchString(got) {
 				t.Errorf("%s:\n%s\nwant a match of %s", test.check, got, test.want)
 			}
@@ -210,7 +205,7 @@ func TestVerifyRunsPastTheLimit(t *testing.T) {
 		"problem.toml":                strings.Replace(soundProblem["problem.toml"], `"20s"`, "'0.15s'\ntime_factor = { python = 2 }", 1),
 		"accepted/add.py":             spin("0.5"),
 		"time_limit_exceeded/spin.py": spin("99"),
-	}}.verify(t)
+	}}.verify(t, verifyJudge(t))
 	timing := cmp.Or(found.Timing, &judge.Timing{})
 	accepted, slow := timing.SlowestAccepted, timing.FastestTooSlow
 	if accepted == nil || accepted.Stopped || accepted.Case != "nine" || accepted.CPUMillis < 450 || accepted.TimeFactor != 2 {

@@ -50,10 +50,13 @@ var defaultTimeRule = timeRule{headroom: 2, overshoot: 1.5, steps: []float64{100
 const acceptedPatience = 5
 
 func (v *verifier) checkTimeLimit(ctx context.Context) (Finding, error) {
-	rule := defaultTimeRule
+	return v.holdTimeLimit(ctx, defaultTimeRule, meantToBeInTime, meantToBeTooSlow)
+}
+
+func (v *verifier) holdTimeLimit(ctx context.Context, rule timeRule, isInTime, isTooSlow func(Result) bool) (Finding, error) {
 	byTime := func(a, b *TimedRun) int { return cmp.Compare(a.millis(), b.millis()) }
 	t := &Timing{LimitMillis: milliseconds(v.Limits.Time), SlowestAccepted: v.referenceRun}
-	accepted, err := v.timeAll(ctx, meantToBeInTime, acceptedPatience*t.LimitMillis)
+	accepted, err := v.timeAll(ctx, isInTime, acceptedPatience*t.LimitMillis)
 	if err != nil {
 		return Finding{}, err
 	}
@@ -65,7 +68,7 @@ func (v *verifier) checkTimeLimit(ctx context.Context) (Finding, error) {
 	}
 	// Running for longer than this would change neither the finding nor the suggestion.
 	enough := rule.overshoot * max(t.LimitMillis, rule.suggest(t.SlowestAccepted.millis(), math.Inf(1)))
-	tooSlow, err := v.timeAll(ctx, meantToBeTooSlow, max(enough, 2*t.LimitMillis))
+	tooSlow, err := v.timeAll(ctx, isTooSlow, max(enough, 2*t.LimitMillis))
 	if err != nil {
 		return Finding{}, err
 	}

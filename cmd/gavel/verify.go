@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/gavel/gavel/cmd/internal/report"
 	"github.com/gavel/gavel/judge"
@@ -23,14 +24,21 @@ everything afresh and changes no file. Errors exit with 1; advice does not.`,
 	}
 	a.judgeFlags(cmd)
 	out := a.outputFlags(cmd, "text", "json")
-	verbose := cmd.Flags().BoolP("verbose", "v", false, "list every detail, and every case that catches a submission")
+	var flags verifyFlags
+	cmd.Flags().Var(&flags.timeLimit, "time-limit", "try this CPU `TIME` a case, such as 500ms or 3s")
+	cmd.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "list every detail and every case, in full")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := out.check(); err != nil {
 			return err
 		}
-		return a.verify(cmd.Context(), args, out, *verbose)
+		return a.verify(cmd.Context(), args, out, flags)
 	}
 	return cmd
+}
+
+type verifyFlags struct {
+	timeLimit timeLimit
+	verbose   bool
 }
 
 // verified is the JSON report.
@@ -41,25 +49,24 @@ type verified struct {
 }
 
 // verify carries on past a problem that cannot be loaded or judged.
-func (a *app) verify(ctx context.Context, args []string, out *output, verbose bool) error {
+func (a *app) verify(ctx context.Context, args []string, out *output, flags verifyFlags) error {
 	problems, err := loadProblems(args)
 	if len(problems) == 0 {
 		return err
 	}
 	code := a.complain(err)
-	var folders []string
-	for _, p := range problems {
-		folders = append(folders, p.Dir())
-	}
-	j, err := a.openJudge(folders...)
+	j, err := a.openJudge(dirsOf(problems)...)
 	if err != nil {
 		return err
 	}
 	defer j.Close()
 
-	all := verified{Format: 1, Sandbox: j.Sandbox(), Problems: []judge.Verification{}}
+	all := verified{Format: report.JSONFormat, Sandbox: j.Sandbox(), Problems: []judge.Verification{}}
 	var sheets []verifySheet
 	for _, p := range problems {
+		if flags.timeLimit != 0 {
+			p = p.WithTimeLimit(time.Duration(flags.timeLimit))
+		}
 		found, err := a.verifyProblem(ctx, j, p)
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -70,7 +77,7 @@ func (a *app) verify(ctx context.Context, args []string, out *output, verbose bo
 		if !found.Fit {
 			code = max(code, errFound)
 		}
-		all.Problems, sheets = append(all.Problems, found), append(sheets, verifySheet{p, found, verbose})
+		all.Problems, sheets = append(all.Problems, found), append(sheets, verifySheet{p, found, flags.verbose})
 	}
 	err = out.write(func(w io.Writer, format string, s report.Style) error {
 		if format == "json" {
@@ -148,17 +155,18 @@ func (v verifySheet) writeFinding(w io.Writer, s report.Style, f judge.Finding) 
 	const indent = "          "
 	for _, detail := range v.firstOf(f.Details, verifyDetails) {
 		for _, line := range v.firstOf(strings.Split(report.Safe(detail), "\n"), verifyDetailLines) {
-			if f.Status == "ok" && s.Width > 0 && !v.verbose {
-				line = report.Clip(line, s.Width-len(indent))
+			switch {
+			case f.Status != "ok" || v.verbose:
+				report.WriteProse(w, s, indent, line)
+			case s.Width > 0:
+				fmt.Fprintln(w, indent+s.Dim(report.Clip(line, s.Width-1-len(indent))))
+			default:
+				fmt.Fprintln(w, indent+s.Dim(line))
 			}
-			if f.Status == "ok" {
-				line = s.Dim(line)
-			}
-			fmt.Fprintln(w, indent+line)
 		}
 	}
 	if f.Hint != "" {
-		fmt.Fprintln(w, indent+s.Warn("hint:"), report.SafeLine(f.Hint))
+		report.WriteProse(w, s, indent, "hint: "+f.Hint)
 	}
 }
 

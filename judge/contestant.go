@@ -44,7 +44,7 @@ type contestant struct {
 
 func (e *examiner) newContestant(source toolchain.Source) *contestant {
 	c := &contestant{
-		request: toolchain.Request{Source: source, Function: e.Function, Params: e.Params, PreferPyPy: e.Package != nil},
+		request: toolchain.Request{Source: source, Function: e.Function, Params: e.Params, PreferPyPy: e.Package != nil, Memory: e.Limits.Memory},
 		limits:  sandbox.Limits{Memory: e.Limits.Memory, Output: e.Limits.Output, Scratch: scratchLimit, Processes: maxProcesses},
 		part:    allParts,
 	}

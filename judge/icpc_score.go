@@ -20,9 +20,7 @@ func (g *grading) applyPackageRules(ctx context.Context, r *Result) {
 		return
 	}
 	name, scored := ownName(g.submission), g.Package.Scoring.Scored
-	if scored {
-		r.MaxScore = Subscore{MaxScore: icpc.MaxScore(g.Problem)}.rounded().MaxScore
-	}
+	r.MaxScore = g.maxScore()
 	if g.refused != nil || r.Verdict == JE {
 		if r.Verdict == CE {
 			r.Score = new(0.0)

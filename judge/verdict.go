@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gavel/gavel/judge/internal/icpc"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
@@ -15,6 +16,7 @@ func (g *grading) blankResult() *Result {
 		Submission: g.submission.Name,
 		Submitter:  g.submission.Submitter,
 		Folder:     g.submission.Folder,
+		MaxScore:   g.maxScore(),
 		Cases:      make([]CaseResult, len(g.cases)),
 	}
 	if c := g.contestant; c != nil {
@@ -24,6 +26,22 @@ func (g *grading) blankResult() *Result {
 		r.Cases[i] = CaseResult{Name: tc.Name, Sample: tc.Sample}
 	}
 	return r
+}
+
+// maxScore is the most that the submission can get for what is selected.
+func (g *grading) maxScore() float64 {
+	var most Subscore
+	groups, _ := g.selectedGroups()
+	for _, group := range groups {
+		most.MaxScore += group.Points
+	}
+	if g.contestant != nil && g.contestant.part != allParts {
+		most.MaxScore /= float64(len(g.Parts))
+	}
+	if g.Package != nil && g.Package.Scoring.Scored {
+		most.MaxScore = icpc.MaxScore(g.Problem)
+	}
+	return most.rounded().MaxScore
 }
 
 // result is the same in whatever order the cases ran.

@@ -78,7 +78,7 @@ func TestClassFromZipToSpreadsheet(t *testing.T) {
 	grade := exec.Command("gavel", "grade", "./sum", "class.zip", "-o", "grades.csv", "--feedback", "feedback")
 	grade.Dir, grade.Env = dir, append(os.Environ(), "GAVEL_CACHE="+testenv.Cache(t))
 	out, _ := grade.CombinedOutput()
-	if grade.ProcessState.ExitCode() != 1 || !bytes.Contains(out, []byte("8 fail 1 case, first negative")) || !bytes.Contains(out, []byte("known language")) {
+	if grade.ProcessState.ExitCode() != 1 || !bytes.Contains(out, []byte(`8 fail 1 case, first "negative"`)) || !bytes.Contains(out, []byte("known language")) {
 		t.Fatalf("%s:\n%s", grade.ProcessState, out)
 	}
 	checkGradebook(t, filepath.Join(dir, "grades.csv"), "\uFEFFproblem", want)

@@ -61,7 +61,7 @@ func listMistakes(w io.Writer, s Style, width int, results []judge.Result) {
 	fmt.Fprintf(w, "\n  %s\n", s.Bold("Same mistake"))
 	for _, m := range shared[:min(len(shared), summaryRows)] {
 		lead := fmt.Sprintf("%d fail %s, first ", len(m.Who), Plural(m.Failed, "case"))
-		fmt.Fprintf(w, "    %s\n", Clip(lead+SafeLine(m.First.Name), width-4))
+		fmt.Fprintf(w, "    %s\n", Clip(lead+`"`+SafeLine(m.First.Name)+`"`, width-4))
 		verdict := string(m.First.Verdict)
 		fmt.Fprintf(w, "      %s %s\n", s.Bad(verdict), Clip(SafeLine(m.First.Message), width-7-len(verdict)))
 		fmt.Fprintf(w, "      %s\n", s.Dim(someNames(m.Who, width-6)))

@@ -62,7 +62,7 @@ type standing struct {
 // than one problem.
 func rank(r *Report) []standing {
 	entered := slices.DeleteFunc(slices.Clone(r.Results), func(r judge.Result) bool {
-		return r.Submitter == "" || OutcomeOf(&r) == NotGraded
+		return r.Submitter == "" || r.Folder != "" || OutcomeOf(&r) == NotGraded
 	})
 	var rows []standing
 	several := false

@@ -52,6 +52,9 @@ var layouts = []struct {
 		"eve_105_9006_a_1_2_b.py (eve_105): a_1_2_b.py",
 		"eve_106_9007_sol.py (eve_106): sol.py",
 		"fay_107_9008_hw-2.zip (fay): main.py x.py"}},
+	{"dates", named("ada_2026_01_15.py", "ada_2026_02_01_b.py"), []string{
+		"ada_2026_01_15.py (ada_2026_01_15): ada_2026_01_15.py",
+		"ada_2026_02_01_b.py (ada_2026_02_01_b): ada_2026_02_01_b.py"}},
 	{"Moodle", named("Ada É_42_assignsubmission_file/a-1.py", "Bo B_43_assignsubmission_file_/Main.java",
 		"Bo B_43_assignsubmission_onlinetext_/onlinetext.html", "Cy_44_assignsubmission_file_main.py", "Cy_44_assignsubmission_file_my_lib.py"), []string{
 		"Ada É_42_assignsubmission_file (Ada É): a-1.py",

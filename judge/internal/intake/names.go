@@ -24,7 +24,9 @@ var (
 	canvasName = regexp.MustCompile(`(?s)^(.+?)_(?:(?i:late)_)?(\d+)_(\d+)_(.+)$`)
 	// Canvas numbers a file whose name the student has uploaded before.
 	uploadedAgain = regexp.MustCompile(`(?s)^(.+)-\d{1,2}(\.[^.]+)$`)
-	partSuffix    = regexp.MustCompile(`(?i)\.part[^.]+$`)
+	// A date looks like Canvas's two numbers, but must not join ada_2026_01_15.py to others.
+	dated      = regexp.MustCompile(`^_20\d\d_[01]\d_[0-3]\d[._]`)
+	partSuffix = regexp.MustCompile(`(?i)\.part[^.]+$`)
 )
 
 // parseExported reads a name that Moodle or Canvas made.
@@ -37,7 +39,7 @@ func parseExported(e *entry) (exported, bool) {
 		return x, true
 	}
 	m := canvasName.FindStringSubmatch(e.name)
-	if m == nil || e.folder {
+	if m == nil || e.folder || dated.MatchString("_"+m[2]+"_"+m[3]+"_"+m[4]) {
 		return exported{}, false
 	}
 	file := uploadedAgain.ReplaceAllString(m[4], "$1$2")

@@ -19,6 +19,7 @@ func (g *grading) applyPackageRules(ctx context.Context, r *Result) {
 	if g.Package == nil || g.options.trial != nil {
 		return
 	}
+	defer g.applyTag(r)
 	name, scored := ownName(g.submission), g.Package.Scoring.Scored
 	r.MaxScore = g.maxScore()
 	if g.refused != nil || r.Verdict == JE {
@@ -50,6 +51,16 @@ func (g *grading) applyPackageRules(ctx context.Context, r *Result) {
 	r.AsExpected, r.Message = expectation.Met, expectation.Remark
 	if r.Verdict == AC && total.Verdict != AC {
 		r.Verdict, r.Message = total.Verdict, "every case is AC, but the package's grader gives "+string(total.Verdict)
+	}
+}
+
+// applyTag lets one of the package's own submissions list its verdicts as DOMjudge does.
+func (g *grading) applyTag(r *Result) {
+	if !r.AsExpected && r.Folder != "" && slices.Contains(icpc.Tagged(g.submission.Files), r.Verdict) {
+		r.AsExpected = true
+		if r.Verdict != CE {
+			r.Message = "its source lists this verdict under @EXPECTED_RESULTS@"
+		}
 	}
 }
 

@@ -56,7 +56,8 @@ func (e *examiner) newPaper(ctx context.Context, cases []*testCase) (*paper, err
 		rulesKey: cache.NewKey(e.judge.Sandbox(), check, checker, e.Interactive, e.Parts, e.PartPatterns, e.inputAs, e.verbose),
 	}
 	for i, tc := range cases {
-		p.caseKeys[i] = cache.StableKey(tc.input.Hash, tc.answer.text.Hash, tc.answer.parts, tc.Sample, e.packageKey(tc))
+		// A sample keeps a fuller Detail, which is not worth a second run to a package that repeats it.
+		p.caseKeys[i] = cache.StableKey(tc.input.Hash, tc.answer.text.Hash, tc.answer.parts, tc.Sample && e.Package == nil, e.packageKey(tc))
 	}
 	return p, nil
 }

@@ -160,6 +160,12 @@ func (l *loader) addCase(name string, g *spec.TestGroup, parent settings) error 
 	}
 	c.Package, err = l.packageCase(name, s)
 	l.problem.Cases = append(l.problem.Cases, c)
+	if err != nil || !c.Sample || l.pkg.Legacy || l.has(name+".ans.statement") {
+		return err
+	}
+	// The output that a statement shows must be one that is accepted.
+	shown, err := l.file(l.first(name+".out", name+".ans"))
+	l.pkg.Probes = append(l.pkg.Probes, spec.Probe{Case: c, Kind: spec.ValidOutput, Output: shown})
 	return err
 }
 

@@ -3,6 +3,7 @@ package icpc
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,26 @@ type Expectation struct {
 
 // ExpectsCompileError says that of the submission at a path below submissions.
 func ExpectsCompileError(name string) bool { return folderOf(name) == compileError }
+
+var (
+	expectedTag = regexp.MustCompile(`@EXPECTED_RESULTS@:(.*)`)
+	tagVerdicts = map[string]verdicts{
+		"CORRECT": {spec.AC}, "ACCEPTED": {spec.AC}, "WRONG-ANSWER": {spec.WA}, "NO-OUTPUT": {spec.WA},
+		"TIMELIMIT": {spec.TLE}, "TIME-LIMIT-EXCEEDED": {spec.TLE}, "OUTPUT-LIMIT": {spec.OLE},
+		"RUN-ERROR": {spec.RE, spec.MLE}, "RUN-TIME-ERROR": {spec.RE, spec.MLE}, "COMPILER-ERROR": {spec.CE},
+	}
+)
+
+// Tagged returns the verdicts that a source lists after DOMjudge's @EXPECTED_RESULTS@.
+func Tagged(files []spec.File) (listed []spec.Verdict) {
+	for _, file := range files {
+		list := strings.NewReplacer(",", " ", "_", "-").Replace(submatch(expectedTag, string(file.Data)))
+		for _, name := range strings.Fields(list) {
+			listed = append(listed, tagVerdicts[strings.ToUpper(name)]...)
+		}
+	}
+	return listed
+}
 
 func folderOf(name string) string {
 	folder, _, _ := strings.Cut(name, "/")

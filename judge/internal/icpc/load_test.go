@@ -82,7 +82,7 @@ func TestCasesAndWhatIsNotRun(t *testing.T) {
 	})
 	equal(t, "title", p.Title, "Sum")
 	equal(t, "cases", caseNames(p), "[sample/1 secret/10 secret/2 secret/a secret/a-1 secret/more/1 secret/z]")
-	equal(t, "probes", []any{len(p.Package.Probes), p.Package.Probes[0].Name}, "[1 invalid_input/big]")
+	equal(t, "probes", []any{len(p.Package.Probes), p.Package.Probes[0].Name, p.Package.Probes[1].Name}, "[2 sample/1 invalid_input/big]")
 	equal(t, "validators", len(p.Package.InputValidators), "1")
 	equal(t, "warnings", p.Warnings, `[p/problem.yaml: unknown key "colour" is ignored]`)
 	equal(t, "not run", strings.Join(p.Package.NotRun, "\n"), `static_validator (static validators are not supported)

@@ -55,7 +55,7 @@ func TestVerifyPackage(t *testing.T) {
 	}{
 		{"README", "", []string{
 			"inputs ok: 2 cases valid by 1 validator", "checker ok: the default validator; right on 1 given output",
-			"submissions ok: 2 of 2", "(accepted/ok.py on secret/",
+			"submissions ok: 2 of 2", "rounded up to a multiple of 1s",
 		}},
 		{"input_validators/more.hs", "", []string{"inputs advice", "not run: validator input_validators/more.hs"}},
 		{"data/secret/1.in", "6\n", []string{"inputs error", "invalid input: validator input_validators/range.py exited with code 0"}},

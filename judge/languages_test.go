@@ -1,0 +1,146 @@
+package judge_test
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gavel/gavel/internal/testenv"
+	"github.com/gavel/gavel/judge"
+)
+
+func needLanguage(t *testing.T, j *judge.Judge, language string) {
+	t.Helper()
+	if found := j.Toolchain(t.Context(), language); !found.Installed && language == "miniscript" {
+		t.Skip(found.Hint)
+	} else if !found.Installed {
+		testenv.Missing(t, found.Hint)
+	}
+}
+
+func loneFile(name, source string) judge.Submission {
+	return judge.Submission{Name: name, Files: []judge.File{{Name: name, Data: []byte(source)}}}
+}
+
+// fieldCase is one thing that the programs in testdata/field do when it is their input.
+type fieldCase struct {
+	input   string
+	verdict judge.Verdict
+	// but lists the languages that it does not apply to.
+	but string
+}
+
+var fieldCases = []fieldCase{
+	{"accents", judge.AC, ""},
+	{"file", judge.AC, ""},
+	{"deep", judge.AC, "miniscript"},
+	{"garbage", judge.AC, "miniscript"},
+	{"fits", judge.AC, "miniscript"},
+	{"creep", judge.MLE, ""},
+	{"huge", judge.MLE, "c miniscript"}, // There malloc returns NULL, and a list has a largest size.
+	{"throw", judge.RE, ""},
+}
+
+// TestFieldCasesInEveryLanguage runs under a small memory limit, on a host whose
+// locale would spoil both accents and decimal points.
+func TestFieldCasesInEveryLanguage(t *testing.T) {
+	t.Setenv("LC_ALL", "de_DE.ISO-8859-1")
+	t.Setenv("LANG", "C")
+	j := openJudge(t, judge.Options{})
+	for language, file := range map[string]string{
+		"go": "field.go", "c": "field.c", "cpp": "field.cpp", "python": "field.py", "javascript": "field.js",
+		"typescript": "field.ts", "java": "field.java", "rust": "field.rs", "miniscript": "field.ms",
+	} {
+		t.Run(language, func(t *testing.T) {
+			needLanguage(t, j, language)
+			source, err := os.ReadFile(filepath.Join("testdata", "field", file))
+			if err != nil {
+				t.Fatal(err)
+			}
+			cases := slices.DeleteFunc(slices.Clone(fieldCases), func(c fieldCase) bool { return slices.Contains(strings.Fields(c.but), language) })
+			toml := "input_as = ['input.txt']\n[limits]\ntime = 20\nmemory = 128\n"
+			for _, c := range cases {
+				expect := cmp.Or(map[string]string{"accents": "é😀 2 3.0"}[c.input], c.input)
+				toml += fmt.Sprintf("[[case]]\nname = %q\ninput = %q\nexpect = %q\n", c.input, c.input+"\né😀\n1.5", expect)
+			}
+			name := "Zoë's " + file
+			result := gradeOne(t, j, writeProblem(t, toml), loneFile(name, string(source)), afresh)
+			if len(result.Cases) != len(cases) {
+				t.Fatalf("%s: %s", result.Verdict, result.Message)
+			}
+			for i, c := range cases {
+				if got := result.Cases[i]; got.Verdict != c.verdict {
+					t.Errorf("%s: %s %q, want %s\n%+v", c.input, got.Verdict, got.Message, c.verdict, got.Detail)
+				}
+			}
+
+			thrown := result.Cases[len(cases)-1]
+			before, _, _ := strings.Cut(string(source), "boom")
+			place := fmt.Sprintf("line %d", strings.Count(before, "\n")+1)
+			switch language {
+			case "cpp":
+				place = "" // An exception does not know where it was thrown.
+			case "miniscript":
+			default:
+				place = name + " " + place
+			}
+			if !strings.Contains(thrown.Message, "boom") || !strings.Contains(thrown.Message, place) {
+				t.Errorf("the message is %q, want boom at %q", thrown.Message, place)
+			}
+			for _, private := range []string{testenv.Cache(t), "gavel", "solution."} {
+				if thrown.Detail != nil && strings.Contains(thrown.Detail.Stderr, private) {
+					t.Errorf("stderr shows %q:\n%s", private, thrown.Detail.Stderr)
+				}
+			}
+		})
+	}
+}
+
+func TestSyntaxErrorIsACompileErrorInEveryLanguage(t *testing.T) {
+	j := openJudge(t, judge.Options{})
+	p := writeProblem(t, scripted("a", "b"))
+	for _, c := range []struct{ language, name, source, want string }{
+		{"go", "-x_test.go", "package main\n\nfunc main() { ) }\n", "-x_test.go:3:"},
+		{"c", "@x.c", "\n\nint main() { ) }\n", "@x.c:3:"},
+		{"cpp", "a b.C", "\n\nint main() { ) }\n", "a b.C:3:"},
+		{"python", "SOL.PY", "\n\nprint(1))\n", `File "SOL.PY", line 3`},
+		{"javascript", "é.mjs", "\n\nconsole.log(1))\n", "é.mjs:3:"},
+		{"typescript", "a.b.ts", "type A = 1\n\nconsole.log(1))\n", "a.b.ts:3:"},
+		{"java", "doe_123_456_Main.java", "\n\npublic class Main { ) }\n", "doe_123_456_Main.java:3:"},
+		{"rust", "my-day 1.rs", "\n\nfn main() { ) }\n", "my-day 1.rs:3:"},
+		{"miniscript", "astar.ms", "\n\nprint 1)\n", "line 3"},
+	} {
+		t.Run(c.language, func(t *testing.T) {
+			needLanguage(t, j, c.language)
+			result := gradeOne(t, j, p, loneFile(c.name, c.source), afresh)
+			if result.Verdict != judge.CE || !strings.Contains(result.Message, c.want) || strings.Contains(result.Message, "/"+c.name) {
+				t.Errorf("got %s, want CE at %s:\n%s", result.Verdict, c.want, result.Message)
+			}
+		})
+	}
+}
+
+func TestForgedSyntaxErrorCannotShowAnInput(t *testing.T) {
+	j := openJudge(t, judge.Options{})
+	needLanguage(t, j, "python")
+	forger := loneFile("forger.py", "raise SyntaxError(input())")
+	if result := gradeOne(t, j, writeProblem(t, scripted("secret")), forger, afresh); result.Verdict != judge.RE {
+		t.Errorf("got %s: %s", result.Verdict, result.Message)
+	}
+}
+
+func TestEqualSourcesKeepTheirOwnNames(t *testing.T) {
+	j := openJudge(t, judge.Options{})
+	needLanguage(t, j, "python")
+	p := writeProblem(t, scripted("a"))
+	for _, name := range []string{"first.py", "second.py"} {
+		result := gradeOne(t, j, p, loneFile(name, "1 / 0"), judge.GradeOptions{})
+		if got := result.Cases[0]; !strings.Contains(got.Message, name+" line 1") || name == "second.py" && !got.Cached {
+			t.Errorf("%s: %+v", name, got)
+		}
+	}
+}

@@ -85,7 +85,8 @@ func (p *process) start() (err error) {
 	return err
 }
 
-// connect makes the socket, and returns the slot's end.
+// connect makes the socket, and returns the slot's end. Both ends block: the
+// kernel then wakes the waiting thread itself, which is quicker than Go's poller.
 func (p *process) connect() (*os.File, error) {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
@@ -95,7 +96,6 @@ func (p *process) connect() (*os.File, error) {
 	}
 	syscall.CloseOnExec(ends[0])
 	syscall.CloseOnExec(ends[1])
-	_ = syscall.SetNonblock(ends[0], true) // A blocking socket works too.
 	p.socket = os.NewFile(uintptr(ends[0]), "slot")
 	p.reader = bufio.NewReaderSize(p.socket, 128<<10)
 	return os.NewFile(uintptr(ends[1]), "slot"), nil

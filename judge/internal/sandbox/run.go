@@ -85,13 +85,8 @@ func (p *process) sendPipes(with []byte, pipes *Pipes) error {
 	}
 	// Fd also makes the pipes block, as programs expect.
 	rights := syscall.UnixRights(int(pipes.Stdin.Fd()), int(pipes.Stdout.Fd()))
-	if rawErr := raw.Write(func(fd uintptr) bool {
-		err = syscall.Sendmsg(int(fd), with, rights, nil, 0)
-		return err != syscall.EAGAIN && err != syscall.EINTR
-	}); rawErr != nil {
-		return rawErr
-	}
-	return err
+	closedErr := raw.Control(func(fd uintptr) { err = syscall.Sendmsg(int(fd), with, rights, nil, 0) })
+	return errors.Join(closedErr, err)
 }
 
 // await passes a run's output on until its outcome comes.

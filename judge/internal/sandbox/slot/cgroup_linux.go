@@ -3,27 +3,32 @@ package slot
 import (
 	"errors"
 	"os"
+	"slices"
 	"syscall"
 	"time"
 )
 
 // cgroupFiles names what differs between the two versions of cgroups.
 type cgroupFiles struct {
-	entrance, limit, peak, events string
+	entrance, limit, usage, peak, events string
 	// cache and shared are keys of memory.stat.
 	cache, shared string
 }
 
 var (
-	cgroupV1 = cgroupFiles{"tasks", "memory.limit_in_bytes", "memory.max_usage_in_bytes", "memory.oom_control", "cache ", "shmem "}
-	cgroupV2 = cgroupFiles{"cgroup.procs", "memory.max", "memory.peak", "memory.events", "file ", "shmem "}
+	cgroupV1 = cgroupFiles{"tasks", "memory.limit_in_bytes", "memory.usage_in_bytes", "memory.max_usage_in_bytes", "memory.oom_control", "cache ", "shmem "}
+	cgroupV2 = cgroupFiles{"cgroup.procs", "memory.max", "memory.current", "memory.peak", "memory.events", "file ", "shmem "}
 )
 
 // smallPeak is a peak in which page cache is not worth looking for.
 const smallPeak = 2 << 20
 
-// cgroup holds the current run. On v1 only the memory cgroup is the run's own:
-// those for CPU time and pids last, as nothing of a run stays behind in them.
+// cleanCharge is what an empty cgroup may still show: the kernel charges 256 KiB
+// at a time, and keeps what is left of that for each CPU.
+const cleanCharge = 768 << 10
+
+// cgroup holds the current run, and nothing else. On v1 the cgroups for CPU time
+// and pids last as long as the slot, since nothing of a run stays behind in them.
 type cgroup struct {
 	Cgroup
 	cgroupFiles
@@ -32,8 +37,8 @@ type cgroup struct {
 	// owned lists the descriptors that go with dir.
 	owned []int
 
-	folder, entranceFD, peakFD, cpuFD, deniedFD int
-	lastingEntrances                            []int
+	folder, entranceFD, usageFD, peakFD, cpuFD, deniedFD int
+	lastingEntrances                                     []int
 
 	memoryLimit  int64
 	processLimit int
@@ -73,6 +78,7 @@ func (g *cgroup) create() (err error) {
 		return err
 	}
 	g.entranceFD = g.open(g.dir+"/"+g.entrance, syscall.O_WRONLY, &err)
+	g.usageFD = g.open(g.dir+"/"+g.usage, syscall.O_RDONLY, &err)
 	if !g.Unified {
 		g.peakFD = g.open(g.dir+"/"+g.peak, syscall.O_RDWR, &err)
 		return err
@@ -87,7 +93,7 @@ func (g *cgroup) create() (err error) {
 
 // entrances are the files to which a process writes 0 in order to join.
 func (g *cgroup) entrances() []int {
-	return append(g.lastingEntrances[:len(g.lastingEntrances):len(g.lastingEntrances)], g.entranceFD)
+	return append(slices.Clip(g.lastingEntrances), g.entranceFD)
 }
 
 func (g *cgroup) limit(l Limits) error {
@@ -152,10 +158,8 @@ func (g *cgroup) pageCache() int64 {
 }
 
 func (g *cgroup) charged() int64 {
-	if g.Unified {
-		return atoi(readFile(g.dir + "/memory.current"))
-	}
-	return atoi(readFile(g.dir + "/memory.usage_in_bytes"))
+	text, _ := reread(g.usageFD)
+	return atoi(text)
 }
 
 // measure leaves errors to settle, which meets them again.
@@ -200,8 +204,12 @@ func (g *cgroup) settle(m *meter, l Limits, failed bool) error {
 	return nil
 }
 
-// renew makes ready for the next run.
-func (g *cgroup) renew() error {
+// renew makes ready for the next run. Making a memory cgroup costs more than all
+// the rest of a run, so one that is left as good as new is used again.
+func (g *cgroup) renew(m *meter) error {
+	if !g.Unified && !m.outOfMemory && g.charged() <= cleanCharge {
+		return during("reset the peak of memory", rewrite(g.peakFD, "0"))
+	}
 	limits := Limits{Memory: g.memoryLimit, Processes: g.processLimit}
 	if err := g.replace(); err != nil {
 		return err

@@ -3,6 +3,7 @@ package slot
 import (
 	"io"
 	"syscall"
+	"time"
 )
 
 // socketFD is where a slot finds its end of the socket.
@@ -34,6 +35,11 @@ func (c *conn) next(limit int64) ([]byte, error) {
 }
 
 func (c *conn) fill() error {
+	// While runs follow closely, this is the cheaper wait. The one below lets an
+	// idle slot sleep soundly.
+	if err := poll([]pollFD{readable(socketFD)}, 50*time.Millisecond); err != nil {
+		return err
+	}
 	n, controlSize, _, _, err := syscall.Recvmsg(socketFD, c.buffer, c.control, 0)
 	if err != nil {
 		return err

@@ -232,5 +232,5 @@ func (j *jail) renew(r *Request) error {
 	if err := j.view.renewScratch(r); err != nil || j.cgroup == nil {
 		return err
 	}
-	return j.cgroup.renew()
+	return j.cgroup.renew(&j.meter)
 }

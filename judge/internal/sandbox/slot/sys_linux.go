@@ -44,9 +44,11 @@ func prctl(option, value uintptr) error {
 	return asError(errno)
 }
 
+// poll keeps its wait from the Go runtime, which has nothing else to run here, and
+// would wake two threads to find that out.
 func poll(fds []pollFD, timeout time.Duration) error {
 	t := syscall.NsecToTimespec(int64(timeout))
-	_, _, errno := syscall.Syscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&fds[0])), uintptr(len(fds)), uintptr(unsafe.Pointer(&t)), 0, 0, 0)
+	_, _, errno := syscall.RawSyscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&fds[0])), uintptr(len(fds)), uintptr(unsafe.Pointer(&t)), 0, 0, 0)
 	if errno == syscall.EINTR {
 		return nil
 	}

@@ -66,10 +66,13 @@ func Expect(p *spec.Problem, name string, runs []Run, total Total) Expectation {
 	e := Expectation{Met: true}
 	for _, rule := range rules {
 		remark := broken(p, rule, runs, total)
+		legacyFolder := pkg.Legacy && rule.Cases == "" && rule.Score == nil && rule.Message == "" && !strings.Contains(rule.Submissions, "/")
 		switch {
 		case remark == "":
-		case pkg.Legacy && rule.Cases == "" && rule.Score == nil && rule.Message == "" && !strings.Contains(rule.Submissions, "/") && overallFits(pkg, folder, total):
-			e.Remark = remark + "; the overall verdict is right, which is all that the format's own tools ask"
+		case legacyFolder && overallFits(pkg, folder, total):
+			e.Remark = remark + "; the overall verdict is right, which is all that the reference tool asks"
+		case legacyFolder && spec.FolderVerdicts[folder] == spec.TLE && total.Verdict == spec.OLE:
+			e.Remark = "stopped at the output limit, where the reference tool lets a program print until its time is up"
 		case name == "":
 			return Expectation{}
 		default:

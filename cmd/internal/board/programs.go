@@ -120,11 +120,6 @@ func (b *Board) run(r *request, p program, input *string) (judge.Result, error) 
 	if result.Verdict == judge.JE {
 		b.log.Error("could not run", "problem", p.Problem, "user", r.user.Name, "error", result.Message)
 	}
-	if input != nil {
-		for i := range result.Cases {
-			result.Cases[i].Sample = true // their own input is no secret from them
-		}
-	}
 	return resultFor(r.user, result), nil
 }
 

@@ -15,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -78,12 +79,12 @@ func (c *Catalog) Refresh() error {
 }
 
 func (c *Catalog) current(path string) *Entry {
-	dir := path
+	slug := filepath.Base(path)
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
-		dir = filepath.Dir(path)
+		slug = strings.TrimSuffix(slug, filepath.Ext(slug)) // a zipped package
 	}
 	// Taken before loading, so that an edit during the load is seen next time.
-	slug, state := filepath.Base(dir), fingerprint(dir)
+	state := fingerprint(path)
 	old := c.Lookup(slug)
 	if old != nil && old.fingerprint == state {
 		return old
@@ -102,11 +103,11 @@ func (c *Catalog) current(path string) *Entry {
 	return entry
 }
 
-// fingerprint changes when a file below dir does.
-func fingerprint(dir string) uint64 {
+// fingerprint changes when the file at path does, or one below it.
+func fingerprint(path string) uint64 {
 	sum := fnv.New64a()
-	fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, _ error) error {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil {
+	fs.WalkDir(os.DirFS(path), ".", func(name string, _ fs.DirEntry, _ error) error {
+		if info, err := os.Stat(filepath.Join(path, name)); err == nil {
 			fmt.Fprintln(sum, name, info.Size(), info.ModTime().UnixNano(), info.Mode())
 		}
 		return nil

@@ -57,10 +57,15 @@ func (e *Entry) render() { e.Rendered = statement.Render(e.Statement, e.Path()+"
 // OpenImage opens an image that the statement shows. Any other file, and one that
 // links out of the problem's folder, does not exist.
 func (e *Entry) OpenImage(name string) (*os.File, error) {
-	if !slices.Contains(e.Rendered.Images, name) {
-		return nil, fs.ErrNotExist
+	if slices.Contains(e.Rendered.Images, name) {
+		// An ICPC package has its statement in a folder of its own.
+		for _, dir := range []string{".", "statement", "problem_statement"} {
+			if file, err := os.OpenInRoot(e.Dir(), dir+"/"+name); err == nil {
+				return file, nil
+			}
+		}
 	}
-	return os.OpenInRoot(e.Dir(), name)
+	return nil, fs.ErrNotExist
 }
 
 // Samples returns the samples, which it works out once.

@@ -5,17 +5,12 @@
 // a field that a result gains later is hidden until it is added here.
 package redact
 
-import (
-	"slices"
-
-	"github.com/gavel/gavel/judge"
-)
+import "github.com/gavel/gavel/judge"
 
 // What stands in for messages that may quote a hidden case, or the judge's machine.
 const (
-	JudgeFault = "The judge failed. This is no fault of the program, and an admin can have it judged again."
+	judgeFault = "The judge failed. This is no fault of the program, and an admin can have it judged again."
 	notJudged  = "The judge cannot run this language at present. This is no fault of the program."
-	lateError  = "The program did not start on a hidden case. Run it on the samples to see why."
 )
 
 // Result returns what a contestant may see of r.
@@ -35,21 +30,15 @@ func Result(r judge.Result) judge.Result {
 func message(r judge.Result) string {
 	switch r.Verdict {
 	case judge.JE:
-		return JudgeFault
+		return judgeFault
 	case judge.SKIP:
 		return notJudged
 	case judge.CE:
-		// An interpreter finds a syntax error in a run, and a program can print a
-		// likeness of one with its input inside.
-		if !slices.ContainsFunc(r.Cases, func(c judge.CaseResult) bool { return !c.Sample && ran(c) }) {
-			return r.Message
-		}
-		return lateError
+		// The engine gives CE only for what happens with no input, so this quotes none.
+		return r.Message
 	}
 	return ""
 }
-
-func ran(c judge.CaseResult) bool { return c.WallMillis > 0 || c.CPUMillis > 0 || c.MemoryKiB > 0 }
 
 // Case returns what a contestant may see of c. Cached is hidden even for a sample:
 // it would tell that someone else sent the same program.

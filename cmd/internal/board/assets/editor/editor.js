@@ -45,6 +45,22 @@ const theme = EditorView.theme({
   ".cm-textfield, .cm-button": { background: "var(--sheet)" },
 });
 
+const handlers = EditorView.domEventHandlers({
+  // Left to type over a selection itself, Chromium copies its colours into a style
+  // attribute, which the page's policy forbids.
+  beforeinput({ inputType, data }, view) {
+    const { from, to } = view.state.selection.main;
+    if (inputType !== "insertText" || !data || from === to || view.state.readOnly) return false;
+    const insert = () => view.state.update(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    if (!view.state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, insert))) view.dispatch(insert());
+    return true;
+  },
+  // Tab leaves the editor after any Escape, even one that closed a list, and in no hurry.
+  keyup({ key }, view) {
+    if (key === "Escape") view.setTabFocusMode(60_000);
+  },
+});
+
 /**
  * @param {HTMLElement} parent
  * @param {{nonce: string, readOnly?: boolean, onChange?: () => void}} options
@@ -54,6 +70,7 @@ export function createEditor(parent, { nonce, readOnly = false, onChange }) {
   const common = [
     basicSetup,
     theme,
+    handlers,
     syntaxHighlighting(colours),
     EditorView.cspNonce.of(nonce),
     EditorState.readOnly.of(readOnly),

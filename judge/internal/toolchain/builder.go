@@ -90,6 +90,14 @@ func (b *Builder) find(ctx context.Context, r Request) (*Language, *installed, e
 	if !ok {
 		return nil, nil, fmt.Errorf("unknown language %q", r.Language)
 	}
+	var jdk cache.Key
+	if l.Family == "kotlin" && l.ID != "java" {
+		_, in, err := b.find(ctx, Request{Source: Source{Language: "java"}})
+		if err != nil {
+			return nil, nil, err
+		}
+		jdk = in.key
+	}
 	id := toolchainID{l.ID, r.PreferPyPy && l.Family == "python"}
 	slot, _ := b.installs.LoadOrStore(id, new(installed))
 	in := slot.(*installed)
@@ -104,7 +112,7 @@ func (b *Builder) find(ctx context.Context, r Request) (*Language, *installed, e
 		if err != nil && !errors.As(err, &in.missing) {
 			return nil, nil, err
 		}
-		in.Install, in.key = found, cache.NewKey(l, found)
+		in.Install, in.key = found, cache.NewKey(l, found, jdk)
 	}
 	if in.missing != nil {
 		return nil, nil, in.missing

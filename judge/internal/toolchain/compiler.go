@@ -71,7 +71,7 @@ func (j *job) runStep(ctx context.Context, out string, cmd sandbox.Command) erro
 		return &stalledError{cmd.Limits.Wall}
 	case outcome.Broke == "" && outcome.Signal == syscall.SIGKILL:
 		return errors.New("the compiler was killed from outside")
-	case diskIsFull(j.builder.cache.TempDir(), printed):
+	case diskIsFull(j.builder.cache.TempDir(), printed, compileScratch):
 		return errDiskFull
 	}
 	message := strings.TrimSpace(j.scrubber(cmd.Readable).scrub(printed))
@@ -88,7 +88,7 @@ var errDiskFull = errors.New("the disk is full")
 
 // diskIsFull believes a compiler's complaint only if the disk bears it out: a
 // source can fill its own scratch folder, or merely print the words.
-func diskIsFull(dir, printed string) bool {
+func diskIsFull(dir, printed string, needed int) bool {
 	if !compiled(`(?i)no space left on device|disk quota exceeded`).MatchString(printed) {
 		return false
 	}
@@ -99,7 +99,7 @@ func diskIsFull(dir, printed string) bool {
 	}
 	defer os.Remove(probe.Name())
 	block := make([]byte, 1<<20)
-	for written := 0; err == nil && written < compileScratch; written += len(block) {
+	for written := 0; err == nil && written < needed; written += len(block) {
 		_, err = probe.Write(block)
 	}
 	return errors.Join(err, probe.Close()) != nil
@@ -127,6 +127,15 @@ func (j *job) workFolder() (string, error) {
 // errPreparing is a toolchain that ran but could not make what was asked of it.
 var errPreparing = errors.New("preparation failed")
 
+// doWithout accepts that the toolchain cannot make a file that only adds speed.
+// The folder is then stored without it, so that nobody tries again.
+func doWithout(file string, err error) error {
+	if errors.Is(err, errPreparing) {
+		return os.RemoveAll(file)
+	}
+	return err
+}
+
 // runPreparation runs a command that fills a folder for prepare.
 func (j *job) runPreparation(ctx context.Context, cmd sandbox.Command, dir string) error {
 	cmd.Limits = compileLimits(120, 2048)
@@ -134,7 +143,9 @@ func (j *job) runPreparation(ctx context.Context, cmd sandbox.Command, dir strin
 	switch {
 	case err != nil || outcome.OK():
 		return err
-	case diskIsFull(dir, printed):
+	case outcome.Broke == sandbox.WallLimit || outcome.Broke == "" && outcome.Signal == syscall.SIGKILL:
+		return fmt.Errorf("%s was interrupted", filepath.Base(cmd.Args[0]))
+	case diskIsFull(dir, printed, compileScratch):
 		return errDiskFull
 	}
 	return fmt.Errorf("%w: %s: %s %s", errPreparing, filepath.Base(cmd.Args[0]), outcome.Broke, printed)

@@ -2,7 +2,6 @@ package toolchain
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path"
 	"path/filepath"
@@ -151,13 +150,11 @@ func compileCpp(ctx context.Context, j *job) error {
 	cmd.Args = withOptions(cmd.Args, "--param=ggc-min-heapsize=524288")
 	if header := j.firstHeader(); header != "" {
 		dir, err := j.precompile(ctx, header)
-		if err != nil && !errors.Is(err, errPreparing) {
+		if err != nil {
 			return err
 		}
-		if err == nil {
-			cmd.Args = withOptions(cmd.Args, "-include", filepath.Join(dir, "first.h"))
-			cmd.Readable = []string{dir}
-		}
+		cmd.Args = withOptions(cmd.Args, "-include", filepath.Join(dir, "first.h"))
+		cmd.Readable = []string{dir}
 	}
 	return j.runCompiler(ctx, cmd)
 }
@@ -170,9 +167,10 @@ func (j *job) precompile(ctx context.Context, header string) (string, error) {
 		if err := os.WriteFile(filepath.Join(dir, "first.h"), first, 0o644); err != nil {
 			return err
 		}
-		return j.runPreparation(ctx, sandbox.Command{
+		err := j.runPreparation(ctx, sandbox.Command{
 			Args:  slices.Concat([]string{j.install.Program}, j.lang.Flags, []string{"-x", "c++-header", "first.h", "-o", outFolder + "/first.h.gch"}),
 			Files: []sandbox.File{{Name: "first.h", Content: sandbox.Content{Data: first}}},
 		}, dir)
+		return doWithout(filepath.Join(dir, "first.h.gch"), err)
 	}, j.lang.Flags)
 }

@@ -2,7 +2,6 @@ package toolchain
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -76,10 +75,7 @@ func (j *job) classArchive(ctx context.Context, what string, trial func(work str
 				Readable: []string{work},
 			}, dir)
 		}
-		if errors.Is(err, errPreparing) {
-			return os.RemoveAll(filepath.Join(dir, archiveFile))
-		}
-		return err
+		return doWithout(filepath.Join(dir, archiveFile), err)
 	}, driverFile("Warmup.java"), quickJVM)
 	if err != nil {
 		return nil, nil, err

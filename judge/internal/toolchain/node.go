@@ -2,7 +2,6 @@ package toolchain
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -34,7 +33,12 @@ func compileNode(ctx context.Context, j *job) error {
 	}
 	cmd := j.compileCommand()
 	cmd.Args, cmd.Env = []string{self, "./" + j.entry, outFolder}, []string{bundle.Variable + "=1", "GOMAXPROCS=1", "GORACE=atexit_sleep_ms=0"}
-	cmd.Readable = []string{self}
+	if info, err := os.Stat(self); err == nil && info.Mode()&0o005 == 0o005 {
+		cmd.Readable = []string{self}
+	} else { // The sandbox may be another user.
+		cmd.Args[0] = "./gavel_driver"
+		cmd.Files = append(cmd.Files, sandbox.File{Name: "gavel_driver", Content: sandbox.Content{Path: self}, Executable: true})
+	}
 	return j.runCompiler(ctx, cmd)
 }
 
@@ -76,10 +80,7 @@ func (j *job) useNodeSnapshot(ctx context.Context, p *Program) error {
 		if err == nil {
 			err = j.tryNodeSnapshot(ctx, node, filepath.Join(dir, blob))
 		}
-		if errors.Is(err, errPreparing) {
-			return os.RemoveAll(filepath.Join(dir, blob))
-		}
-		return err
+		return doWithout(filepath.Join(dir, blob), err)
 	}, node, driverFile("snapshot.cjs"), cpu.X86, cpu.ARM64)
 	if _, absent := os.Stat(filepath.Join(dir, blob)); err == nil && absent == nil {
 		p.options, p.optionsMemory = []string{"--snapshot-blob", filepath.Join(dir, blob)}, j.request.Memory

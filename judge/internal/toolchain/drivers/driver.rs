@@ -92,12 +92,14 @@ macro_rules! encode {
     )+};
 }
 
-encode!(i8, i16, i32, i64, u8, u16, u32 => |n, out| put(out, b'i', i64::from(*n)));
+encode!(i64 => |n, out| put(out, b'i', *n));
+encode!(i8, i16, i32, u8, u16, u32 => |n, out| i64::from(*n).encode(out));
 encode!(isize, usize, u64, i128, u128 => |n, out| match i64::try_from(*n) {
     Ok(word) => put(out, b'i', word),
     Err(_) => put_text(out, b'x', "an integer beyond 64 bits"),
 });
-encode!(f32, f64 => |x, out| put(out, b'f', f64::from(*x).to_bits() as i64));
+encode!(f64 => |x, out| put(out, b'f', x.to_bits() as i64));
+encode!(f32 => |x, out| f64::from(*x).encode(out));
 encode!(bool => |b, out| put(out, b'b', i64::from(*b)));
 encode!(String, &str => |text, out| put_text(out, b's', text));
 encode!(() => |_unit, out| put_text(out, b'x', "nothing"));

@@ -15,6 +15,9 @@ import (
 	"github.com/gavel/gavel/judge/internal/toolchain/bundle"
 )
 
+// nodeDriver is a name whose frames the row leaves out of stack traces.
+const nodeDriver = "gavel_driver.cjs"
+
 // addNodeDriver has the entry hand its top-level names to the driver.
 func addNodeDriver(j *job) (err error) {
 	names := append(spellings(j.request.Function.Name), "Solution")
@@ -53,8 +56,8 @@ func finishNode(ctx context.Context, j *job, p *Program) error {
 	p.readable = slices.DeleteFunc(p.readable, func(path string) bool { return path == j.out })
 	p.vars["{entry}"] = []string{name}
 	if j.request.Function != nil {
-		p.files = append(p.files, sandbox.File{Name: "gavel_driver.cjs", Content: sandbox.Content{Data: driverFile("driver.cjs")}})
-		p.vars["{entry}"] = slices.Concat([]string{"gavel_driver.cjs", name}, j.signature())
+		p.files = append(p.files, sandbox.File{Name: nodeDriver, Content: sandbox.Content{Data: driverFile("driver.cjs")}})
+		p.vars["{entry}"] = slices.Concat([]string{nodeDriver, name}, j.signature())
 	}
 	places := sync.OnceValue(func() *bundle.Places { return bundle.ReadPlaces(filepath.Join(j.out, name)) })
 	p.scrubber.unmap = func(text string) string { return places().Unmap(text) }
@@ -74,8 +77,8 @@ func (j *job) useNodeSnapshot(ctx context.Context, p *Program) error {
 	const blob = "node.blob"
 	dir, err := j.prepare(ctx, fmt.Sprintf("Node's snapshot for %d MiB", j.request.Memory>>20), func(dir string) error {
 		err := j.runPreparation(ctx, sandbox.Command{
-			Args:  slices.Concat(node, []string{"--snapshot-blob", outFolder + "/" + blob, "--build-snapshot", "snapshot.cjs"}),
-			Files: driverSource("snapshot.cjs"),
+			Args:  slices.Concat(node, []string{"--snapshot-blob", outFolder + "/" + blob, "--build-snapshot", nodeDriver}),
+			Files: []sandbox.File{{Name: nodeDriver, Content: sandbox.Content{Data: driverFile("snapshot.cjs")}}},
 		}, dir)
 		if err == nil {
 			err = j.tryNodeSnapshot(ctx, node, filepath.Join(dir, blob))

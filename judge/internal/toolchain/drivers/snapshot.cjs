@@ -1,7 +1,7 @@
 // Makes a snapshot of Node that runs the file named by its first argument.
 "use strict";
 
-const { runMain } = require("node:module");
+const Module = require("node:module");
 const { resolve } = require("node:path");
 const { startupSnapshot } = require("node:v8");
 
@@ -12,5 +12,5 @@ require("node:readline");
 
 startupSnapshot.setDeserializeMainFunction(() => {
   process.argv[1] = resolve(process.argv[1]);
-  runMain(process.argv[1]);
+  Module.runMain(process.argv[1]);
 });

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -67,10 +68,12 @@ func (r *faultRig) check(err error) {
 	}
 }
 
-func (r *faultRig) write(name, content string) {
-	path := filepath.Join(r.dir, name)
-	r.check(os.MkdirAll(filepath.Dir(path), 0o755))
-	r.check(os.WriteFile(path, []byte(content), 0o644))
+func (r *faultRig) write(name, content string) { saveFile(r, filepath.Join(r.dir, name), content) }
+
+func saveFile(t testing.TB, path, content string) {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func (r *faultRig) start(args ...string) *exec.Cmd {
@@ -89,11 +92,11 @@ func (r *faultRig) wait(cmd *exec.Cmd, code int) {
 	}
 }
 
-func (r *faultRig) eventually(what string, holds func() bool) {
-	r.Helper()
+func eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
 	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			r.Fatalf("it never came true that %s", what)
+			t.Fatalf("it never came true that %s", what)
 		}
 	}
 }
@@ -127,7 +130,7 @@ func descendants(root int) []int {
 
 // napping waits for the copier to run, and returns it with all of gavel's processes.
 func (r *faultRig) napping(gavel *exec.Cmd) (copier int, all []int) {
-	r.eventually("the submission runs", func() bool {
+	eventually(r, "the submission runs", func() bool {
 		all = descendants(gavel.Process.Pid)
 		i := slices.IndexFunc(all, func(pid int) bool { return procFile(pid, "comm") == "napping\n" })
 		if i >= 0 {
@@ -192,7 +195,7 @@ func TestNextRunCleansUpAfterAKill(t *testing.T) {
 	cgroups := cgroupsOf(copier)
 	r.check(gavel.Process.Kill())
 	r.wait(gavel, -1)
-	r.eventually("no process is left", func() bool { return !slices.ContainsFunc(all, running) })
+	eventually(r, "no process is left", func() bool { return !slices.ContainsFunc(all, running) })
 
 	r.write("cases/copy/problem.toml", string(toml))
 	r.wait(r.start("gavel", "regen", "--check"), 0)
@@ -309,7 +312,7 @@ func TestLargeCaseStreams(t *testing.T) {
 	for _, command := range []string{"regen", "grade"} {
 		gavel := r.start("gavel", command)
 		peak := 0
-		r.eventually("gavel ends", func() bool {
+		eventually(r, "gavel ends", func() bool {
 			peak = max(peak, procStatus(gavel.Process.Pid, "VmHWM")>>10)
 			return !running(gavel.Process.Pid)
 		})

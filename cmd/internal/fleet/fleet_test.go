@@ -1,0 +1,210 @@
+package fleet
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/gavel/gavel/cmd/internal/board/queue"
+	"github.com/gavel/gavel/internal/natstest"
+	"github.com/gavel/gavel/internal/testenv"
+	"github.com/gavel/gavel/judge"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func connect(tb testing.TB, url string) *Broker {
+	broker := must(Connect(tb.Context(), Access{URL: url}, "test", slog.New(slog.DiscardHandler)))
+	tb.Cleanup(broker.Close)
+	return broker
+}
+
+// work runs a worker that judges by calling grade, and returns what stops it.
+func work(tb testing.TB, url string, self hello, grade grader) (stop func()) {
+	ctx, cancel := context.WithCancel(tb.Context())
+	worker, done := newWorker(connect(tb, url), self, grade), make(chan struct{})
+	go func() {
+		defer close(done)
+		worker.Run(ctx)
+	}()
+	stop = func() { cancel(); <-done }
+	tb.Cleanup(stop)
+	return stop
+}
+
+// signs is a grader whose results say who made them.
+func signs(name string) grader {
+	return func(context.Context, job, func(judge.Event)) (judge.Result, error) {
+		return judge.Result{Message: name}, nil
+	}
+}
+
+type rig struct {
+	*testing.T
+	*Dispatcher
+	server  *natstest.Server
+	problem *judge.Problem
+	tasks   atomic.Int32
+}
+
+func newRig(t *testing.T, toml string) *rig {
+	t.Parallel()
+	r := &rig{T: t, server: natstest.Start(t, "")}
+	dir := t.TempDir()
+	os.WriteFile(filepath.Join(dir, "problem.toml"), []byte(toml+"\n[[case]]\nname = 'a'\ninput = '1'\nexpect = 1"), 0o644)
+	os.WriteFile(filepath.Join(dir, "check.go"), []byte("package main\nfunc main() {}"), 0o644)
+	r.problem = must(judge.Load(dir))
+	engine := must(judge.Open(judge.Options{CacheDir: testenv.Cache(t)}))
+	t.Cleanup(func() { engine.Close() })
+	r.Dispatcher = must(NewDispatcher(connect(t, r.server.URL), engine))
+	return r
+}
+
+func (r *rig) worker(grade grader, languages ...string) (stop func()) {
+	before := len(r.Status().Workers)
+	stop = work(r, r.server.URL, hello{Languages: languages, Seats: 1}, grade)
+	for len(r.Status().Workers) == before && pause(r.Context(), time.Millisecond) {
+	}
+	return stop
+}
+
+func (r *rig) task(language, source string) queue.Task {
+	return queue.Task{ID: fmt.Sprint("t", r.tasks.Add(1)), Job: judge.Job{Problem: r.problem, Submission: queue.Program("", language, "", source)}}
+}
+
+func (r *rig) outcome(task queue.Task) string {
+	ctx, cancel := context.WithTimeout(r.Context(), time.Minute)
+	defer cancel()
+	result, err := r.Judge(ctx, task, func(judge.Event) {})
+	if err != nil {
+		return "error: " + err.Error()
+	}
+	return result.Message
+}
+
+func TestJobsGoWhereAllTheirLanguagesAre(t *testing.T) {
+	r := newRig(t, "check.program = 'check.go'")
+	r.worker(signs("no checker"), "python", "rust")
+	r.worker(signs("python"), "go", "python")
+	r.worker(signs("rust"), "rust", "go")
+	for range 3 {
+		for _, language := range []string{"python", "rust"} {
+			if got := r.outcome(r.task(language, "")); got != language {
+				t.Errorf("a job in %s went to %q", language, got)
+			}
+		}
+	}
+	if r.Accepts("java", 0) || r.Offers(t.Context(), "java") || !r.Accepts("go", 3) || r.Accepts("go", 4) {
+		t.Error("the dispatcher should take two tasks for each seat that has the language")
+	}
+}
+
+func TestJobLeavesACrewThatHasGone(t *testing.T) {
+	r := newRig(t, "")
+	r.roster.hear(hello{Protocol: protocol, ID: "dead", Languages: []string{"c"}, Seats: 1000})
+	r.worker(signs("living"), "c", "go")
+	if got := r.outcome(r.task("c", "")); got != "living" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestResultWaitsForTheBoard(t *testing.T) {
+	r := newRig(t, "")
+	ctx, boardDies := context.WithCancel(t.Context())
+	var runs atomic.Int32
+	stop := r.worker(func(context.Context, job, func(judge.Event)) (judge.Result, error) {
+		boardDies()
+		time.Sleep(100 * time.Millisecond)
+		return judge.Result{Message: fmt.Sprint("run ", runs.Add(1))}, nil
+	}, "c")
+	task := r.task("c", "")
+	r.Judge(ctx, task, func(judge.Event) {})
+	stop()
+	if got := r.outcome(task); got != "run 1" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestLostPiecesAreSentAgain(t *testing.T) {
+	r := newRig(t, "")
+	shelf := connect(t, r.server.URL)
+	r.worker(func(ctx context.Context, j job, _ func(judge.Event)) (judge.Result, error) {
+		return judge.Result{Message: "fetched"}, shelf.Get(ctx, j.Problem, io.Discard)
+	}, "c")
+	for range 2 {
+		if got := r.outcome(r.task("c", "")); got != "fetched" {
+			t.Errorf("got %q", got)
+		}
+		r.server.Wipe()
+	}
+}
+
+func TestMessagesMayBeLargerThanTheBrokerTakes(t *testing.T) {
+	r := newRig(t, "")
+	r.worker(func(_ context.Context, j job, _ func(judge.Event)) (judge.Result, error) {
+		return judge.Result{Message: string(j.Submission.Files[0].Data)}, nil
+	}, "c")
+	source := strings.Repeat("large ", 500_000)
+	if got := r.outcome(r.task("c", source)); got != source {
+		t.Errorf("got %.100q", got)
+	}
+}
+
+func TestFailingJobIsTriedAFewTimes(t *testing.T) {
+	r := newRig(t, "")
+	var tries atomic.Int32
+	r.worker(func(context.Context, job, func(judge.Event)) (judge.Result, error) {
+		tries.Add(1)
+		return judge.Result{}, errors.New("the disk is full")
+	}, "c")
+	if got := r.outcome(r.task("c", "")); !strings.HasSuffix(got, "the disk is full") || tries.Load() != maxTries {
+		t.Errorf("got %q after %d tries", got, tries.Load())
+	}
+}
+
+func TestOtherProtocolIsNamed(t *testing.T) {
+	r := newRig(t, "")
+	r.roster.hear(hello{Protocol: protocol + 1, Languages: []string{"c"}, Seats: 1})
+	if r.Accepts("c", 0) || !r.Status().Workers[0].Incompatible {
+		t.Error("a worker of another protocol counts")
+	}
+	if err := r.broker.decode(t.Context(), nats.Header{protocolHeader: {"2"}}, []byte("{}"), &job{}); !strings.Contains(fmt.Sprint(err), `protocol "2"`) {
+		t.Errorf("reading a later message: %v", err)
+	}
+
+	broker := connect(t, natstest.Start(t, "").URL)
+	must(broker.conn.Subscribe(helloSubject, func(msg *nats.Msg) {
+		msg.Respond(must(json.Marshal(hello{Protocol: protocol + 1, Version: "v9"})))
+	}))
+	err := newWorker(broker, hello{Seats: 1}, nil).Run(t.Context())
+	if !strings.Contains(fmt.Sprint(err), "the board is gavel v9") {
+		t.Errorf("under a later board: %v", err)
+	}
+}
+
+func TestPasswordStaysOutOfErrors(t *testing.T) {
+	url := natstest.Start(t, "authorization { user: gavel, password: right }").URL
+	connect(t, strings.Replace(url, "//", "//gavel:right@", 1))
+	for _, password := range []string{"secret", "sec/ret%"} {
+		_, err := Connect(t.Context(), Access{URL: strings.Replace(url, "//", "//gavel:"+password+"@", 1)}, "test", slog.New(slog.DiscardHandler))
+		if err == nil || strings.Contains(err.Error(), "sec") {
+			t.Errorf("error: %v", err)
+		}
+	}
+}

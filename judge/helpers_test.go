@@ -17,11 +17,13 @@ var puppetSource string
 
 var puppet = judge.Submission{Name: "puppet.go", Files: []judge.File{{Name: "puppet.go", Data: []byte(puppetSource)}}}
 
+func TestMain(m *testing.M) {
+	os.Setenv("GAVEL_CACHE", testenv.CacheDir())
+	m.Run()
+}
+
 func openJudge(t testing.TB, options judge.Options) *judge.Judge {
 	t.Helper()
-	if options.CacheDir == "" {
-		options.CacheDir = testenv.Cache(t)
-	}
 	j, err := judge.Open(options)
 	if err != nil {
 		t.Fatal(err)

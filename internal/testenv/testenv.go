@@ -33,9 +33,13 @@ func Need(t testing.TB, programs ...string) {
 // prepared once. A test of caching itself needs a folder of its own.
 func Cache(t testing.TB) string {
 	t.Helper()
-	dir := filepath.Join(os.TempDir(), fmt.Sprintf("gavel-test-cache-%d", os.Getuid()))
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := os.MkdirAll(CacheDir(), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	return dir
+	return CacheDir()
+}
+
+// CacheDir is where that folder is, for a TestMain.
+func CacheDir() string {
+	return filepath.Join(os.TempDir(), fmt.Sprintf("gavel-test-cache-%d", os.Getuid()))
 }

@@ -58,6 +58,10 @@ func (j *Judge) Regen(ctx context.Context, p *Problem, options RegenOptions) (Re
 // regen leaves each case with its expect, or else the reference's answer.
 func (e *examiner) regen(ctx context.Context, cases []*testCase, options RegenOptions) (Regenerated, error) {
 	found := Regenerated{Cases: len(cases), Changes: []Change{}, Conflicts: []Change{}}
+	if e.Package != nil {
+		// A package brings its answers, and nothing is ever written into it.
+		return found, e.loadAnswers(ctx, cases)
+	}
 	referenceHash := ""
 	if e.Reference != nil {
 		ref, err := e.buildReference(ctx)

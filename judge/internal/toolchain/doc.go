@@ -28,8 +28,10 @@
 //	i, f, b  the word is an integer, a float or a bool
 //	s        the word is the length of the UTF-8 that follows
 //	l        the word counts the items that follow
-//	I        the word counts the integers that follow, a word each
 //	x        like s, but it describes a value that no problem has: "None"
+//
+// Python's driver instead writes M, and then the result in version 2 of its
+// marshal format.
 //
 // Drivers write what they are given, and DecodeResult alone holds it to its type.
 // Both formats may change freely: every Key is salted with gavel's own binary.

@@ -189,6 +189,7 @@ func TestResultOfTheWrongType(t *testing.T) {
 				{"[0.5]", "[0.5]", "returned the float 0.5 at [0], not a long"},
 				{"[[1]]", "[[1]]", "returned a list at [0], not a long"},
 				{"7", "7", "returned the integer 7, not a list<long>"},
+				{"[-2**63-1]", "[-(2n**63n)-1n]", "returned an integer beyond 64 bits at [0], not a long"},
 				{"[-2**53+1]", "[1-2**53]", "[-9007199254740991]"},
 			} {
 				value, _, err := b.call(p, "list<long>", map[string]string{"python": c.python, "javascript": c.javascript}[id])
@@ -200,6 +201,26 @@ func TestResultOfTheWrongType(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestPythonResultsOfOtherClasses(t *testing.T) {
+	b := benchFor(t, "python")
+	source := "import collections as c, enum\nE = enum.IntEnum('E', 'A')\ndef delveRoute(code, rows): return eval(code)"
+	p := b.build(functionRequest("python", source, "list<list<int>>", problem.String, "list<list<int>>"))
+	pair := func(n int64) list { return list{n, -n} }
+	for code, want := range map[string]string{
+		"rows": "[[1 -1] [2 -2] [3 -3] [4 -4]]", "[c.namedtuple('P', 'x y')(E.A, 2)]": "[[1 2]]",
+		"[c.deque()]": "returned a deque at [0], not a list<int>", "{1: 2}": "returned a dict, not a list<list<int>>",
+		"rows.append(rows) or rows": "returned a list at [4][0], not an int",
+	} {
+		value, _, err := b.call(p, "list<list<int>>", code, list{pair(1), pair(2), pair(3), pair(4)})
+		if err != nil {
+			value = err
+		}
+		if got := fmt.Sprint(value); got != want {
+			t.Errorf("%s: got %s, want %s", code, got, want)
+		}
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 // commonGoPackages are prepared together. Any other is prepared when a source
 // first imports it: the whole library would take several times as long.
 var commonGoPackages = strings.Fields(`bufio bytes cmp container/heap container/list encoding/binary errors fmt
-	io log maps math math/big math/bits math/rand os reflect regexp runtime slices sort strconv strings sync
+	io log maps math math/big math/bits math/rand os reflect regexp runtime slices sort strconv strings sync syscall
 	time unicode unicode/utf8 unsafe`)
 
 // goTarget decides which files of a package are built.

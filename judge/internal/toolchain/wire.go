@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -55,7 +56,8 @@ func DecodeResult(t problem.Type, wire []byte) (problem.Value, error) {
 	if len(wire) == 0 {
 		return nil, ErrNoResult
 	}
-	d := decoder{wire}
+	var d decoder
+	d.rest, d.marshalled = bytes.CutPrefix(wire, []byte("M"))
 	value, err := d.value(t)
 	if err == nil && len(d.rest) > 0 {
 		return nil, errGarbled
@@ -80,7 +82,22 @@ func withArticle(t problem.Type) string {
 	return "a " + string(t)
 }
 
-type decoder struct{ rest []byte }
+type decoder struct {
+	rest []byte
+	// marshalled says that the items are in Python's format.
+	marshalled bool
+	values     uint64
+}
+
+// valueLimit bounds the judge's memory: a value may take one byte on the wire.
+const valueLimit = 16_000_000
+
+// item is a tag with its word, or with its text.
+type item struct {
+	tag  byte
+	word uint64
+	text []byte
+}
 
 func (d *decoder) take(size uint64) (taken []byte, ok bool) {
 	if size > uint64(len(d.rest)) {
@@ -90,62 +107,64 @@ func (d *decoder) take(size uint64) (taken []byte, ok bool) {
 	return taken, true
 }
 
-func (d *decoder) value(t problem.Type) (problem.Value, error) {
-	item, ok := d.take(9)
-	if !ok {
-		return nil, errGarbled
+// next returns the next item, whose tag is 0 if there is none.
+func (d *decoder) next() item {
+	if d.marshalled {
+		return d.nextMarshalled()
 	}
-	tag, word := item[0], binary.LittleEndian.Uint64(item[1:])
+	data, ok := d.take(9)
+	if !ok {
+		return item{}
+	}
+	it := item{tag: data[0], word: binary.LittleEndian.Uint64(data[1:])}
+	if it.tag == 's' || it.tag == 'x' {
+		if it.text, ok = d.take(it.word); !ok {
+			return item{}
+		}
+	}
+	return it
+}
+
+func (d *decoder) value(t problem.Type) (problem.Value, error) {
 	got := ""
-	switch tag {
-	case 'i':
-		return integer(t, int64(word))
-	case 'f':
-		return float(t, math.Float64frombits(word))
-	case 'b':
-		if t == problem.Bool {
-			return word != 0, nil
-		}
-		got = fmt.Sprint(word != 0)
-	case 'l', 'I':
-		if t.Elem() != "" {
-			return d.list(t.Elem(), word, tag == 'I')
-		}
+	switch it := d.next(); {
+	case it.tag == 'i':
+		return integer(t, int64(it.word))
+	case it.tag == 'f':
+		return float(t, math.Float64frombits(it.word))
+	case it.tag == 'b' && t == problem.Bool:
+		return it.word != 0, nil
+	case it.tag == 'b':
+		got = fmt.Sprint(it.word != 0)
+	case it.tag == 'l' && t.Elem() != "":
+		return d.list(t.Elem(), it.word)
+	case it.tag == 'l':
 		got = "a list"
-	case 's', 'x':
-		text, ok := d.take(word)
-		switch {
-		case !ok:
-			return nil, errGarbled
-		case tag == 'x':
-			got = fmt.Sprintf("%.60s", strings.Join(strings.Fields(string(text[:min(len(text), 240)])), " "))
-		case !utf8.Valid(text):
-			got = "text that is not valid Unicode"
-		case t == problem.String:
-			return string(text), nil
-		default:
-			got = fmt.Sprintf("the string %.40q", text)
-		}
-	default:
+	case it.tag == 'x':
+		got = fmt.Sprintf("%.60s", strings.Join(strings.Fields(string(it.text[:min(len(it.text), 240)])), " "))
+	case it.tag != 's':
 		return nil, errGarbled
+	case !utf8.Valid(it.text):
+		got = "text that is not valid Unicode"
+	case t == problem.String:
+		return string(it.text), nil
+	default:
+		got = fmt.Sprintf("the string %.40q", it.text)
 	}
 	return nil, &wrongType{got: got, want: withArticle(t)}
 }
 
-func (d *decoder) list(elem problem.Type, count uint64, packed bool) (problem.Value, error) {
-	if count > uint64(len(d.rest))/8 {
+func (d *decoder) list(elem problem.Type, count uint64) (problem.Value, error) {
+	if count > uint64(len(d.rest)) {
 		return nil, errGarbled
+	}
+	if d.values += count; d.values > valueLimit {
+		return nil, fmt.Errorf("returned more than %d values", valueLimit)
 	}
 	items := make([]problem.Value, count)
 	for i := range items {
 		var err error
-		if packed {
-			word, _ := d.take(8)
-			items[i], err = integer(elem, int64(binary.LittleEndian.Uint64(word)))
-		} else {
-			items[i], err = d.value(elem)
-		}
-		if err != nil {
+		if items[i], err = d.value(elem); err != nil {
 			if wrong, ok := errors.AsType[*wrongType](err); ok {
 				wrong.at = fmt.Sprintf("[%d]%s", i, wrong.at)
 			}

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import gc
+import marshal
 import os
 import sys
-from array import array
 
 TYPE_CHECKING = False  # Importing typing would cost more than all the rest.
 if TYPE_CHECKING:
@@ -43,6 +43,11 @@ class Reader:
     def rows(self, count: int) -> list[list[int]]:
         """Reads lists of integers, such as a graph's edges, without a call for each."""
         ints, end, rows = self.ints, self.at, []
+        width = ints[end] + 1 if count else 0
+        table = ints[end : end + count * width]
+        if 1 < width < count and table[::width].tolist() == [width - 1] * count:
+            self.at += count * width
+            return list(map(list, zip(*(table[column::width] for column in range(1, width)))))
         for _ in range(count):
             start = end + 1
             end = start + ints[end]
@@ -51,36 +56,28 @@ class Reader:
         return rows
 
 
-def item(tag: bytes, word: int) -> bytes:
-    return tag + word.to_bytes(8, "little", signed=True)
+def plain(value: Any, depth: int) -> object:
+    """Rebuilds a value from the exact types that marshal accepts. A frozenset describes any other."""
+    if type(value).__module__ == "numpy":
+        value = value.tolist()
+    if isinstance(value, (list, tuple)):
+        return [plain(element, depth - 1) for element in value] if depth > 0 else []
+    if isinstance(value, str):
+        return "".join(value)
+    for kind in (bool, int, float):
+        if isinstance(value, kind):
+            return kind(value)
+    return None if value is None else frozenset([f"a {type(value).__name__}"])
 
 
-def write(out: bytearray, value: object, depth: int) -> None:
-    if isinstance(value, bool):
-        out += item(b"b", value)
-    elif isinstance(value, int) and -(2**63) <= value < 2**63:
-        out += item(b"i", value)
-    elif isinstance(value, float):
-        out += b"f" + array("d", [value]).tobytes()
-    elif isinstance(value, str):
-        text = value.encode(errors="surrogatepass")
-        out += item(b"s", len(text)) + text
-    elif isinstance(value, (list, tuple)) and depth > 0:
-        if set(map(type, value)) == {int}:
-            try:
-                out += item(b"I", len(value)) + array("q", value).tobytes()
-                return
-            except OverflowError:
-                pass
-        out += item(b"l", len(value))
-        for element in value:
-            write(out, element, depth - 1)
-    elif type(value).__module__ == "numpy" and hasattr(value, "tolist"):
-        write(out, value.tolist(), depth)
-    else:
-        name = "an integer beyond 64 bits" if isinstance(value, int) else f"a {type(value).__name__}"
-        text = b"None" if value is None else name.encode()
-        out += item(b"x", len(text)) + text
+def encode(value: object, depth: int) -> bytes:
+    """Python's own format is many times faster than any loop in Python."""
+    try:
+        if "numpy" not in sys.modules:  # Marshal would take its values for bytes.
+            return marshal.dumps(value, 2)  # type: ignore[arg-type]
+    except ValueError:
+        pass
+    return marshal.dumps(plain(value, depth), 2)  # type: ignore[arg-type]
 
 
 def load(path: str) -> dict[str, Any]:
@@ -124,9 +121,9 @@ def main() -> None:
     del reader, data
     if collecting:
         gc.enable()
-    out = bytearray()
-    write(out, function(*args), int(depth))
+    out = encode(function(*args), int(depth))
     with open(3, "wb") as result:
+        result.write(b"M")
         result.write(out)
 
 

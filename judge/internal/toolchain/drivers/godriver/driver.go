@@ -11,6 +11,7 @@ import (
 	"os"
 	"reflect"
 	"strconv"
+	"syscall"
 )
 
 // Call calls the function with the arguments on stdin and writes its result to
@@ -20,7 +21,6 @@ func Call(function any) {
 	if f.Type().NumIn() != len(kinds) {
 		refuse("it takes %d parameters, and the problem gives %d", f.Type().NumIn(), len(kinds))
 	}
-	in := reader{bufio.NewReaderSize(os.Stdin, 1<<16)}
 	args := make([]reflect.Value, len(kinds))
 	for i, kind := range kinds {
 		t := f.Type().In(i)
@@ -29,11 +29,8 @@ func Call(function any) {
 		}
 		args[i] = reflect.New(t).Elem()
 	}
-	if _, err := in.Discard(8); err != nil {
+	if !readArguments(args) {
 		return
-	}
-	for _, arg := range args {
-		in.read(arg)
 	}
 	results := f.Call(args)
 	if len(results) == 2 && f.Type().Out(1) == reflect.TypeOf((*error)(nil)).Elem() {
@@ -79,28 +76,50 @@ func fits(t reflect.Type, kind string) bool {
 	return false
 }
 
-type reader struct{ *bufio.Reader }
+// readArguments reports whether there were any. The judge's stdin is a file.
+func readArguments(args []reflect.Value) bool {
+	size, _ := os.Stdin.Seek(0, io.SeekEnd)
+	if size == 0 {
+		return false
+	}
+	data, err := syscall.Mmap(0, 0, int(size), syscall.PROT_READ, syscall.MAP_PRIVATE)
+	if err != nil {
+		panic(err)
+	}
+	defer syscall.Munmap(data)
+	in := reader{data[8:]}
+	for _, arg := range args {
+		in.read(arg)
+	}
+	return true
+}
 
-func (r reader) word() uint64 {
-	data, _ := r.Peek(8)
-	word := binary.LittleEndian.Uint64(data)
-	r.Discard(8)
+type reader struct{ rest []byte }
+
+func (r *reader) word() uint64 {
+	word := binary.LittleEndian.Uint64(r.rest)
+	r.rest = r.rest[8:]
 	return word
 }
 
-func (r reader) read(into reflect.Value) {
+func (r *reader) read(into reflect.Value) {
 	word := r.word()
 	switch into.Kind() {
 	case reflect.Slice:
 		into.Grow(int(word))
 		into.SetLen(int(word))
+		if ints, ok := into.Addr().Interface().(*[]int); ok {
+			for i := range *ints {
+				(*ints)[i] = int(r.word())
+			}
+			return
+		}
 		for i := 0; i < int(word); i++ {
 			r.read(into.Index(i))
 		}
 	case reflect.String:
-		text := make([]byte, (word+7)&^7)
-		io.ReadFull(r, text)
-		into.SetString(string(text[:word]))
+		into.SetString(string(r.rest[:word]))
+		r.rest = r.rest[(word+7)&^7:]
 	case reflect.Float64:
 		into.SetFloat(math.Float64frombits(word))
 	case reflect.Bool:

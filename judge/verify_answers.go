@@ -36,7 +36,7 @@ func (v *verifier) freshness(found Regenerated) Finding {
 		old, now := oneLine(c.Old), oneLine(c.New)
 		f.Details = append(f.Details, fmt.Sprintf("case %q: %s", c.Case, map[string]string{
 			"conflict":      fmt.Sprintf("expect is %s, but the reference gives %s", old, now),
-			"changed":       fmt.Sprintf("%s is stored, but the reference gives %s", old, now),
+			"changed":       fmt.Sprintf("the stored answer is %s, but the reference gives %s", old, now),
 			"added":         "no answer is stored",
 			"removed":       "its stored answer is no longer needed",
 			"input changed": "the input has changed",

@@ -154,7 +154,7 @@ func TestVerifyFinds(t *testing.T) {
 		"a changed input": {verifyEdit{files: files{"problem.toml": edit(`"9"`, `" 9"`)}, late: true},
 			"answers", `^error.*case "nine": the input has changed`},
 		"a changed answer": {verifyEdit{files: files{"double.py": "print(3 * int(input()))"}, late: true},
-			"answers", `^error.*case "nine": 18 is stored, but the reference gives 27`},
+			"answers", `^error.*case "nine": the stored answer is 18, but the reference gives 27`},
 		"an edited reference": {verifyEdit{files: files{"double.py": "print(int(input()) * 2)"}, late: true},
 			"answers", `^error.*the answers are the same`},
 		"a wrong expect": {verifyEdit{end: newCase("input = '5'\nexpect = 11"), late: true},

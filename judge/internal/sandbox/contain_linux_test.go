@@ -21,13 +21,12 @@ import (
 // stopped checks that the sandbox stops an attempt, and that nothing else would have.
 func (r *rig) stopped(c Command) {
 	r.Helper()
-	// Compilers may start processes, and are held to all the same.
-	for _, c.Limits.Children = range []bool{false, true} {
-		if o := r.run(c); r.level == Off {
-			r.expect(o.OK(), fmt.Sprint(c.Args[1:], " to work uncontained"), o)
-		} else {
-			r.expect(o.ExitCode == refused, fmt.Sprint(c.Args[1:], " to be refused"), o)
-		}
+	// This is how compilers run. A submission is allowed no more than they are.
+	c.Limits.Children = true
+	if o := r.run(c); r.level == Off {
+		r.expect(o.OK(), fmt.Sprint(c.Args[1:], " to work uncontained"), o)
+	} else {
+		r.expect(o.ExitCode == refused, fmt.Sprint(c.Args[1:], " to be refused"), o)
 	}
 }
 
@@ -115,15 +114,21 @@ func describe(path string) string {
 func TestContainsInputs(t *testing.T) {
 	each(t, allVariants, func(r *rig) {
 		source := openFile(r, openDir(r), "input", "input")
-		before := describe(source)
-		c := r.command("change-stdin")
-		c.Stdin.Path = source
-		o := r.run(c)
-		r.expect(o.ExitCode == refused, "stdin to be unchangeable", o)
+		// A large file is shared, where a small one is copied.
+		for _, size := range []int64{17 * mebibyte, 5} {
+			must(r, os.Truncate(source, size))
+			before := describe(source)
+			for _, c := range []Command{r.command("chmod", "/dev/stdin"), r.command("change-stdin")} {
+				c.Stdin.Path = source
+				o := r.run(c)
+				r.expect(describe(source) == before && (o.ExitCode == refused || slices.Contains(c.Args, "chmod")), "stdin to be unchangeable", o)
+			}
+		}
 
-		c = r.command("write", "input.txt")
+		before := describe(source)
+		c := r.command("write", "input.txt")
 		c.Files = append(c.Files, File{Name: "input.txt", Content: Content{Path: source}})
-		o = r.run(c)
+		o := r.run(c)
 		r.expect(o.OK() && describe(source) == before, "a copy of its own", o)
 	})
 }

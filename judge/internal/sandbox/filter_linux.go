@@ -83,8 +83,12 @@ func (p policy) inherited(refer decision) decision {
 	}
 	huge := high(1).exceeds(uint32(p.machineMemory>>32), refer,
 		high(1).is(uint32(p.machineMemory>>32), low(1).exceeds(uint32(p.machineMemory), refer, allow), allow))
+	mapping := low(2).hasAny(unix.PROT_WRITE, low(3).hasAny(unix.MAP_NORESERVE, allow, huge), allow)
+	if p.Level != NamespacesCgroup {
+		mapping = low(3).hasAny(unix.MAP_ANONYMOUS, low(3).hasAny(unix.MAP_SHARED, refer, mapping), mapping)
+	}
 	rules := []rule{
-		on(low(2).hasAny(unix.PROT_WRITE, low(3).hasAny(unix.MAP_NORESERVE, allow, huge), allow), unix.SYS_MMAP),
+		on(mapping, unix.SYS_MMAP),
 		// A sibling of a forked run would be the server's child, where the slot does not look.
 		on(p.unlessSlot(low(0).hasAny(newNamespaces|unix.CLONE_PARENT, deny, newTask)), unix.SYS_CLONE),
 		on(newTask, forkCalls...),

@@ -108,6 +108,8 @@ func TestLimitsMemory(t *testing.T) {
 		if r.level == Off {
 			return
 		}
+		o = r.probe("hoard", 80)
+		r.expect(o.Broke == MemoryLimit, "memory that is not resident to count", o)
 		o = r.probe("fill-memfd", 80)
 		r.expect(o.Broke == MemoryLimit || o.ExitCode == refused, "no memory outside the count", o)
 		if readText("/proc/sys/vm/overcommit_memory") != "1" {

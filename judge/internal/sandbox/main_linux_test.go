@@ -166,7 +166,7 @@ func (r *rig) command(args ...any) Command {
 	if r.forked {
 		// The script removes itself, to leave the probe the same folder as a cold start.
 		python := pythonCommand(r, "import os, sys\nos.remove('main.py')\nos.execv(sys.argv[1], sys.argv[1:])")
-		c.Args, c.Files, c.PythonScript = append(python.Args, c.Args...), python.Files, python.PythonScript
+		c.Args, c.Files, c.PythonScript = append([]string{python.Args[0], "-S", "main.py"}, c.Args...), python.Files, 2
 		c.Readable = append(c.Readable, python.Readable...)
 	}
 	return c
@@ -261,7 +261,7 @@ func openFile(t testing.TB, dir, name, text string) string {
 // eventually waits for what is bound to happen, however busy the machine.
 func eventually(t testing.TB, what string, happened func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !happened(); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); !happened(); time.Sleep(unit / 5) {
 		if time.Now().After(deadline) {
 			t.Fatalf("still waiting until %s", what)
 		}

@@ -111,7 +111,7 @@ func (j *jail) startServer(server *forkServer, r *Request) error {
 	defer closeAll(pipe[:]...)
 	stdin := pipe[0]
 	if !r.Piped {
-		if stdin, err = j.stdin(func(int) error { return nil }); err != nil {
+		if stdin, err = j.stdin(Input{}, func(int) error { return nil }); err != nil {
 			return err
 		}
 		defer syscall.Close(stdin)
@@ -119,7 +119,8 @@ func (j *jail) startServer(server *forkServer, r *Request) error {
 	s := newScript()
 	j.enter(s, r.Limits)
 	if j.Level == Landlock {
-		ruleset, err := j.serverRuleset()
+		// This must leave room for the rules of any run, which each child adds.
+		ruleset, err := j.ruleset(j.Dir, "/")
 		if err != nil {
 			return err
 		}
@@ -187,7 +188,7 @@ func (j *jail) fork(r *Request, streams []int) (_ process, started bool, _ error
 		return process{}, false, nil
 	}
 	if j.Level == Landlock {
-		ruleset, err := j.ruleset()
+		ruleset, err := j.ruleset(j.scratch)
 		if err != nil {
 			return process{}, false, err
 		}

@@ -46,7 +46,7 @@ func (j *jail) prepare(r *Request) error {
 }
 
 // stdin returns a nameless copy of the input.
-func (j *jail) stdin(fill func(fd int) error) (int, error) {
+func (j *jail) stdin(_ Input, fill func(fd int) error) (int, error) {
 	name := j.Dir + "/stdin"
 	fd, err := syscall.Open(name, syscall.O_RDWR|syscall.O_CREAT|syscall.O_TRUNC|syscall.O_CLOEXEC, 0o600)
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"syscall"
 	"time"
-	"unsafe"
 )
 
 // jail contains and measures the runs of a slot.
@@ -13,7 +12,8 @@ type jail struct {
 	// scratch is where the slot finds the scratch folder, and home where runs do.
 	scratch, home string
 	sight         *sight
-	// view is set at the levels with namespaces, and cgroup at the level with one.
+	// grants serve the landlock level, and view those with namespaces.
+	grants grants
 	view   *view
 	cgroup *cgroup
 	// listener has the filter's questions, children lists the slot's child
@@ -34,7 +34,7 @@ func newJail(setup Setup) (*jail, error) {
 		return nil, during("close inherited descriptors", errno)
 	}
 	// A core limit of 1 also keeps a crash from the host's crash reporter.
-	err := errors.Join(lowerLimit(syscall.RLIMIT_CORE, 1), lowerLimit(syscall.RLIMIT_NOFILE, 4096), prctl(prSetChildSubreaper, 1))
+	err := errors.Join(lowerLimit(syscall.RLIMIT_CORE, 1), prctl(prSetChildSubreaper, 1))
 	if err != nil {
 		return nil, during("set the slot's limits", err)
 	}
@@ -95,8 +95,10 @@ func (j *jail) prepare(r *Request) error {
 	j.meter = meter{}
 	if j.Level != Off {
 		changed, err := j.sight.include(r.Readable)
-		if err == nil && changed && j.view != nil {
+		if changed && j.view != nil {
 			err = j.view.show(j.sight.entries)
+		} else if changed {
+			err = j.grants.show(j.sight.entries)
 		}
 		if err != nil {
 			return err
@@ -116,29 +118,13 @@ func (j *jail) prepare(r *Request) error {
 	return nil
 }
 
-// stdin returns a sealed copy of the input. Unlike a pipe it has a size and can
-// be mapped; unlike the original it cannot be changed, and reading it brings no
-// page cache into the run's cgroup.
-func (j *jail) stdin(fill func(fd int) error) (int, error) {
-	const closeOnExec, allowSealing, addSeals, allSeals = 1, 2, 1033, 0xf
-	fd, _, errno := syscall.RawSyscall6(sysMemfdCreate, uintptr(unsafe.Pointer(cString("stdin"))), closeOnExec|allowSealing, 0, 0, 0, uintptr(j.Filters.Pass))
-	if errno != 0 {
-		return -1, errno
-	}
-	if err := fill(int(fd)); err != nil {
-		return -1, err
-	}
-	if _, _, errno := syscall.RawSyscall(syscall.SYS_FCNTL, fd, addSeals, allSeals); errno != 0 {
-		return -1, errno
-	}
-	_, err := syscall.Seek(int(fd), 0, 0)
-	return int(fd), err
-}
-
 func (j *jail) start(r *Request, fds []int) (process, error) {
-	for i := 0; j.SwitchUser && i < len(fds); i++ {
+	for i, fd := range fds {
+		if isPipe := i > 0 || r.Piped; !isPipe || !j.SwitchUser {
+			continue
+		}
 		// Opening /dev/stdout and its like checks the mode of the pipe.
-		if err := syscall.Fchmod(fds[i], 0o666); err != nil {
+		if err := syscall.Fchmod(fd, 0o666); err != nil {
 			return process{}, during("share a pipe", err)
 		}
 	}
@@ -169,7 +155,7 @@ func (j *jail) spawn(r *Request, last func(*script)) (process, error) {
 		s.limit(l.resource, syscall.Rlimit{Cur: l.value, Max: l.value})
 	}
 	if j.Level == Landlock {
-		ruleset, err := j.ruleset()
+		ruleset, err := j.ruleset(j.scratch)
 		if err != nil {
 			return process{}, err
 		}
@@ -204,14 +190,17 @@ func (j *jail) enter(s *script, l Limits) {
 	}
 }
 
+// maxOpenFiles bounds what a run can hold in the buffers of pipes and sockets.
+const maxOpenFiles = 1024
+
 type backstop struct {
 	resource int
 	value    uint64
 }
 
-// backstops are the limits that the kernel holds a run to if the slot is slow.
+// backstops are the limits that the kernel holds a run to, however slow the slot.
 func (j *jail) backstops(r *Request) []backstop {
-	limits := []backstop{{syscall.RLIMIT_CPU, uint64(r.Limits.CPU/time.Second) + 3}}
+	limits := []backstop{{syscall.RLIMIT_CPU, uint64(r.Limits.CPU/time.Second) + 3}, {syscall.RLIMIT_NOFILE, maxOpenFiles}}
 	if j.view == nil {
 		limits = append(limits, backstop{syscall.RLIMIT_FSIZE, uint64(r.Limits.Scratch + placedSize(r))})
 	}

@@ -1,6 +1,7 @@
 package slot
 
 import (
+	"errors"
 	"os"
 	"path"
 	"slices"
@@ -46,69 +47,85 @@ func handledRights(abi int) uint64 {
 	return mayTruncate<<1 - 1
 }
 
-// rules is a Landlock ruleset in the making.
-type rules struct {
-	fd  int
-	err error
+// grants are Landlock rules, each with its path open.
+type grants []pathBeneath
+
+// allow passes over a path that has gone or is closed to the slot.
+func (g *grants) allow(name string, rights uint64) error {
+	fd, err := open(name, oPath|syscall.O_NOFOLLOW)
+	if errors.Is(err, syscall.ENOENT) || errors.Is(err, syscall.EACCES) {
+		return nil
+	}
+	if err == nil {
+		*g = append(*g, pathBeneath{rights, int32(fd)})
+	}
+	return err
 }
 
-func (j *jail) newRules() *rules {
+func (g *grants) clear() {
+	for _, rule := range *g {
+		syscall.Close(int(rule.fd))
+	}
+	*g = (*g)[:0]
+}
+
+// allowFolder allows reading a folder but for its masks. Landlock has no rule
+// that denies, so a folder with a mask below it is allowed child by child.
+func (g *grants) allowFolder(dir string, entries []entry) (err error) {
+	if !slices.ContainsFunc(entries, func(e entry) bool { return e.kind == maskEntry && below(e.path, dir) }) {
+		return g.allow(dir, mayExecute|mayRead|mayList)
+	}
+	children, _ := os.ReadDir(dir)
+	for i := 0; i < len(children) && err == nil; i++ {
+		name := path.Join(dir, children[i].Name())
+		if children[i].Type().IsRegular() {
+			err = g.allow(name, mayExecute|mayRead)
+		} else if children[i].IsDir() && !slices.Contains(entries, entry{path: name, kind: maskEntry}) {
+			err = g.allowFolder(name, entries)
+		}
+	}
+	return err
+}
+
+// show replaces the rules with those for the entries.
+func (g *grants) show(entries []entry) (err error) {
+	g.clear()
+	for i := 0; i < len(entries) && err == nil; i++ {
+		switch e := entries[i]; e.kind {
+		case folderEntry:
+			err = g.allowFolder(e.path, entries)
+		case fileEntry:
+			err = g.allow(e.path, mayExecute|mayRead)
+		case deviceEntry:
+			err = g.allow(e.path, mayRead|mayWrite)
+		}
+	}
+	return err
+}
+
+// ruleset returns the current run's rules, with one folder to write in and any
+// more to read.
+func (j *jail) ruleset(writable string, readable ...string) (int, error) {
 	const abstractSockets, signals = 1, 2
 	attributes := struct{ files, network, scoped uint64 }{files: handledRights(j.LandlockABI)}
 	if j.LandlockABI >= ScopedLandlock {
 		attributes.scoped = abstractSockets | signals
 	}
-	fd, _, errno := syscall.RawSyscall(sysLandlockCreate, uintptr(unsafe.Pointer(&attributes)), unsafe.Sizeof(attributes), 0)
-	return &rules{int(fd), during("make a Landlock ruleset", asError(errno))}
-}
-
-func (r *rules) allow(name string, rights uint64) {
-	if r.err != nil {
-		return
+	var more grants
+	defer more.clear()
+	err := more.allow(writable, attributes.files&^(mayMakeCharDevice|mayMakeBlockDevice))
+	for _, dir := range readable {
+		err = errors.Join(err, more.allowFolder(dir, nil))
 	}
-	fd, err := open(name, oPath|syscall.O_NOFOLLOW)
 	if err != nil {
-		return // What has gone, or is closed to the slot, stays closed to the run.
+		return -1, err
 	}
-	defer syscall.Close(fd)
-	rule := pathBeneath{rights, int32(fd)}
-	_, _, errno := syscall.RawSyscall6(sysLandlockAddRule, uintptr(r.fd), pathBeneathRule, uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
-	r.err = during("allow "+name, asError(errno))
-}
-
-// allowFolder allows reading a folder but for its masks. Landlock has no rule
-// that denies, so a folder with a mask below it is allowed child by child.
-func (r *rules) allowFolder(dir string, entries []entry) {
-	if !slices.ContainsFunc(entries, func(e entry) bool { return e.kind == maskEntry && below(e.path, dir) }) {
-		r.allow(dir, mayExecute|mayRead|mayList)
-		return
+	fd, _, errno := syscall.RawSyscall(sysLandlockCreate, uintptr(unsafe.Pointer(&attributes)), unsafe.Sizeof(attributes), 0)
+	rules := slices.Concat(j.grants, more)
+	for i := 0; i < len(rules) && errno == 0; i++ {
+		_, _, errno = syscall.RawSyscall6(sysLandlockAddRule, fd, pathBeneathRule, uintptr(unsafe.Pointer(&rules[i])), 0, 0, 0)
 	}
-	children, _ := os.ReadDir(dir)
-	for _, child := range children {
-		name := path.Join(dir, child.Name())
-		if child.Type().IsRegular() {
-			r.allow(name, mayExecute|mayRead)
-		} else if child.IsDir() && !slices.Contains(entries, entry{path: name, kind: maskEntry}) {
-			r.allowFolder(name, entries)
-		}
-	}
-}
-
-// ruleset returns the rules of the current run.
-func (j *jail) ruleset() (int, error) {
-	r := j.newRules()
-	for _, e := range j.sight.entries {
-		switch e.kind {
-		case folderEntry:
-			r.allowFolder(e.path, j.sight.entries)
-		case fileEntry:
-			r.allow(e.path, mayExecute|mayRead)
-		case deviceEntry:
-			r.allow(e.path, mayRead|mayWrite)
-		}
-	}
-	r.allow(j.scratch, handledRights(j.LandlockABI)&^(mayMakeCharDevice|mayMakeBlockDevice))
-	return r.fd, r.err
+	return int(fd), during("make a Landlock ruleset", asError(errno))
 }
 
 // allowOwnProc lets the new process read its own folder of /proc, where runtimes
@@ -117,18 +134,4 @@ func (s *script) allowOwnProc(ruleset int) {
 	s.add("free a descriptor", syscall.SYS_CLOSE, 0)
 	s.add("open /proc/self", syscall.SYS_OPENAT, atCWD, s.text("/proc/self"), oPath)
 	s.add("allow /proc/self", sysLandlockAddRule, uintptr(ruleset), pathBeneathRule, hold(s, &pathBeneath{rights: mayRead | mayList}))
-}
-
-// serverRuleset returns the rules of a fork server. They must leave room for those
-// of any run, which each child adds to them before it reads its script.
-func (j *jail) serverRuleset() (int, error) {
-	r := j.newRules()
-	r.allow("/", mayExecute|mayRead|mayList)
-	for _, e := range j.sight.entries {
-		if e.kind == deviceEntry {
-			r.allow(e.path, mayWrite)
-		}
-	}
-	r.allow(j.Dir, handledRights(j.LandlockABI))
-	return r.fd, r.err
 }

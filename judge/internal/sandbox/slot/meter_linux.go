@@ -19,7 +19,9 @@ type meter struct {
 	reapedPeak int64
 	// mapped is the most that the run had resident of files and its input.
 	mapped int64
-	// refused is the largest allocation that was beyond the machine.
+	// shared is the size of the run's shared anonymous mappings.
+	shared int64
+	// refused is the largest allocation that was not granted.
 	refused int64
 	checks  int
 }

@@ -109,7 +109,7 @@ type Cgroup struct {
 type Filters struct {
 	// Pass, as the sixth argument of a system call, lets the slot past its own filter.
 	Pass int64
-	// Asking refers new tasks and huge allocations to the slot.
+	// Asking refers new tasks and some allocations to the slot.
 	Asking string
 	// Silent stands in for Asking where the kernel refuses a listener. NoChildren
 	// is then added to each run that may not start processes.

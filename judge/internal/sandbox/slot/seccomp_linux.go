@@ -82,12 +82,31 @@ func (j *jail) answer(r *Request, p process) {
 	}
 	a := reply{id: q.id, flags: seccompContinue}
 	if q.number == syscall.SYS_MMAP {
-		j.meter.refused = max(j.meter.refused, int64(min(q.args[1], 1<<62)))
+		if !j.meter.mayMap(int64(min(q.args[1], 1<<60)), q.args[3], r.Limits) {
+			a = reply{id: q.id, errno: -int32(syscall.ENOMEM)}
+		}
 	} else if note := j.objection(r.Limits, p, &q); note != "" {
 		j.meter.note = note
 		a = reply{id: q.id, errno: -int32(syscall.EAGAIN)}
 	}
 	syscall.Syscall(syscall.SYS_IOCTL, uintptr(j.listener), ioctlSendAnswer, uintptr(unsafe.Pointer(&a)))
+}
+
+// mayMap decides a mapping that is either larger than the machine's memory, or
+// shared and anonymous. Pages of the second kind can be dropped from a process's
+// resident memory and still be kept, so all such mappings count in full, for good.
+func (m *meter) mayMap(size int64, flags uint64, l Limits) bool {
+	const sharedAnonymous = syscall.MAP_SHARED | syscall.MAP_ANONYMOUS
+	if flags&sharedAnonymous != sharedAnonymous {
+		m.refused = max(m.refused, size)
+		return true // The kernel refuses it, unless it is set to overcommit.
+	}
+	if m.shared+size > l.Memory {
+		m.refused = max(m.refused, m.shared+size)
+		return false
+	}
+	m.shared += size
+	return true
 }
 
 // objection returns why a new thread or process may not start, if it may not.

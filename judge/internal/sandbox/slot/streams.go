@@ -35,7 +35,7 @@ func (r *run) openStreams() (fds []int, err error) {
 		}
 		fds = append(fds, r.received...)
 	} else {
-		stdin, err := r.jail.stdin(func(fd int) error { return r.copyInput(fd, r.Stdin) })
+		stdin, err := r.jail.stdin(r.Stdin, func(fd int) error { return r.copyInput(fd, r.Stdin) })
 		if err != nil {
 			return nil, during("prepare the input", err)
 		}

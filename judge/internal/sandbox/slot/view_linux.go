@@ -55,27 +55,34 @@ func newView(setup *Setup) (*view, error) {
 	return v, v.mountScratch()
 }
 
-// bind shows source, with all that is mounted below it, read-only at target.
-func bind(source, target string, device bool) error {
+// readOnlyTree returns a detached, read-only copy of the mounts at and below source.
+func readOnlyTree(source string, device bool) (int, error) {
 	const (
-		clone, recursive, emptyPath, fromEmptyPath = 1, 0x8000, 0x1000, 4
-		readOnly, noSetuid, noDevices              = 1, 2, 4
+		clone, recursive, emptyPath   = 1, 0x8000, 0x1000
+		readOnly, noSetuid, noDevices = 1, 2, 4
 	)
 	tree, _, errno := syscall.Syscall(sysOpenTree, atCWD, uintptr(unsafe.Pointer(cString(source))), clone|recursive|syscall.O_CLOEXEC)
 	if errno != 0 {
-		return during("bind "+source, errno)
+		return -1, during("bind "+source, errno)
 	}
-	defer syscall.Close(int(tree))
 	// A private mount does not take in what the host mounts later, writable.
 	attributes := struct{ set, clear, propagation, userns uint64 }{set: readOnly | noSetuid | noDevices, propagation: syscall.MS_PRIVATE}
 	if device {
 		attributes.set &^= noDevices
 	}
 	_, _, errno = syscall.Syscall6(sysMountSetattr, tree, uintptr(unsafe.Pointer(cString(""))), emptyPath|recursive, uintptr(unsafe.Pointer(&attributes)), unsafe.Sizeof(attributes), 0)
-	if errno != 0 {
-		return during("make "+source+" read-only", errno)
+	return int(tree), during("make "+source+" read-only", asError(errno))
+}
+
+// bind shows source read-only at target.
+func bind(source, target string, device bool) error {
+	const fromEmptyPath = 4
+	tree, err := readOnlyTree(source, device)
+	if err != nil {
+		return err
 	}
-	_, _, errno = syscall.Syscall6(sysMoveMount, tree, uintptr(unsafe.Pointer(cString(""))), atCWD, uintptr(unsafe.Pointer(cString(target))), fromEmptyPath, 0)
+	defer syscall.Close(tree)
+	_, _, errno := syscall.Syscall6(sysMoveMount, uintptr(tree), uintptr(unsafe.Pointer(cString(""))), atCWD, uintptr(unsafe.Pointer(cString(target))), fromEmptyPath, 0)
 	return during("mount "+source, asError(errno))
 }
 

@@ -55,6 +55,18 @@ var loads = map[string]func(args []string) error{
 	"reserve": func(a []string) error {
 		return second(unix.Mmap(-1, 0, number(a[0])*mebibyte, unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON))
 	},
+	// hoard keeps that many mebibytes in shared mappings, none of them resident.
+	"hoard": func(a []string) error {
+		for range number(a[0]) {
+			data, err := unix.Mmap(-1, 0, mebibyte, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED|unix.MAP_ANON)
+			if err != nil {
+				return err
+			}
+			touch(data)
+			unix.Madvise(data, unix.MADV_DONTNEED)
+		}
+		return nil
+	},
 	"fill-memfd": func(a []string) error {
 		fd, err := unix.MemfdCreate("", 0)
 		if err != nil {
@@ -137,10 +149,14 @@ func spin(a []string) error {
 // allocate touches that many mebibytes, and holds them for some milliseconds.
 func allocate(a []string, flags int) error {
 	data, err := unix.Mmap(-1, 0, number(a[0])*mebibyte, unix.PROT_READ|unix.PROT_WRITE, flags|unix.MAP_ANON)
+	touch(data)
+	return errors.Join(err, sleep(number(a[1])))
+}
+
+func touch(data []byte) {
 	for i := 0; i < len(data); i += 4096 {
 		data[i] = 1
 	}
-	return errors.Join(err, sleep(number(a[1])))
 }
 
 func pour(w io.Writer, n int) error {

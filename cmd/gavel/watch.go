@@ -254,6 +254,7 @@ func (w *watcher) fail(err error) {
 	w.wanted, w.graded = nil, nil
 	if err.Error() != w.complaint {
 		w.complaint = err.Error()
+		fmt.Fprintln(w.stderr)
 		w.complain(err)
 		w.remark("watching for changes; Ctrl-C stops")
 	}

@@ -56,7 +56,8 @@ func WriteHealth(w io.Writer, s Style, h *Health) {
 	case h.Ready:
 		p.prose("Ready to judge.", s.Good)
 	case h.Error != "":
-		p.prose("Not ready: "+h.Error, s.Bad)
+		first, _, _ := strings.Cut(h.Error, "\n") // the rest is under the levels
+		p.prose("Not ready: "+strings.TrimSuffix(first, ":"), s.Bad)
 	default:
 		p.prose("Not ready: see the languages above.", s.Bad)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"path/filepath"
@@ -19,13 +20,13 @@ import (
 
 type serveFlags struct {
 	board.Options
-	addr      string
-	logFormat choice
-	verbose   bool
+	addr string
+	nats natsFlags
+	log  logFlags
 }
 
 func (a *app) serveCommand() *cobra.Command {
-	f := serveFlags{logFormat: choice{value: "text", allowed: []string{"text", "json"}}}
+	var f serveFlags
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the problems as an online judge",
@@ -45,9 +46,8 @@ board finishes what it is judging, for up to 10 seconds, and exits 0.`,
 	flags.IntVar(&f.Rate, "rate", 20, "allow a user `N` submissions a minute; 0 is no limit")
 	flags.BoolVar(&f.Closed, "closed", false, "let nobody register")
 	flags.BoolVar(&f.BehindProxy, "behind-proxy", false, "trust X-Forwarded-For, and keep cookies to HTTPS")
-	flags.Var(&f.logFormat, "log", "write the log as `FORMAT`: text or json")
-	f.logFormat.complete(cmd, "log")
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "log every request, not only those that write")
+	f.nats.add(cmd, "have workers judge, through the NATS broker at `URL`")
+	f.log.add(cmd, "log every request, not only those that write")
 	a.judgeFlags(cmd)
 	return cmd
 }
@@ -73,12 +73,19 @@ func (a *app) serve(ctx context.Context, f serveFlags) error {
 	if err := store.MakeFolder(f.Data); err != nil {
 		return usagef("", "--data %s: %v", f.Data, cause(err))
 	}
-	f.Workspace, f.Log = workspace, a.logger(f.logFormat.value, f.verbose)
-	if f.Engine, err = a.openJudge(f.Data); err != nil {
+	f.Workspace, f.Log = workspace, f.log.logger(a.stderr)
+	if f.Engine, err = a.openJudge(append(f.nats.secretFolders(), f.Data)...); err != nil {
 		return err
 	}
 	defer f.Engine.Close()
 	f.Backend = &queue.Local{Engine: f.Engine, Jobs: cmp.Or(a.jobs, runtime.GOMAXPROCS(0))}
+	if f.nats.url() != "" {
+		disconnect, err := f.nats.useFleet(ctx, &f.Options)
+		if err != nil {
+			return err
+		}
+		defer disconnect()
+	}
 	site, err := board.Open(f.Options)
 	if err != nil {
 		return refusalAsUsage(err)
@@ -88,14 +95,26 @@ func (a *app) serve(ctx context.Context, f serveFlags) error {
 	return errors.Join(site.Serve(ctx, listener), site.Close())
 }
 
-// logger writes a structured log to stderr.
-func (a *app) logger(format string, verbose bool) *slog.Logger {
+// logFlags are --log and -v, for a command that keeps a structured log.
+type logFlags struct {
+	format  choice
+	verbose bool
+}
+
+func (f *logFlags) add(cmd *cobra.Command, verboseUsage string) {
+	f.format = choice{value: "text", allowed: []string{"text", "json"}}
+	cmd.Flags().Var(&f.format, "log", "write the log as `FORMAT`: text or json")
+	f.format.complete(cmd, "log")
+	cmd.Flags().BoolVarP(&f.verbose, "verbose", "v", false, verboseUsage)
+}
+
+func (f *logFlags) logger(w io.Writer) *slog.Logger {
 	options := &slog.HandlerOptions{}
-	if verbose {
+	if f.verbose {
 		options.Level = slog.LevelDebug
 	}
-	if format == "json" {
-		return slog.New(slog.NewJSONHandler(a.stderr, options))
+	if f.format.value == "json" {
+		return slog.New(slog.NewJSONHandler(w, options))
 	}
-	return slog.New(slog.NewTextHandler(a.stderr, options))
+	return slog.New(slog.NewTextHandler(w, options))
 }

@@ -12,13 +12,12 @@ import (
 )
 
 type workerFlags struct {
-	nats      natsFlags
-	logFormat choice
-	verbose   bool
+	nats natsFlags
+	log  logFlags
 }
 
 func (a *app) workerCommand() *cobra.Command {
-	f := workerFlags{logFormat: choice{value: "text", allowed: []string{"text", "json"}}}
+	var f workerFlags
 	cmd := &cobra.Command{
 		Use:   "worker",
 		Short: "Judge a board's submissions on this machine",
@@ -31,9 +30,7 @@ On SIGTERM or Ctrl-C it finishes what it holds and exits 0.`,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.worker(cmd.Context(), f) },
 	}
 	f.nats.add(cmd, "take jobs from the NATS broker at `URL`")
-	cmd.Flags().Var(&f.logFormat, "log", "write the log as `FORMAT`: text or json")
-	f.logFormat.complete(cmd, "log")
-	cmd.Flags().BoolVarP(&f.verbose, "verbose", "v", false, "log the start of each job too")
+	f.log.add(cmd, "log the start of each job too")
 	a.judgeFlags(cmd)
 	return cmd
 }
@@ -50,7 +47,7 @@ func (a *app) worker(ctx context.Context, f workerFlags) error {
 	if engine.Sandbox() == "off" {
 		return errors.New("a worker runs strangers' programs, so it does not start with the sandbox off\n  hint: gavel doctor shows which levels this machine has")
 	}
-	broker, err := f.nats.connect(ctx, "gavel worker", a.logger(f.logFormat.value, f.verbose))
+	broker, err := f.nats.connect(ctx, "gavel worker", f.log.logger(a.stderr))
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/gavel/gavel/cmd/internal/board/queue"
 	"github.com/gavel/gavel/cmd/internal/board/standings"
 	"github.com/gavel/gavel/internal/testenv"
 	"github.com/gavel/gavel/judge"
@@ -157,6 +159,18 @@ func TestWhatABoardRefusesToStartWith(t *testing.T) {
 	if _, err := Open(options); err == nil || !strings.Contains(err.Error(), "sandbox off") {
 		t.Errorf("a board with the sandbox off: %v", err)
 	}
+}
+
+// oneWorker is a fleet in name only.
+type oneWorker struct{ queue.Backend }
+
+func (oneWorker) Status() queue.FleetStatus {
+	return queue.FleetStatus{LastWait: 1500 * time.Millisecond, Workers: []queue.Worker{{Host: "<host>", Seats: 4, Busy: 3, Languages: []string{"cpp"}}}}
+}
+
+func TestTheAdminPageShowsAFleet(t *testing.T) {
+	s := newSite(t, func(o *Options) { o.Backend = oneWorker{o.Backend} })
+	s.user("admin", true).get("/admin").expect(200, "broker cannot be reached", "&lt;host&gt;", "3 of 4 busy", "1.5s")
 }
 
 func TestConstraints(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
+	"github.com/gavel/gavel/cmd/internal/board/queue"
 	"github.com/gavel/gavel/cmd/internal/store"
 	"github.com/gavel/gavel/judge"
 )
@@ -12,10 +13,12 @@ import (
 type adminPage struct {
 	Sandbox           string
 	Waiting, InFlight int
-	Problems          []*catalog.Entry
-	Filter            store.Filter
-	UserName          string
-	Submissions       listing
+	// Fleet is nil where this machine judges.
+	Fleet       *queue.FleetStatus
+	Problems    []*catalog.Entry
+	Filter      store.Filter
+	UserName    string
+	Submissions listing
 	// Queued is how many submissions a rejudge has just queued, if there was one.
 	Queued *int
 }
@@ -23,6 +26,9 @@ type adminPage struct {
 func (b *Board) adminPage(r *request) (err error) {
 	page := adminPage{Sandbox: b.options.Engine.Sandbox(), Problems: b.catalog.All(), UserName: r.FormValue("user")}
 	page.Waiting, page.InFlight = b.queue.Depth()
+	if fleet, ok := b.options.Backend.(queue.Fleet); ok {
+		page.Fleet = new(fleet.Status())
+	}
 	if queued, err := r.number("queued"); err == nil && r.Form.Has("queued") {
 		page.Queued = new(int(queued))
 	}

@@ -23,6 +23,8 @@ export function showPanel(html) {
   results.innerHTML = html;
   const { xp } = find(".panel", HTMLElement).dataset;
   if (xp) find("#total-xp", HTMLElement).textContent = `${xp} XP`;
+  const ranks = [...results.querySelectorAll(".reward .rank")].map((rank) => rank.cloneNode(true));
+  if (ranks.length > 0) document.getElementById("standing")?.replaceChildren(...ranks);
   const summary = [...results.querySelectorAll("header > *, .reward strong")].map((e) => e.textContent);
   find("#announcement", HTMLElement).textContent = summary.join(". ");
   followPanel();

@@ -74,6 +74,11 @@ func (a *app) serve(ctx context.Context, f serveFlags) error {
 		return usagef("", "--data %s: %v", f.Data, cause(err))
 	}
 	f.Workspace, f.Log = workspace, f.log.logger(a.stderr)
+	if f.log.format.value == "json" {
+		// The engine's notices would otherwise be bare lines among the records.
+		defer func(plain io.Writer) { a.stderr = plain }(a.stderr)
+		a.stderr = slog.NewLogLogger(f.Log.Handler(), slog.LevelInfo).Writer()
+	}
 	if f.Engine, err = a.openJudge(append(f.nats.secretFolders(), f.Data)...); err != nil {
 		return err
 	}

@@ -106,6 +106,7 @@ func TestRateLimit(t *testing.T) {
 	if r := ann.call("submissions", program).expect(429); r.Header.Get("Retry-After") == "" {
 		t.Error("there is no Retry-After")
 	}
+	ann.form("/problems/shout/submit", "language", "python", "source", "not lost").expect(429, "Too many submissions", "not lost</textarea>")
 	s.user("bob", false).call("submissions", program).expect(202)
 }
 

@@ -2,6 +2,7 @@ package board
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 
 	"github.com/gavel/gavel/cmd/internal/store"
@@ -23,6 +24,7 @@ type problemPage struct {
 	UseInput bool
 	Panel    panel
 	Recent   listing
+	Error    string
 }
 
 func (b *Board) newProblemPage(r *request) (*problemPage, error) {
@@ -82,31 +84,47 @@ func formProgram(r *request) program {
 	return program{r.PathValue("slug"), r.PostFormValue("language"), r.PostFormValue("part"), r.PostFormValue("source")}
 }
 
+// formInput returns the contestant's own input, or nil for the samples.
+func formInput(r *request) *string {
+	if r.PostFormValue("on") != "input" {
+		return nil
+	}
+	return new(r.PostFormValue("input"))
+}
+
 func (b *Board) runForm(r *request) error {
-	page, err := b.newProblemPage(r)
-	if err != nil {
-		return err
-	}
-	page.Program, page.Given = formProgram(r), true
-	page.Input, page.UseInput = r.PostFormValue("input"), r.PostFormValue("on") == "input"
-	var input *string
-	if page.UseInput {
-		input = &page.Input
-	}
-	result, err := b.run(r, page.Program, input)
-	if err != nil {
-		return err
-	}
-	page.Panel = panel{Status: "ran", Result: &result, Cases: result.Cases}
-	return b.page(r, "problem", page.Card.Name(), page)
+	result, err := b.run(r, formProgram(r), formInput(r))
+	return b.showForm(r, &result, err)
 }
 
 func (b *Board) submitForm(r *request) error {
 	id, err := b.submit(r, formProgram(r))
 	if err != nil {
-		return err
+		return b.showForm(r, nil, err)
 	}
 	return r.redirect(fmt.Sprint("/submissions/", id))
+}
+
+// showForm shows the problem's page with the form as it was sent, so that no code is
+// lost without a script, and with the result of a run or else a refusal.
+func (b *Board) showForm(r *request, result *judge.Result, failure error) error {
+	refused := asRefusal(failure)
+	if failure != nil && (refused == nil || r.wantsFragment()) {
+		return failure
+	}
+	page, err := b.newProblemPage(r)
+	if err != nil {
+		return err
+	}
+	page.Program, page.Given = formProgram(r), true
+	page.Input, page.UseInput = r.PostFormValue("input"), formInput(r) != nil
+	status := http.StatusOK
+	if refused != nil {
+		status, page.Error = refused.status, refused.text
+	} else {
+		page.Panel = panel{Status: "ran", Result: result, Cases: result.Cases}
+	}
+	return b.render(r, status, "problem", page.Card.Name(), page)
 }
 
 func (b *Board) submissionPage(r *request) error {

@@ -81,7 +81,8 @@ function setUpButtons(form, code) {
     }
     button.classList.remove("busy");
     results.ariaBusy = null;
-    (trouble.hidden ? find(".panel header", HTMLElement) : trouble).scrollIntoView({ block: "nearest" });
+    const news = trouble.hidden ? (results.querySelector("details[open]") ?? results.querySelector("header")) : trouble;
+    news?.scrollIntoView({ block: "nearest" });
   });
   form.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;

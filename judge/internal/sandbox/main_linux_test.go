@@ -62,7 +62,7 @@ func runTests(m *testing.M) int {
 	}
 	defer os.RemoveAll(dir)
 	probe = dir + "/probe"
-	build := exec.Command("go", "build", "-buildvcs=false", "-o", probe, "./testdata/probe")
+	build := exec.Command("go", "build", "-buildvcs=false", "-race=false", "-o", probe, "./testdata/probe")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil || os.Chmod(dir, 0o755) != nil || os.Chmod(probe, 0o755) != nil {
 		fmt.Printf("build the probe: %v\n%s", err, output)

@@ -75,7 +75,9 @@ func (s *script) exec(args, env []string, fds []int) {
 
 // cloneArgs is struct clone_args.
 type cloneArgs struct {
-	flags, pidfd, childTID, parentTID, exitSignal, stack, stackSize, tls, setTID, setTIDSize, cgroup uintptr
+	flags, pidfd, childTID, _, exitSignal uintptr
+	_                                     [5]uintptr
+	cgroup                                uintptr
 }
 
 // spawn runs the script in a new process: in the v2 cgroup, unless that is -1.

@@ -147,7 +147,7 @@ func (t table) readInputText(binary bool) string {
 			err = value.Check(t.p.Params, args)
 		}
 		if err != nil {
-			t.fail("input", inputHint, "%v", err)
+			t.badInput("input", err)
 		}
 	}
 	return input

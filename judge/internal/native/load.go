@@ -25,6 +25,9 @@ const maxFaults = 200
 //
 // A missing reference or answer is no error here. Nor are stored answers that
 // cannot be read, since regen must be able to replace them: StoredFault says so.
+// Inputs in the file that break their constraints are listed with its other
+// mistakes. Where there are no others the problem loads, and the engine, which
+// checks every input, refuses them: to verify they are findings like any other.
 func Load(path string) (*spec.Problem, error) {
 	data, err := readText(path, maxProblemSize)
 	if err != nil {
@@ -54,11 +57,12 @@ func loadText(path string, data []byte) (*spec.Problem, error) {
 	}
 	l := &loader{p: p, expectFloats: doc.expectFloats, exists: map[string]error{}}
 	table{loader: l, values: doc.values}.readProblem()
-	if l.dropped > 0 {
-		l.faults = append(l.faults, &spec.Fault{Where: path, What: fmt.Sprintf("and %d more mistakes", l.dropped)})
-	}
 	if len(l.faults) > 0 {
-		return nil, errors.Join(l.faults...)
+		faults := append(l.faults, l.badInputs...)
+		if l.dropped > 0 {
+			faults = append(faults, &spec.Fault{Where: path, What: fmt.Sprintf("and %d more mistakes", l.dropped)})
+		}
+		return nil, errors.Join(faults...)
 	}
 	(<-stored).attach(p)
 	return p, nil
@@ -66,9 +70,9 @@ func loadText(path string, data []byte) (*spec.Problem, error) {
 
 // loader is the state of one Load.
 type loader struct {
-	p       *spec.Problem
-	faults  []error
-	dropped int
+	p                 *spec.Problem
+	faults, badInputs []error
+	dropped           int
 	// soundParams says that inputs can be held against the parameters and layout.
 	soundParams  bool
 	expectFloats []string
@@ -90,6 +94,13 @@ func (l *loader) fault(place, what, hint string) {
 		where += ": " + place
 	}
 	l.faults = append(l.faults, &spec.Fault{Where: where, What: what, Hint: hint})
+}
+
+// badInput records that the input of a case breaks the parameters' constraints.
+func (t table) badInput(key string, err error) {
+	if len(t.badInputs) < maxFaults {
+		t.badInputs = append(t.badInputs, &spec.Fault{Where: t.p.File + ": " + t.place, What: key + ": " + err.Error(), Hint: inputHint})
+	}
 }
 
 func (l *loader) warn(format string, args ...any) {

@@ -90,9 +90,11 @@ func (t table) readArgs() string {
 	if t.faultCount() > before {
 		return ""
 	}
-	input, err := value.FormatValid(t.p, args)
+	input, err := value.FormatExactly(t.p, args)
 	if err != nil {
 		t.fail("args", inputHint, "%v", err)
+	} else if err := value.Check(params, args); err != nil {
+		t.badInput("args", err)
 	}
 	return string(input)
 }

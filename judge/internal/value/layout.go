@@ -1,9 +1,9 @@
 package value
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/spec"
@@ -75,25 +75,19 @@ func FormatInput(p *spec.Problem, args []problem.Value) []byte {
 	return b
 }
 
-// FormatValid is FormatInput for values that may be wrong: they must pass Check,
-// and stdin must be able to carry them.
-func FormatValid(p *spec.Problem, args []problem.Value) ([]byte, error) {
-	if err := Check(p.Params, args); err != nil {
-		return nil, err
-	}
+// FormatExactly is FormatInput for an author's values, which stdin may not be able
+// to carry. It fails where they would read back as others.
+func FormatExactly(p *spec.Problem, args []problem.Value) ([]byte, error) {
 	input := FormatInput(p, args)
-	if p.Function != nil || !slices.ContainsFunc(p.Params, mayBeLost) {
+	if p.Function != nil {
 		return input, nil
 	}
 	back, err := ParseInput(p, text.Clean(input))
 	if err != nil || compare(back, args) != 0 {
-		return nil, errors.New("stdin cannot carry these values: a string has a line break, or is empty or has spaces where they separate words, or a last row is empty")
+		return nil, cmp.Or(Check(p.Params, args), errors.New("stdin cannot carry these values: a string has a line break, or is empty or has spaces where they separate words, or a last row is empty"))
 	}
 	return input, nil
 }
-
-// mayBeLost reports whether some value of p would read back as another.
-func mayBeLost(p problem.Param) bool { return Leaf(p.Type) == problem.String || IsBlock(p.Type) }
 
 func appendWords(b []byte, v problem.Value) []byte {
 	switch v := v.(type) {

@@ -159,10 +159,10 @@ func TestInputs(t *testing.T) {
 	}
 }
 
-func TestFormatValidRefusesWhatStdinCannotCarry(t *testing.T) {
+func TestFormatExactlyRefusesWhatStdinCannotCarry(t *testing.T) {
 	p := stdio("", param{Name: "w", Type: "list<string>"})
 	for _, word := range []string{"a b", "", "a\nb", "a\r"} {
-		if input, err := FormatValid(p, values{values{"x", word}}); err == nil {
+		if input, err := FormatExactly(p, values{values{"x", word}}); err == nil {
 			t.Errorf("%q became %q", word, input)
 		}
 	}

@@ -100,7 +100,7 @@ func (b *bench) outcome(request Request) (outcome string, commands []string) {
 		return b.slot.Run(ctx, cmd)
 	}), request)
 	if errors.As(err, new(*CompileError)) {
-		return "CE", commands
+		return "CE: " + err.Error(), commands
 	}
 	return b.run(must(p, err), nil).stdout, commands
 }
@@ -126,7 +126,7 @@ func TestPrecompiledHeaderChangesNothing(t *testing.T) {
 		request := unseen("cpp", "a.cpp", c.source)
 		got, commands := tuned.outcome(request)
 		want, _ := plain.outcome(request)
-		if got != c.want || want != c.want || slices.Contains(commands, "-include") != c.precompiled {
+		if !strings.HasPrefix(got, c.want) || !strings.HasPrefix(want, c.want) || slices.Contains(commands, "-include") != c.precompiled {
 			t.Errorf("%s\ngot %q, and %q without the header, by %q", c.source, got, want, commands)
 		}
 	}
@@ -140,15 +140,16 @@ func TestGoShortcutLeavesTheUnusualToTheGoCommand(t *testing.T) {
 		direct bool
 	}{
 		{files{"a.go": "package main\nimport (\"container/ring\"; \"fmt\")\nfunc main() { for i := range 2 { fmt.Print(ring.New(i).Len()) } }"}, "01", true},
-		{files{"a.go": "package main\nfunc f()\nfunc main() {}"}, "CE", true},
-		{files{"a.go": "package main\nimport \"os\"\nfunc main() {}"}, "CE", true},
-		{files{"a.go": "package main\nimport _ \"internal/abi\"\nfunc main() {}"}, "CE", false},
-		{files{"a.go": "package main\nimport _ \"example.org/absent\"\nfunc main() {}"}, "CE", false},
-		{files{"a.go": "package main\nimport _ \"solution/b\"\nfunc main() {}", "b/b.go": "package b\nimport _ \"solution/b\""}, "CE", false},
-		{files{"a.go": "package main\nimport _ \"solution/b/internal/c\"\nfunc main() {}", "b/internal/c/c.go": "package c"}, "CE", false},
+		{files{"a.go": "package main\nimport _ \"embed\"\n//go:embed absent\nvar s string\nfunc main() {}"}, "no matching files", false},
+		{files{"a.go": "package main\nfunc f()\nfunc main() {}"}, "missing function body", true},
+		{files{"a.go": "package main\nimport \"os\"\nfunc main() {}"}, "imported and not used", true},
+		{files{"a.go": "package main\nimport _ \"internal/abi\"\nfunc main() {}"}, "use of internal package", false},
+		{files{"a.go": "package main\nimport _ \"example.org/absent\"\nfunc main() {}"}, "no required module", false},
+		{files{"a.go": "package main\nimport _ \"solution/b\"\nfunc main() {}", "b/b.go": "package b\nimport _ \"solution/b\""}, "import cycle", false},
+		{files{"a.go": "package main\nimport _ \"solution/b/internal/c\"\nfunc main() {}", "b/internal/c/c.go": "package c"}, "use of internal package", false},
 	} {
 		c.files["a.go"] += "\n// " + rand.Text()
-		if got, commands := b.outcome(Request{Source: c.files.source("go")}); got != c.want || slices.Contains(commands, "build") == c.direct {
+		if got, commands := b.outcome(Request{Source: c.files.source("go")}); !strings.Contains(got, c.want) || slices.Contains(commands, "build") == c.direct {
 			t.Errorf("%v\ngot %q by %q", c.files, got, commands)
 		}
 	}

@@ -3,17 +3,21 @@ package toolchain
 import (
 	"context"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
-	"sync"
 
+	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
 // Program is a build that is ready to run. It is safe for concurrent use.
 type Program struct {
-	lang *Language
-	vars variables
+	lang  *Language
+	key   cache.Key
+	cache *cache.Cache
+	vars  variables
 	// options go just after the run command's program, and args at its end.
 	options, args []string
 	readable      []string
@@ -22,17 +26,11 @@ type Program struct {
 	// optionsMemory, where set, is the only memory limit that the options suit.
 	optionsMemory        int64
 	children, forkServer bool
-
-	recheck struct {
-		sync.Mutex
-		done    bool
-		verdict error
-	}
 }
 
 func (j *job) program(compiled bool) *Program {
 	p := &Program{
-		lang: j.lang, vars: j.vars(j.out), args: j.args,
+		lang: j.lang, key: j.key, cache: j.builder.cache, vars: j.vars(j.out), args: j.args,
 		// A compiled program keeps the data files that came with it.
 		files: j.scratchFiles(func(name string) bool { return !compiled || !j.lang.isText(name) }),
 	}
@@ -92,23 +90,28 @@ func memoryVars(limit int64) variables {
 // Recheck settles a Diagnosis.CompileError. What a run prints may be forged, and
 // may quote a hidden input, so the program is run once more with no input. It
 // returns a *CompileError if that shows the fault too, and nil if it does not.
-// Any other error is a fault of the judge. The answer is remembered.
+// Any other error is a fault of the judge. The answer is cached.
 func (p *Program) Recheck(ctx context.Context, runner Runner, limits sandbox.Limits) error {
-	p.recheck.Lock()
-	defer p.recheck.Unlock()
-	if p.recheck.done {
-		return p.recheck.verdict
-	}
-	var stderr head
-	cmd := p.Command(limits)
-	cmd.Stderr = &stderr
-	outcome, err := runner.Run(ctx, cmd)
+	dir, err := p.cache.Entry(ctx, "builds", cache.NewKey(p.key, "recheck", limits), func(dir string) error {
+		var stderr head
+		cmd := p.Command(limits)
+		cmd.Stderr = &stderr
+		outcome, err := runner.Run(ctx, cmd)
+		if err != nil {
+			return err
+		}
+		message := ""
+		if d := p.Diagnose(outcome, []byte(stderr.String())); d.CompileError {
+			message = compileMessage(d.Stderr)
+		}
+		return os.WriteFile(filepath.Join(dir, "message"), []byte(message), 0o644)
+	})
 	if err != nil {
 		return err
 	}
-	if d := p.Diagnose(outcome, []byte(stderr.String())); d.CompileError {
-		p.recheck.verdict = &CompileError{compileMessage(d.Stderr)}
+	message, err := os.ReadFile(filepath.Join(dir, "message"))
+	if len(message) > 0 {
+		return &CompileError{string(message)}
 	}
-	p.recheck.done = true
-	return p.recheck.verdict
+	return err
 }

@@ -2,9 +2,11 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gavel/gavel/judge"
 )
@@ -46,6 +48,22 @@ func (l layout) headings(above, r *row) []string {
 	return lines
 }
 
+// otherTimes says which of the table's languages have a time limit of their own.
+func (l layout) otherTimes() []string {
+	limits := l.problem.Limits
+	var times []string
+	for _, language := range slices.Sorted(maps.Keys(limits.TimeFactor)) {
+		used := slices.ContainsFunc(l.rows, func(r *row) bool { return r.result.Language == language })
+		if limit := limits.TimeFor(language); used && limit != limits.Time {
+			times = append(times, fmt.Sprint(language, " ", limit.Round(time.Millisecond)))
+		}
+	}
+	if times == nil {
+		return nil
+	}
+	return []string{"time for " + strings.Join(times, " · ")}
+}
+
 func (l layout) title() []string {
 	p := l.problem
 	facts := []string{Plural(l.cases, "case")}
@@ -61,7 +79,7 @@ func (l layout) title() []string {
 		title = gap + SafeLine(p.Title)
 	}
 	var notes []string
-	for _, note := range p.Notes {
+	for _, note := range append(l.otherTimes(), p.Notes...) {
 		for _, piece := range wrap(SafeLine(note), page{s: l.s}.room()) {
 			notes = append(notes, l.s.Dim(piece))
 		}

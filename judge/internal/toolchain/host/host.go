@@ -35,7 +35,7 @@ type Query struct {
 type Install struct {
 	// Program is the real program, and Root the folder above its own.
 	Program, Root string
-	// Banner is the first line that it printed of itself, and Version the number in it.
+	// Banner is the line that it printed of itself, and Version the number in it.
 	Banner, Version string
 	// Readable is what runs need besides the system's own folders.
 	Readable []string
@@ -93,10 +93,11 @@ func Resolve(ctx context.Context, q Query, path string) (*Install, error) {
 	in.Root = filepath.Dir(filepath.Dir(real))
 	in.Readable = readable(in, real, q.Needs)
 	if len(q.Version) > 0 {
-		if in.Banner, err = in.Ask(ctx, q.Version...); err != nil {
+		printed, err := in.output(ctx, q.Version)
+		if err != nil {
 			return nil, err
 		}
-		in.Version = versionIn(in.Banner)
+		in.Banner, in.Version = versionIn(printed)
 	}
 	return in, nil
 }
@@ -110,13 +111,19 @@ func invocable(named, real string) string {
 	return real
 }
 
-func versionIn(banner string) string {
+// versionIn finds the line that has a version. A JVM may warn of something first.
+func versionIn(printed string) (banner, version string) {
 	// A distribution's own numbers stand in brackets.
-	plain := regexp.MustCompile(`\(.*?\)`).ReplaceAllString(banner, "")
-	if dotted := regexp.MustCompile(`\d+(?:\.\d+)+`).FindString(plain); dotted != "" {
-		return dotted
+	brackets := regexp.MustCompile(`\(.*?\)`)
+	for _, number := range []string{`\d+(?:\.\d+)+`, `\b\d+\b`} {
+		for line := range strings.Lines(printed) {
+			version := regexp.MustCompile(number).FindString(brackets.ReplaceAllString(line, ""))
+			if version != "" && !strings.HasPrefix(line, "Picked up ") {
+				return strings.TrimSpace(line), version
+			}
+		}
 	}
-	return regexp.MustCompile(`\b\d+\b`).FindString(plain)
+	return firstLine(printed), ""
 }
 
 // shimManager returns the version manager, such as asdf or mise, whose folder of
@@ -158,9 +165,14 @@ func readable(in *Install, real string, needs []string) []string {
 }
 
 // Ask runs a command on the host and returns the first line that it printed.
-// It runs in the root folder, so that no file that came with a submission, such
-// as a rust-toolchain.toml, can choose the program that a shim starts.
 func (in *Install) Ask(ctx context.Context, args ...string) (string, error) {
+	printed, err := in.output(ctx, args)
+	return firstLine(printed), err
+}
+
+// output runs the command in the root folder, so that no file that came with a
+// submission, such as a rust-toolchain.toml, can choose the program that a shim starts.
+func (in *Install) output(ctx context.Context, args []string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
 	args = slices.Clone(args)
@@ -176,7 +188,7 @@ func (in *Install) Ask(ctx context.Context, args ...string) (string, error) {
 	if err := cmd.Run(); err != nil {
 		return "", fmt.Errorf("%s does not work (%w): %s", args[0], err, firstLine(stderr.String()))
 	}
-	return firstLine(stdout.String() + stderr.String()), nil
+	return stdout.String() + stderr.String(), nil
 }
 
 func firstLine(text string) string {

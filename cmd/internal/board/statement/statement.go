@@ -1,13 +1,12 @@
 // Package statement turns a problem's Markdown into HTML that is safe in a page and
 // loads nothing from elsewhere.
 //
-// Raw HTML is dropped. Maths between $ or $$ comes out as its TeX, untouched, in an
-// element of class "math" for a script to typeset. An image on another site becomes
-// a link.
+// HTML is shown as text, but for sub, sup, br and comments. Maths between $ or $$ comes
+// out as its TeX, untouched, in an element of class "math" for a script to typeset. An
+// image on another site becomes a link.
 package statement
 
 import (
-	"bytes"
 	"html/template"
 	"io/fs"
 	"net/url"
@@ -30,8 +29,8 @@ type Statement struct {
 	// Images lists the image files that it shows, relative to the problem's folder.
 	Images []string
 	Maths  bool
-	// Teaser is the text of its first paragraph.
-	Teaser string
+	// Teaser is its first paragraph that has no image.
+	Teaser template.HTML
 }
 
 // Render renders Markdown. The address of an image file starts with imageBase.
@@ -43,7 +42,7 @@ func Render(markdown, imageBase string) Statement {
 		goldmark.WithParserOptions(
 			parser.WithInlineParsers(util.Prioritized(inlineMaths{}, 150)),
 			parser.WithBlockParsers(util.Prioritized(blockMaths{}, 750))),
-		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(mathsRenderer{}, 150))))
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(mathsRenderer{}, 150), util.Prioritized(tagRenderer{}, 150))))
 	source := []byte(markdown)
 	document := engine.Parser().Parse(text.NewReader(source))
 	// The page has the title already.
@@ -58,17 +57,23 @@ func Render(markdown, imageBase string) Statement {
 			s.placeImage(node, imageBase)
 		case *formula, *formulaBlock:
 			s.Maths = true
-		case *ast.Paragraph:
-			if s.Teaser == "" && node.Parent() == document {
-				s.Teaser = plainText(node, source)
-			}
 		}
 	}
-	var html bytes.Buffer
-	engine.Renderer().Render(&html, source, document) // a buffer takes every write
-	s.HTML = template.HTML(html.String())
+	render := func(node ast.Node) template.HTML {
+		var html strings.Builder
+		engine.Renderer().Render(&html, source, node) // a builder takes every write
+		return template.HTML(html.String())
+	}
+	s.HTML = render(document)
+	for node := document.FirstChild(); node != nil && s.Teaser == ""; node = node.NextSibling() {
+		if node.Kind() == ast.KindParagraph && !slices.ContainsFunc(descendants(node), isImage) {
+			s.Teaser = render(node)
+		}
+	}
 	return s
 }
+
+func isImage(node ast.Node) bool { return node.Kind() == ast.KindImage }
 
 func descendants(root ast.Node) []ast.Node {
 	var nodes []ast.Node
@@ -76,25 +81,6 @@ func descendants(root ast.Node) []ast.Node {
 		nodes = append(append(nodes, child), descendants(child)...)
 	}
 	return nodes
-}
-
-func plainText(node ast.Node, source []byte) string {
-	var b strings.Builder
-	for _, part := range descendants(node) {
-		switch part := part.(type) {
-		case *formula:
-			b.Write(part.tex)
-		case *ast.Text:
-			if part.Parent().Kind() == ast.KindImage {
-				continue
-			}
-			b.Write(util.ResolveEntityNames(util.UnescapePunctuations(part.Value(source))))
-			if part.SoftLineBreak() || part.HardLineBreak() {
-				b.WriteByte(' ')
-			}
-		}
-	}
-	return strings.TrimSpace(b.String())
 }
 
 var imageExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg"}

@@ -8,20 +8,23 @@ import (
 )
 
 var examples = map[string]string{
-	"$a*b*c$ and $x_1 + y_1$":    `<p><span class="math">a*b*c</span> and <span class="math">x_1 + y_1</span></p>`,
-	`$\{a\} < \$$`:               `<p><span class="math">\{a\} &lt; \$</span></p>`,
-	"$a +\nb$":                   "<p><span class=\"math\">a +\nb</span></p>",
-	"$5 or *more*, up to $10":    `<p>$5 or <em>more</em>, up to $10</p>`,
-	"$5-$10":                     `<p>$5-$10</p>`,
-	"\\$a\\$ and `$a$`":          `<p>$a$ and <code>$a$</code></p>`,
-	"$$a * b * c$$":              `<p><span class="math display">a * b * c</span></p>`,
-	"$$\na\n- b\n=\n$$\nafter":   "<span class=\"math display\">a\n- b\n=</span><p>after</p>",
-	"# Title\n\n## Input":        `<h2>Input</h2>`,
-	"<script>x()</script>":       `<!-- raw HTML omitted -->`,
-	"[a](javascript:x())":        `<p><a href="">a</a></p>`,
-	"![a](<./pics/a b.png>)":     `<p><img src="/base/pics/a%20b.png" alt="a"></p>`,
-	"![a](https://a.test/a.png)": `<p><a href="https://a.test/a.png">a</a></p>`,
-	"| a |\n|--:|\n":             "<table>\n<thead>\n<tr>\n<th align=\"right\">a</th>\n</tr>\n</thead>\n</table>",
+	"$a*b*c$ and $x_1 + y_1$":      `<p><span class="math">a*b*c</span> and <span class="math">x_1 + y_1</span></p>`,
+	`$\{a\} < \$$`:                 `<p><span class="math">\{a\} &lt; \$</span></p>`,
+	"$a +\nb$":                     "<p><span class=\"math\">a +\nb</span></p>",
+	"$5 or *more*, up to $10":      `<p>$5 or <em>more</em>, up to $10</p>`,
+	"$5-$10":                       `<p>$5-$10</p>`,
+	"\\$a\\$ and `$a$`":            `<p>$a$ and <code>$a$</code></p>`,
+	"$$a * b * c$$":                `<p><span class="math display">a * b * c</span></p>`,
+	"$$\na\n- b\n=\n$$\nafter":     "<span class=\"math display\">a\n- b\n=</span><p>after</p>",
+	"# Title\n\n## Input":          `<h2>Input</h2>`,
+	"<script>x()</script>":         "<p>&lt;script&gt;x()&lt;/script&gt;</p>",
+	"10<sup>9</sup><br/>list<int>": `<p>10<sup>9</sup><br>list&lt;int&gt;</p>`,
+	"a<sub id=x>b<!-- hint -->":    `<p>a&lt;sub id=x&gt;b</p>`,
+	"<!-- a\n\nhint -->":           "",
+	"[a](javascript:x())":          `<p><a href="">a</a></p>`,
+	"![a](<./pics/a b.png>)":       `<p><img src="/base/pics/a%20b.png" alt="a"></p>`,
+	"![a](https://a.test/a.png)":   `<p><a href="https://a.test/a.png">a</a></p>`,
+	"| a |\n|--:|\n":               "<table>\n<thead>\n<tr>\n<th align=\"right\">a</th>\n</tr>\n</thead>\n</table>",
 }
 
 func TestRender(t *testing.T) {
@@ -44,7 +47,7 @@ func TestOnlyImagesInTheFolderAreListed(t *testing.T) {
 }
 
 func TestTeaser(t *testing.T) {
-	if got := Render("# T\n\n![map](a.png)\n\nFind *the*\n`S` &amp; $n$.\n\nMore.", "/").Teaser; got != "Find the S & n." {
+	if got := Render("# T\n\n![map](a.png)\n\nFind *the*\n`S` &amp; $n$.\n\nMore.", "/").Teaser; got != "<p>Find <em>the</em>\n<code>S</code> &amp; <span class=\"math\">n</span>.</p>\n" {
 		t.Errorf("teaser: %q", got)
 	}
 }
@@ -54,10 +57,10 @@ func FuzzRender(f *testing.F) {
 		f.Add(markdown)
 	}
 	tag := regexp.MustCompile(`<([a-zA-Z][a-zA-Z0-9]*)`)
-	allowed := strings.Fields("a blockquote br code del em h1 h2 h3 h4 h5 h6 hr img li ol p pre span strong table tbody td th thead tr ul")
+	allowed := strings.Fields("a blockquote br code del em h1 h2 h3 h4 h5 h6 hr img li ol p pre span strong sub sup table tbody td th thead tr ul")
 	f.Fuzz(func(t *testing.T, markdown string) {
 		for _, match := range tag.FindAllStringSubmatch(string(Render(markdown, "/").HTML), -1) {
-			if !slices.Contains(allowed, match[1]) {
+			if !slices.Contains(allowed, strings.ToLower(match[1])) {
 				t.Errorf("%q makes a <%s>", markdown, match[1])
 			}
 		}

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"time"
@@ -91,12 +92,17 @@ func (b *Board) listSubmissions(r *request) error {
 func (b *Board) postRun(r *request) error {
 	var body struct {
 		programJSON
+		// As in problem.toml, a function's input may be called args.
 		Input *looseText `json:"input"`
+		Args  *looseText `json:"args"`
 	}
 	if err := r.readJSON(&body); err != nil {
 		return err
 	}
-	result, err := b.run(r, body.program(), (*string)(body.Input))
+	if body.Input != nil && body.Args != nil {
+		return refuse(http.StatusBadRequest, `give "input" or "args", not both`)
+	}
+	result, err := b.run(r, body.program(), (*string)(cmp.Or(body.Input, body.Args)))
 	if err != nil {
 		return err
 	}
@@ -105,21 +111,32 @@ func (b *Board) postRun(r *request) error {
 
 func (b *Board) postRejudge(r *request) error {
 	var body struct {
-		Submission int64         `json:"submission"`
-		Problem    string        `json:"problem"`
-		Verdict    judge.Verdict `json:"verdict"`
-		All        bool          `json:"all"`
+		Submission *int64         `json:"submission"`
+		Problem    *string        `json:"problem"`
+		Verdict    *judge.Verdict `json:"verdict"`
 	}
-	if err := r.readJSON(&body); err != nil {
-		return err
+	if r.ContentLength != 0 {
+		if err := r.readJSON(&body); err != nil {
+			return err
+		}
 	}
-	selection := store.Selection{ID: body.Submission, Problem: body.Problem, Verdict: body.Verdict}
-	if body.All != (selection == store.Selection{}) {
-		return refuse(http.StatusBadRequest, `give any of "submission", "problem" and "verdict", or else "all": true`)
+	var selection store.Selection
+	if !narrow(&selection.ID, body.Submission) || !narrow(&selection.Problem, body.Problem) || !narrow(&selection.Verdict, body.Verdict) {
+		return refuse(http.StatusBadRequest, "a field is empty: give it a value, or leave it out")
 	}
 	n, err := b.rejudge(r, selection)
 	if err != nil {
 		return err
 	}
 	return r.json(http.StatusAccepted, map[string]int{"queued": n})
+}
+
+// narrow sets a field that was given. It fails for an empty one, which would select everything.
+func narrow[T comparable](field, given *T) bool {
+	if given == nil {
+		return true
+	}
+	var empty T
+	*field = *given
+	return *given != empty
 }

@@ -53,6 +53,11 @@ func TestSubmitRunAndEvents(t *testing.T) {
 	c.call("runs", program).expect(200, "MINE!")
 	program["input"] = strings.Repeat("x", 61)
 	c.call("runs", program).expect(400, "60")
+	program["args"] = "yours"
+	c.call("runs", program).expect(400, "not both")
+	delete(program, "input")
+	c.call("runs", program).expect(200, "YOURS!")
+	c.form("/problems/shout/run", "language", "python", "source", "print(1); 1/0").expect(200, "HELLO!", "<dt>printed").lacks("<dt>got")
 	c.get("/api/v1/submissions").expect(200, `"submissions":[]`)
 
 	c.header.Set("Idempotency-Key", "once")
@@ -123,7 +128,7 @@ func TestXPAndRanksFollowPartsAndRejudges(t *testing.T) {
 
 	s.edit("cases/halves/problem.toml", "expect = [4, 2]", "expect = [4, 3]\nsample = true")
 	eventually(t, "the edit is seen", func() bool { return strings.Contains(ann.get("/problems/halves").text, "Samples") })
-	admin.call("rejudge", object{}).expect(400)
+	admin.call("rejudge", object{"problem": ""}).expect(400, "empty")
 	admin.call("rejudge", object{"problem": "halves"}).expect(202, `"queued":3`)
 	ann.await(first.ID)
 	bob.await(second.ID)
@@ -131,6 +136,8 @@ func TestXPAndRanksFollowPartsAndRejudges(t *testing.T) {
 		t.Errorf("after the rejudge the leaders are %s", got)
 	}
 	admin.form("/admin/rejudge", "verdict", "AC").expect(200, "Rejudging 1 submission.")
+	admin.call("rejudge", object{}).expect(202, `"queued":3`)
+	admin.do("POST", "/api/v1/rejudge", "", "").expect(202, `"queued":3`)
 }
 
 func TestEditsAndBrokenProblems(t *testing.T) {

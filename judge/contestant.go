@@ -183,9 +183,11 @@ func (c *contestant) outcomeOf(r run) outcome {
 		o.unsteady = r.Broke != sandbox.CPULimit
 	case r.Broke == sandbox.WallLimit:
 		o.Verdict, o.Message, o.unsteady = TLE, r.ending(), true
+		o.Mistake = "idle"
 	case !r.succeeded():
 		o.Verdict, o.Message, o.suspectCompileError = RE, r.ending(), r.CompileError
-		if r.Summary != "" {
+		exception, _, _ := strings.Cut(r.Summary, ":")
+		if o.Mistake = r.ending() + exception; r.Summary != "" {
 			o.Message = fmt.Sprintf("%s (%s)", oneLine(r.Summary), o.Message)
 		}
 	}

@@ -42,7 +42,81 @@ var fieldCases = []fieldCase{
 	{"fits", judge.AC, "miniscript"},
 	{"creep", judge.MLE, ""},
 	{"huge", judge.MLE, "c miniscript"}, // There malloc returns NULL, and a list has a largest size.
+	{"flood", judge.OLE, ""},
+	{"bulk", judge.AC, "miniscript"}, // More than a pipe holds, on both streams, and then an abrupt exit.
+	{"exit", judge.RE, "miniscript"}, // Its interpreter drops the code.
 	{"throw", judge.RE, ""},
+}
+
+var fieldPrograms = map[string]string{
+	"go": "field.go", "c": "field.c", "cpp": "field.cpp", "python": "field.py", "javascript": "field.js",
+	"typescript": "field.ts", "java": "field.java", "rust": "field.rs", "miniscript": "field.ms",
+}
+
+func fieldSource(t *testing.T, file string) string {
+	source, err := os.ReadFile(filepath.Join("testdata", "field", file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(source)
+}
+
+func TestSleepIsIdleInEveryLanguage(t *testing.T) {
+	t.Parallel()
+	j := openJudge(t, judge.Options{Jobs: len(fieldPrograms)})
+	p := writeProblem(t, "limits = { time = 1, memory = 128 }"+scripted("idle\nword\n1"))
+	var jobs []judge.Job
+	for language, file := range fieldPrograms {
+		if j.Toolchain(t.Context(), language).Installed {
+			jobs = append(jobs, judge.Job{Problem: p, Submission: loneFile(file, fieldSource(t, file))})
+		}
+	}
+	results, err := j.Grade(t.Context(), jobs, afresh)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, r := range results {
+		if r.Verdict != judge.TLE || !strings.Contains(r.Cases[0].Message, "was idle") {
+			t.Errorf("%+v", r)
+		}
+	}
+}
+
+func TestStaticArraysPastTheLinkersReach(t *testing.T) {
+	t.Parallel()
+	j := openJudge(t, judge.Options{})
+	needLanguage(t, j, "cpp")
+	p := writeProblem(t, "limits.memory = 64"+scripted("1", "30000"))
+	const source = `#include <stdio.h>
+		volatile int table[%d][30000], after[30000];
+		int main() { int n; scanf("%%d", &n); while (n--) table[n][0] = after[n] = n; puts("ok"); }`
+	for _, name := range []string{"a.c", "a.cpp"} {
+		wantSummary(t, gradeOne(t, j, p, loneFile(name, fmt.Sprintf(source, 30000)), afresh), "MLE 50/100: AC MLE")
+		// Whether a machine starts a program of a terabyte is its own choice.
+		if r := gradeOne(t, j, p, loneFile(name, fmt.Sprintf(source, 9000000)), afresh); r.Verdict != judge.MLE {
+			t.Errorf("%+v", r)
+		}
+	}
+}
+
+func TestNamelessFileGetsTheUsualName(t *testing.T) {
+	t.Parallel()
+	submission := loneFile("", "package main\nfunc main() { ) }")
+	submission.Language = "go"
+	r := gradeOne(t, openJudge(t, judge.Options{}), writeProblem(t, scripted("a")), submission, afresh)
+	if !strings.HasPrefix(r.Message, "solution.go:2:") {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestOnlyCrashesOfOneKindShareAMistake(t *testing.T) {
+	t.Parallel()
+	j, p := openJudge(t, judge.Options{}), writeProblem(t, scripted("a"))
+	needLanguage(t, j, "python")
+	mistake := func(source string) string { return gradeOne(t, j, p, loneFile("a.py", source), afresh).Mistake }
+	if first := mistake("int('x')"); first != mistake("\nint('y')") || first == mistake("1 / 0") || first == mistake("exit(1)") {
+		t.Error("the mistakes do not follow the kind of exception")
+	}
 }
 
 // TestFieldCasesInEveryLanguage runs under a small memory limit, on a host whose
@@ -51,24 +125,18 @@ func TestFieldCasesInEveryLanguage(t *testing.T) {
 	t.Setenv("LC_ALL", "de_DE.ISO-8859-1")
 	t.Setenv("LANG", "C")
 	j := openJudge(t, judge.Options{})
-	for language, file := range map[string]string{
-		"go": "field.go", "c": "field.c", "cpp": "field.cpp", "python": "field.py", "javascript": "field.js",
-		"typescript": "field.ts", "java": "field.java", "rust": "field.rs", "miniscript": "field.ms",
-	} {
+	for language, file := range fieldPrograms {
 		t.Run(language, func(t *testing.T) {
 			needLanguage(t, j, language)
-			source, err := os.ReadFile(filepath.Join("testdata", "field", file))
-			if err != nil {
-				t.Fatal(err)
-			}
+			source := fieldSource(t, file)
 			cases := slices.DeleteFunc(slices.Clone(fieldCases), func(c fieldCase) bool { return slices.Contains(strings.Fields(c.but), language) })
-			toml := "input_as = ['input.txt']\n[limits]\ntime = 20\nmemory = 128\n"
+			toml := "input_as = ['input.txt']\n[limits]\ntime = 20\nmemory = 128\noutput = 4\n"
 			for _, c := range cases {
 				expect := cmp.Or(map[string]string{"accents": "é😀 2 3.0"}[c.input], c.input)
 				toml += fmt.Sprintf("[[case]]\nname = %q\ninput = %q\nexpect = %q\n", c.input, c.input+"\né😀\n1.5", expect)
 			}
 			name := "Zoë's " + file
-			result := gradeOne(t, j, writeProblem(t, toml), loneFile(name, string(source)), afresh)
+			result := gradeOne(t, j, writeProblem(t, toml), loneFile(name, source), afresh)
 			if len(result.Cases) != len(cases) {
 				t.Fatalf("%s: %s", result.Verdict, result.Message)
 			}
@@ -79,7 +147,7 @@ func TestFieldCasesInEveryLanguage(t *testing.T) {
 			}
 
 			thrown := result.Cases[len(cases)-1]
-			before, _, _ := strings.Cut(string(source), "boom")
+			before, _, _ := strings.Cut(source, "boom")
 			place := fmt.Sprintf("line %d", strings.Count(before, "\n")+1)
 			switch language {
 			case "cpp":

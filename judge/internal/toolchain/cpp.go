@@ -6,41 +6,11 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/sandbox"
-	"github.com/gavel/gavel/judge/internal/toolchain/host"
 )
-
-// inspectLinker asks for a static link where the libraries allow it, since such a
-// program starts in half the time, and for gold, which links in a third of it.
-func inspectLinker(ctx context.Context, in *host.Install) {
-	if runtime.GOOS != "linux" {
-		return
-	}
-	has := func(flag string) bool {
-		found, err := in.Ask(ctx, in.Program, flag)
-		if err == nil && !filepath.IsAbs(found) && strings.HasPrefix(flag, "-print-prog-name") {
-			found = filepath.Join("/usr/bin", found)
-		}
-		if err != nil || !filepath.IsAbs(found) {
-			return false
-		}
-		in.Watched = append(in.Watched, found)
-		_, err = os.Stat(found)
-		return err == nil
-	}
-	in.Link = []string{"-s"}
-	cpp := strings.Contains(filepath.Base(in.Program), "++")
-	if has("-print-file-name=libc.a") && (!cpp || has("-print-file-name=libstdc++.a")) {
-		in.Link = append(in.Link, "-static")
-	}
-	if runtime.GOARCH == "amd64" && has("-print-prog-name=ld.gold") {
-		in.Link = append(in.Link, "-fuse-ld=gold")
-	}
-}
 
 // renameCpp makes every source's name fit to stand in an #include.
 func renameCpp(y *layout) { y.renameOdd(`^[^"\\[:cntrl:]]+$`) }
@@ -144,7 +114,7 @@ func shadowsLibrary(name string) bool {
 func compileCpp(ctx context.Context, j *job) error {
 	cmd := j.compileCommand()
 	if j.lang.OwnCompile || strings.Contains(j.install.Banner, "clang") {
-		return j.runCompiler(ctx, cmd)
+		return j.compileAndLink(ctx, cmd)
 	}
 	// Collecting garbage walks the whole precompiled header, so put it off.
 	cmd.Args = withOptions(cmd.Args, "--param=ggc-min-heapsize=524288")
@@ -156,7 +126,7 @@ func compileCpp(ctx context.Context, j *job) error {
 		cmd.Args = withOptions(cmd.Args, "-include", filepath.Join(dir, "first.h"))
 		cmd.Readable = []string{dir}
 	}
-	return j.runCompiler(ctx, cmd)
+	return j.compileAndLink(ctx, cmd)
 }
 
 // precompile returns a folder with first.h, which includes the header, and GCC's

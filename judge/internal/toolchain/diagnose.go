@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/toolchain/host"
@@ -41,7 +42,8 @@ const (
 // Diagnose reads how a run ended. It is cheap for a run that printed no errors.
 func (p *Program) Diagnose(o sandbox.Outcome, stderr []byte) Diagnosis {
 	if len(stderr) == 0 {
-		return Diagnosis{}
+		// That is how the kernel ends a program that it cannot make room for.
+		return Diagnosis{OutOfMemory: p.oversized && o.Signal == syscall.SIGSEGV}
 	}
 	l := p.lang
 	d := Diagnosis{Failed: o.OK() && l.Failure != "" && l.Failure.regexp().Match(stderr)}

@@ -33,7 +33,7 @@ var families map[string]*family
 func init() {
 	families = map[string]*family{
 		"":           {},
-		"c":          {inspect: inspectLinker, stage: stageC},
+		"c":          {inspect: inspectLinker, stage: stageC, compile: compileC},
 		"cpp":        {inspect: inspectLinker, rename: renameCpp, stage: stageC, addDriver: addCppDriver, compile: compileCpp},
 		"go":         {rename: renameGo, stage: stageGo, addDriver: addGoDriver, compile: compileGo},
 		"java":       {rename: renameJava, addDriver: addJavaDriver, compile: compileJava, finish: finishJava},

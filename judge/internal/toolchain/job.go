@@ -46,6 +46,8 @@ type manifest struct {
 	CompileError string `json:",omitempty"`
 	// Class is the class that a JVM starts in or calls.
 	Class string `json:",omitempty"`
+	// HugeArrays is the size of a program's static data, where that is past 2 GiB.
+	HugeArrays int64 `json:",omitempty"`
 }
 
 func (j *job) build(ctx context.Context) (*Program, error) {

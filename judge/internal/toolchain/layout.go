@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -40,7 +41,7 @@ func arrange(l *Language, s Source) (*layout, error) {
 		if l.isText(name) {
 			data = l.mendComments(data)
 		}
-		y.files[name], y.own[name] = data, f.Name
+		y.files[name], y.own[name] = data, cmp.Or(f.Name, name)
 		if f.Name == s.Entry {
 			y.entry = name
 		}

@@ -26,11 +26,14 @@ type Program struct {
 	// optionsMemory, where set, is the only memory limit that the options suit.
 	optionsMemory        int64
 	children, forkServer bool
+	// oversized says that it has huge static arrays, past the memory limit.
+	oversized bool
 }
 
 func (j *job) program(compiled bool) *Program {
 	p := &Program{
 		lang: j.lang, key: j.key, cache: j.builder.cache, vars: j.vars(j.out), args: j.args,
+		oversized: j.request.Memory > 0 && j.HugeArrays > j.request.Memory,
 		// A compiled program keeps the data files that came with it.
 		files: j.scratchFiles(func(name string) bool { return !compiled || !j.lang.isText(name) }),
 	}

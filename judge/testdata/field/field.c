@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int deep(int n) {
     volatile char frame[100] = {1};
@@ -30,5 +31,9 @@ int main(void) {
     if (!strcmp(what, "fits")) filled(72 << 20);
     if (!strcmp(what, "creep")) for (int i = 0; i < 140; i++) filled(1 << 20);
     assert(strcmp(what, "throw") && "boom");
+    while (!strcmp(what, "flood")) printf("%999s\n", "");
+    if (!strcmp(what, "bulk")) printf("%2000000s", ""), fprintf(stderr, "%9000000s", "");
+    if (!strcmp(what, "idle")) sleep(600);
     puts(what);
+    exit(!strcmp(what, "exit"));
 }

@@ -26,5 +26,9 @@ int main() {
     if (what == "creep") for (int i = 0; i < 140; i++) kept.emplace_back(1 << 20, 'x');
     if (what == "huge") kept.emplace_back(1ULL << 40, 'x');
     if (what == "throw") throw runtime_error("boom");
+    while (what == "flood") cout << string(999, ' ') << '\n';
+    if (what == "bulk") cout << string(2000000, ' '), cerr << string(9000000, ' ');
+    if (what == "idle") this_thread::sleep_for(600s);
     cout << what << endl;
+    exit(what == "exit");
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 )
 
 func deep(n int) int {
@@ -51,6 +52,17 @@ func main() {
 		filled(1 << 40)
 	case "throw":
 		panic("boom")
+	case "flood":
+		for {
+			fmt.Println(strings.Repeat(" ", 999))
+		}
+	case "bulk":
+		fmt.Print(strings.Repeat(" ", 2000000))
+		fmt.Fprint(os.Stderr, strings.Repeat(" ", 9000000))
+	case "idle":
+		time.Sleep(time.Hour)
+	case "exit":
+		defer os.Exit(1)
 	}
 	fmt.Println(what)
 }

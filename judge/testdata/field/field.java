@@ -24,6 +24,11 @@ public class NotMain {
         if (what.equals("creep")) for (int i = 0; i < 140; i++) kept.add(new byte[1 << 20]);
         if (what.equals("huge")) kept.add(new byte[2_000_000_000]);
         if (what.equals("throw")) throw new IllegalStateException("boom");
+        while (what.equals("flood")) System.out.println(" ".repeat(999));
+        if (what.equals("bulk")) System.out.print(" ".repeat(2000000));
+        if (what.equals("bulk")) System.err.print(" ".repeat(9000000));
+        if (what.equals("idle")) Thread.sleep(600000);
         System.out.println(what);
+        System.exit(what.equals("exit") ? 1 : 0);
     }
 }

@@ -12,4 +12,8 @@ if what == "creep" then
 	end for
 end if
 if what == "throw" then boom
+while what == "flood"
+	print " " * 999
+end while
+if what == "idle" then wait 600
 pprint what

@@ -1,4 +1,5 @@
 import sys
+import time
 from pathlib import Path
 
 
@@ -25,4 +26,13 @@ elif what == "huge":
     kept = [1] * 2**40
 elif what == "throw":
     raise ValueError("boom")
+elif what == "flood":
+    while True:
+        print(" " * 999)
+elif what == "bulk":
+    print(" " * 2000000)
+    print(" " * 9000000, file=sys.stderr)
+elif what == "idle":
+    time.sleep(600)
 print(what)
+exit(what == "exit")

@@ -20,7 +20,12 @@ fn main() {
         "fits" => drop(filled(72 << 20)),
         "creep" => drop((0..140).map(|_| filled(1 << 20)).collect::<Vec<_>>()),
         "huge" => drop(filled(1 << 40)),
-        _ => panic!("boom"),
+        "throw" => panic!("boom"),
+        "flood" => loop { println!("{}", " ".repeat(999)) },
+        "bulk" => drop((print!("{}", " ".repeat(2000000)), eprint!("{}", " ".repeat(9000000)))),
+        "idle" => std::thread::sleep(std::time::Duration::from_secs(600)),
+        _ => (),
     }
     println!("{what}");
+    std::process::exit((what == "exit") as i32);
 }

@@ -25,4 +25,8 @@ if (what === "fits") kept.push(new Uint8Array(72 * Size.Mebibyte).fill(1));
 if (what === "creep") for (let i = 0; i < 140; i++) kept.push(new Uint8Array(Size.Mebibyte).fill(1));
 if (what === "huge") for (;;) kept.push({ what });
 if (what === "throw") throw new RangeError("boom");
+while (what === "flood") console.log(" ".repeat(999));
+if (what === "bulk") process.stdout.write(" ".repeat(2e6)), console.error(" ".repeat(9e6));
+if (what === "idle") Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
 console.log(what);
+process.exit(what === "exit" ? 1 : 0);

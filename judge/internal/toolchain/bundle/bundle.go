@@ -44,6 +44,9 @@ var (
 	commonJSBanner string
 	//go:embed banner.mjs
 	moduleBanner string
+	// Both kinds get this.
+	//go:embed streams.cjs
+	blockingStreams string
 )
 
 func build(entry, out string) []api.Message {
@@ -72,7 +75,7 @@ func bundle(entry, out string, isMain bool) []api.Message {
 		Platform: api.PlatformNode, Format: api.FormatCommonJS, Target: api.ES2022, Charset: api.CharsetUTF8,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
 		TsconfigRaw: `{}`, LogLevel: api.LogLevelSilent,
-		Banner: map[string]string{"js": commonJSBanner},
+		Banner: map[string]string{"js": commonJSBanner + blockingStreams},
 		Define: map[string]string{
 			"import.meta.url": "gavelMeta.url", "import.meta.dirname": "__dirname", "import.meta.filename": "__filename",
 			"import.meta.main": fmt.Sprint(isMain),
@@ -83,7 +86,7 @@ func bundle(entry, out string, isMain bool) []api.Message {
 	}
 	messages := api.Build(options).Errors
 	if slices.ContainsFunc(messages, func(m api.Message) bool { return strings.HasPrefix(m.Text, "Top-level await") }) {
-		options.Format, options.Outfile, options.Banner["js"] = api.FormatESModule, filepath.Join(out, Module), moduleBanner
+		options.Format, options.Outfile, options.Banner["js"] = api.FormatESModule, filepath.Join(out, Module), moduleBanner+blockingStreams
 		delete(options.Define, "import.meta.url")
 		if isMain {
 			options.Define["require.main"] = "globalThis.module"

@@ -1,0 +1,72 @@
+package toolchain
+
+import (
+	"context"
+	"debug/elf"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/toolchain/host"
+)
+
+// inspectLinker asks for a static link where the libraries allow it, since such a
+// program starts in half the time, and for gold, which links in a third of it.
+func inspectLinker(ctx context.Context, in *host.Install) {
+	if runtime.GOOS != "linux" {
+		return
+	}
+	has := func(flag string) bool {
+		found, err := in.Ask(ctx, in.Program, flag)
+		if err == nil && !filepath.IsAbs(found) && strings.HasPrefix(flag, "-print-prog-name") {
+			found = filepath.Join("/usr/bin", found)
+		}
+		if err != nil || !filepath.IsAbs(found) {
+			return false
+		}
+		in.Watched = append(in.Watched, found)
+		_, err = os.Stat(found)
+		return err == nil
+	}
+	in.Link = []string{"-s"}
+	cpp := strings.Contains(filepath.Base(in.Program), "++")
+	if has("-print-file-name=libc.a") && (!cpp || has("-print-file-name=libstdc++.a")) {
+		in.Link = append(in.Link, "-static")
+	}
+	if runtime.GOARCH == "amd64" && has("-print-prog-name=ld.gold") {
+		in.Link = append(in.Link, "-fuse-ld=gold")
+	}
+}
+
+func compileC(ctx context.Context, j *job) error {
+	return j.compileAndLink(ctx, j.compileCommand())
+}
+
+// compileAndLink tries again where static arrays pass the 2 GiB that the usual
+// code model reaches, so that memory is judged by the run and not by the linker.
+func (j *job) compileAndLink(ctx context.Context, cmd sandbox.Command) error {
+	err := j.runCompiler(ctx, cmd)
+	refusal, refused := errors.AsType[*CompileError](err)
+	if !refused || j.lang.OwnCompile || runtime.GOARCH != "amd64" ||
+		!compiled(`relocation (?:overflow|truncated to fit)`).MatchString(refusal.Message) {
+		return err
+	}
+	// The static C library is built for the usual model.
+	cmd.Args = slices.DeleteFunc(withOptions(cmd.Args, "-mcmodel=medium"), func(arg string) bool { return arg == "-static" })
+	if err := j.runCompiler(ctx, cmd); err != nil {
+		return err
+	}
+	program, err := elf.Open(filepath.Join(j.out, "solution"))
+	if err != nil {
+		return err
+	}
+	defer program.Close()
+	for _, segment := range program.Progs {
+		j.HugeArrays = max(j.HugeArrays, int64(segment.Memsz))
+	}
+	return nil
+}

@@ -26,6 +26,7 @@ type answer struct {
 // names the cases that have neither, or a stored one for another input.
 func (e *examiner) loadAnswers(ctx context.Context, cases []*testCase) error {
 	var missing, stale []string
+	generated := false
 	for _, tc := range cases {
 		source := tc.Expect
 		switch {
@@ -38,7 +39,7 @@ func (e *examiner) loadAnswers(ctx context.Context, cases []*testCase) error {
 			missing = append(missing, tc.Name)
 			continue
 		case tc.Stored.InputHash != tc.input.Hash:
-			stale = append(stale, tc.Name)
+			stale, generated = append(stale, tc.Name), generated || tc.Input.Generate != nil
 			continue
 		default:
 			source = tc.Stored
@@ -48,12 +49,16 @@ func (e *examiner) loadAnswers(ctx context.Context, cases []*testCase) error {
 			return err
 		}
 	}
-	return errors.Join(e.regenFault("no answer for %s", missing), e.regenFault("stale answer for %s: the input has changed", stale))
+	whyStale := "stale answer for %s: the input has changed"
+	if generated {
+		whyStale += ", or a generator prints another each time"
+	}
+	return errors.Join(e.regenFault("no answer for %s", missing), e.regenFault(whyStale, stale))
 }
 
 // needsAnswers is false where the author's program judges with no answer to go by.
 func (e *examiner) needsAnswers() bool {
-	return !e.Interactive && (e.Check.Program == nil || e.Reference != nil)
+	return e.Check.CompareOutputFile || !e.Interactive && (e.Check.Program == nil || e.Reference != nil)
 }
 
 func (e *examiner) readAnswer(ctx context.Context, source *spec.Answer) (read answer, err error) {
@@ -81,11 +86,11 @@ func (e *examiner) regenFault(format string, names []string) error {
 	if len(names) > shown {
 		list += fmt.Sprintf(" and %d more", len(names)-shown)
 	}
-	return &spec.Fault{
-		Where: filepath.Join(filepath.Dir(e.File), "answers.toml"),
-		What:  fmt.Sprintf(format, list),
-		Hint:  "run `gavel regen " + e.Slug + "`",
+	what, regen := fmt.Sprintf(format, list), "run `gavel regen "+e.Slug+"`"
+	if e.Reference == nil {
+		return &spec.Fault{Where: e.File, What: what, Hint: `give each an expect, or name a solution with reference = "FILE" and ` + regen}
 	}
+	return &spec.Fault{Where: filepath.Join(filepath.Dir(e.File), "answers.toml"), What: what, Hint: regen}
 }
 
 // referenceChanged says that the reference's sources are here, and are not those

@@ -4,31 +4,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/blob"
-	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/spec"
-)
-
-// The exit codes of the two protocols.
-const (
-	icpcAccepted = 42
-	icpcRejected = 43
-
-	testlibAccepted      = 0
-	testlibWrong         = 1
-	testlibPresentation  = 2
-	testlibDirt          = 4
-	testlibPoints        = 7
-	testlibUnexpectedEOF = 8
 )
 
 // The files in a checker's scratch folder.
@@ -70,6 +56,7 @@ func (e *examiner) runChecker(ctx context.Context, s *seat, tc *testCase, got, w
 // consult runs the checker or interactor, which connect gives the submission's
 // output, and reads its ruling.
 func (e *examiner) consult(ctx context.Context, s *seat, tc *testCase, want blob.Blob, limits sandbox.Limits, connect func(*sandbox.Command)) (ruling, error) {
+	asked := time.Now()
 	checker, err := e.author(ctx, checkerRole, e.Check.Program)
 	if err != nil {
 		return ruling{}, err
@@ -103,68 +90,24 @@ func (e *examiner) consult(ctx context.Context, s *seat, tc *testCase, want blob
 	if err != nil {
 		return ruling{}, err
 	}
-	var ruled ruling
-	var ok bool
-	if message := cmp.Or(strings.TrimSpace(r.Stderr), string(printed.Bytes())); e.Check.Protocol != spec.ICPC {
-		ruled, ok = testlibRuling(r.ExitCode, message)
-	} else {
-		ruled, ok = icpcRuling(r.ExitCode, feedback, message)
-	}
-	if !ok || !r.exited() {
+	if !r.exited() {
 		return ruling{}, checkerFailure{errors.New(checker.failure(r))}
 	}
-	if ruled.accepted && e.Interactive && e.Check.Protocol != spec.ICPC && feedbackText(feedback, outputFile) != "" {
-		// Elsewhere such an interactor accepts anything well-formed, and a checker follows.
-		e.judge.warn("%s: the interactor writes to its output file, which nothing checks: it must reject a wrong answer itself", e.File)
+	var ruled ruling
+	if message := cmp.Or(strings.TrimSpace(r.Stderr), string(printed.Bytes())); e.Check.Protocol == spec.ICPC {
+		ruled, err = icpcRuling(r.ExitCode, feedback, message)
+	} else {
+		ruled, err = testlibRuling(r.ExitCode, message)
 	}
-	if ruled.time = r.CPU; !ruled.accepted {
-		ruled.Message = cmp.Or(oneLine(ruled.Message), "rejected by the checker")
-	}
-	return ruled, nil
-}
-
-func icpcRuling(exitCode int, feedback, printed string) (ruling, bool) {
-	message := cmp.Or(feedbackText(feedback, "teammessage.txt"), feedbackText(feedback, "judgemessage.txt"), printed)
-	return ruling{accepted: exitCode == icpcAccepted, Mismatch: check.Mismatch{Message: message}},
-		exitCode == icpcAccepted || exitCode == icpcRejected
-}
-
-// feedbackText returns the start of a feedback file, all of which are optional.
-func feedbackText(dir, name string) string {
-	file, err := os.Open(filepath.Join(dir, name))
 	if err != nil {
-		return ""
+		return ruling{}, checkerFailure{fmt.Errorf("%s %s, %v%s", checker.name, r.ending(), err, checker.quote(r.Stderr))}
 	}
-	defer file.Close()
-	head := make([]byte, printedEnds)
-	n, _ := file.Read(head)
-	return strings.TrimSpace(string(head[:n]))
-}
-
-// The exit code of testlib's _pc(n) is n, which may be any other code, so only the
-// message tells.
-var testlibPartial = regexp.MustCompile(`^partially correct \((\d+)\)`)
-
-func testlibRuling(exitCode int, message string) (ruled ruling, ok bool) {
-	ruled.Message = message
-	if match := testlibPartial.FindStringSubmatch(message); match != nil {
-		percent, err := strconv.ParseFloat(match[1], 64)
-		return ruled.withCredit(percent/100, err)
+	if ruled.time, ruled.delay = r.CPU, time.Since(asked)-r.Wall; !ruled.accepted {
+		ruled.Message = cmp.Or(oneLine(ruled.Message), "rejected by the checker")
+	} else if e.Interactive && e.Check.Protocol != spec.ICPC {
+		if ruled.written, err = os.ReadFile(filepath.Join(feedback, outputFile)); errors.Is(err, fs.ErrNotExist) {
+			err = nil
+		}
 	}
-	switch exitCode {
-	case testlibAccepted:
-		ruled.accepted = true
-	case testlibPoints:
-		points, _, _ := strings.Cut(oneLine(strings.TrimPrefix(message, "points")), " ")
-		return ruled.withCredit(strconv.ParseFloat(points, 64))
-	case testlibWrong, testlibPresentation, testlibDirt, testlibUnexpectedEOF:
-	default:
-		return ruling{}, false
-	}
-	return ruled, true
-}
-
-func (r ruling) withCredit(credit float64, err error) (ruling, bool) {
-	r.credit, r.accepted = credit, credit == 1
-	return r, err == nil && credit >= 0 && credit <= 1
+	return ruled, err
 }

@@ -30,8 +30,14 @@ func TestTestlibChecker(t *testing.T) {
 		{"say x\ncomplain points 1; exit 7", judge.AC, ""},
 		{"say x\ncomplain points 0.5 half; exit 7", judge.WA, "half"},
 		{"say x\ncomplain partially correct (3) nearly; exit 3", judge.WA, "nearly"},
+		{"say x\ncomplain debugging; complain points 0.5; exit 7", judge.WA, "points 0.5"},
+		{"say x\ncomplain debugging; complain partially correct (0); exit 0", judge.WA, "partially"},
+		{"say x\ncomplain partially correct (100); exit 150", judge.AC, ""},
+		{"say x\ncomplain partially correct (100); complain wrong answer; exit 1", judge.WA, "wrong answer"},
 		{"exit 1\npanic never run", judge.RE, ""},
-		{"say x\ncomplain points 30; exit 7", judge.JE, "exited with code 7"},
+		{"say x\ncomplain points 30; exit 7", judge.JE, "from 0 to 1"},
+		{"say x\ncomplain partially correct (150); exit 150", judge.JE, "from 0 to 100"},
+		{"say x\nexit 42", judge.JE, `protocol = "icpc"`},
 		{"say x\nexit 3", judge.JE, "checker puppet.go exited with code 3"},
 		{"say x\npanic exits with 2", judge.JE, ""},
 		{"say x\ndie", judge.JE, "SIGKILL"},
@@ -45,7 +51,7 @@ func TestICPCChecker(t *testing.T) {
 		{"say yes\ndemand 43 yes; exit 42", judge.AC, ""},
 		{"say no\ndemand 43 yes; exit 42", judge.WA, ""},
 		{"say x\nsave feedback/judgemessage.txt too long; exit 43", judge.WA, "too long"},
-		{"say x\nexit 0", judge.JE, "exited with code 0"},
+		{"say x\nexit 0", judge.JE, "exited with code 0, but the ICPC protocol accepts with 42"},
 	})
 }
 
@@ -97,9 +103,12 @@ func TestInteraction(t *testing.T) {
 			{play("say 1, flood", "DEMAND 1; ACCEPT"), judge.OLE, ""},
 			{play("say 1, hear", "hear; panic"), judge.JE, ""},
 		}
-		for range *repeats {
-			gradeRows(t, toml+interactiveLimits, rows)
-		}
+		t.Run(fmt.Sprint("accepts with ", codes[0]), func(t *testing.T) {
+			t.Parallel()
+			for range *repeats {
+				gradeRows(t, toml+interactiveLimits, rows)
+			}
+		})
 	}
 }
 

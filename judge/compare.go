@@ -21,8 +21,11 @@ type ruling struct {
 	accepted bool
 	// credit is the share of the case that an answer short of accepted earns.
 	credit float64
-	// time is the CPU time of the author's program that ruled.
-	time time.Duration
+	// time is the CPU time of the author's program that ruled, and delay what it lost
+	// to the machine, in starting and in waiting for a CPU.
+	time, delay time.Duration
+	// written is what a testlib interactor that accepts has left in its output file.
+	written []byte
 	check.Mismatch
 }
 
@@ -110,7 +113,7 @@ func (a answer) part(i int) blob.Blob {
 }
 
 func (e *examiner) compareText(ctx context.Context, s *seat, tc *testCase, got, want blob.Blob) (ruling, error) {
-	if e.Check.Program != nil {
+	if e.Check.Program != nil && !e.Interactive {
 		return e.runChecker(ctx, s, tc, got, want)
 	}
 	var mismatch *check.Mismatch

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/talk"
 )
@@ -23,18 +24,25 @@ const (
 	// lastWordTime is how long an interactor may go on after the submission has ended.
 	lastWordTime = 2 * checkerTime
 
+	// delayShare is the part of a submission's wall time that the interactor may lose to
+	// a busy machine before an idle submission gets more, and mostTries bounds how often.
+	delayShare = 4
+	mostTries  = 3
+
 	transcriptEnds = 4 << 10
 )
 
 var (
 	errFlooded = errors.New("the submission printed too much")
 	errParted  = errors.New("the interaction is over")
+	errStarved = checkerFailure{errors.New("the machine is too busy: the interactor kept the submission waiting")}
 	errHung    = checkerFailure{fmt.Errorf("the interactor was still running %s after the submission had ended", seconds(lastWordTime))}
 )
 
 // interaction is a submission and an interactor, running side by side.
 type interaction struct {
 	toInteractor, toSubmission *talk.Line
+	transcript                 *talk.Transcript
 
 	// Each side's results may be read once its channel is closed.
 	submissionEnded, interactorEnded chan struct{}
@@ -46,11 +54,56 @@ type interaction struct {
 	drains sync.WaitGroup
 }
 
-// interact judges a case of an interactive problem. An interactor that fails makes
-// it a JE. Otherwise a rejection of what the submission wrote is WA, whatever the
-// submission did afterwards; then come the submission's own failures; then the
-// interactor's last word.
+// interact judges a case of an interactive problem.
 func (e *examiner) interact(ctx context.Context, s *seat, c *contestant, tc *testCase) (outcome, error) {
+	o, written, err := e.converse(ctx, s, c, tc)
+	if err != nil {
+		return outcome{}, err
+	}
+	switch {
+	case o.Verdict != AC:
+	case e.Check.CompareOutputFile:
+		compared, err := e.checkOutput(ctx, s, tc, blob.Of(written), allParts, &o)
+		if err != nil {
+			return outcome{}, err
+		}
+		o.Detail.Expected, o.Detail.Got = compared.Expected, compared.Got
+	case len(written) > 0:
+		// It may be a mere count of queries, which right submissions need not share.
+		e.judge.warn(`%s: the interactor writes to its output file, which nothing checks; unless it rejects every wrong answer itself, set compare_output_file = true under [check]`, e.File)
+	}
+	if o.Verdict == AC && !e.verbose {
+		o.Detail = nil
+	}
+	return o, nil
+}
+
+// converse runs both sides, and also returns the interactor's output file. An
+// interactor that fails is an error. Otherwise a rejection of what the submission wrote
+// is WA, whatever the submission did afterwards; then come the submission's own
+// failures; then the interactor's last word.
+func (e *examiner) converse(ctx context.Context, s *seat, c *contestant, tc *testCase) (_ outcome, written []byte, _ error) {
+	wall := c.limits.Wall
+	for range mostTries {
+		x, err := e.startInteraction(ctx, s, c, tc, wall)
+		if err != nil {
+			return outcome{}, nil, err
+		}
+		rejectedFirst := x.conduct(c)
+		// The sandbox excuses a run's own waits for the machine, but not its partner's.
+		if x.run.Broke == sandbox.WallLimit && !rejectedFirst && x.ruling.delay > wall/delayShare {
+			wall += delayShare * x.ruling.delay
+			continue
+		}
+		o, err := x.outcome(c, rejectedFirst)
+		o.Detail = &Detail{Stderr: clipEnds(x.run.Stderr), Transcript: validText(x.transcript.String())}
+		return o, x.ruling.written, err
+	}
+	return outcome{}, nil, errStarved
+}
+
+// startInteraction starts both sides, and lets the submission be idle for wall.
+func (e *examiner) startInteraction(ctx context.Context, s *seat, c *contestant, tc *testCase, wall time.Duration) (*interaction, error) {
 	transcript := talk.NewTranscript(transcriptEnds)
 	var said, heard io.Writer
 	if e.verbose || tc.Sample {
@@ -58,17 +111,18 @@ func (e *examiner) interact(ctx context.Context, s *seat, c *contestant, tc *tes
 	}
 	toInteractor, err := talk.NewLine(said)
 	if err != nil {
-		return outcome{}, err
+		return nil, err
 	}
 	toSubmission, err := talk.NewLine(heard)
 	if err != nil {
 		toInteractor.Close()
-		return outcome{}, err
+		return nil, err
 	}
-	x := &interaction{toInteractor: toInteractor, toSubmission: toSubmission}
+	x := &interaction{toInteractor: toInteractor, toSubmission: toSubmission, transcript: transcript}
 	x.start(ctx,
 		func(ctx context.Context) (run, error) {
 			command := c.command(tc)
+			command.Limits.Wall = wall
 			command.Pipes = &sandbox.Pipes{Stdin: toSubmission.Read, Stdout: toInteractor.Write}
 			return execute(ctx, s.slot, c.program, command)
 		},
@@ -81,12 +135,7 @@ func (e *examiner) interact(ctx context.Context, s *seat, c *contestant, tc *tes
 				command.Pipes = &sandbox.Pipes{Stdin: toInteractor.Read, Stdout: toSubmission.Write}
 			})
 		})
-	rejectedFirst := x.conduct(c)
-	o, err := x.outcome(c, rejectedFirst)
-	if err == nil && (o.Verdict != AC || e.verbose) {
-		o.Detail = &Detail{Stderr: clipEnds(x.run.Stderr), Transcript: validText(transcript.String())}
-	}
-	return o, err
+	return x, nil
 }
 
 func (x *interaction) start(ctx context.Context, submission func(context.Context) (run, error), interactor func(context.Context) (ruling, error)) {

@@ -45,12 +45,13 @@ func (e *examiner) buildReference(ctx context.Context) (*reference, error) {
 }
 
 // solve returns the reference's answer. That the reference failed is ErrInvalid.
-// For an interactive problem the answer is empty, and the interactor must accept.
+// For an interactive problem the interactor must accept, and the answer, where one
+// is needed, is its output file.
 func (e *examiner) solve(ctx context.Context, s *seat, ref *reference, tc *testCase) (answer, error) {
 	output := e.newSpool()
 	defer output.Close()
 	solved, err := e.solveInto(ctx, s, ref, tc, output)
-	if err == nil && !e.Interactive {
+	if err == nil && e.needsAnswers() {
 		solved.text, err = e.store.Snapshot(ctx, solved.text, blob.Raw)
 	}
 	return solved, err
@@ -67,11 +68,19 @@ func (e *examiner) solveInto(ctx context.Context, s *seat, ref *reference, tc *t
 		return e.caseFault(tc.Name, what, "mend the reference, or the input if that is what is wrong")
 	}
 	if e.Interactive {
-		o, err := e.judgeCase(ctx, s, ref.contestant, tc)
-		if err == nil && o.Verdict != AC {
-			err = fault(fmt.Sprintf("%s got %s: %s%s", ref.name, o.Verdict, o.Message, ref.quote(o.Detail.Stderr)))
+		o, written, err := e.converse(ctx, s, ref.contestant, tc)
+		if failed, ok := errors.AsType[checkerFailure](err); ok {
+			return answer{}, e.caseFault(tc.Name, failed.Error(), "mend the interactor, or the input if that is what is wrong")
 		}
-		return tc.answer, err
+		switch {
+		case err != nil:
+			return answer{}, err
+		case o.Verdict != AC:
+			return answer{}, fault(fmt.Sprintf("%s got %s: %s%s", ref.name, o.Verdict, o.Message, ref.quote(o.Detail.Stderr)))
+		case e.needsAnswers():
+			return answer{text: blob.Of(written)}, nil
+		}
+		return tc.answer, nil
 	}
 	r, _, err := e.runOn(ctx, s, ref.contestant, tc, output)
 	if err != nil {

@@ -112,7 +112,7 @@ func (e *examiner) solveAgainstExpect(ctx context.Context, s *seat, ref *referen
 		return Change{}, err
 	}
 	solved, err := e.solve(ctx, s, ref, tc)
-	if err != nil || e.Interactive {
+	if err != nil || !e.needsAnswers() {
 		return Change{}, err
 	}
 	ruled, _, err := e.compare(ctx, s, tc, solved, allParts)

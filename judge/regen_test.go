@@ -95,6 +95,12 @@ func TestFailedRegenKeepsTheOldAnswers(t *testing.T) {
 	}
 }
 
+func TestMissingAnswerWithoutAReferenceAsksForOne(t *testing.T) {
+	t.Parallel()
+	_, err := openJudge(t, judge.Options{}).Regen(t.Context(), writeProblem(t, "[[case]]\nname = 'a'\ninput = '1'"), judge.RegenOptions{})
+	wantInvalid(t, err, `problem.toml: no answer for case "a"`, "give each an expect, or name a solution")
+}
+
 func TestChangedReferenceWarns(t *testing.T) {
 	t.Parallel()
 	var warnings []string

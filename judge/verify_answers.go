@@ -14,10 +14,10 @@ import (
 func (v *verifier) checkAnswers(ctx context.Context) (Finding, error) {
 	f := Finding{Status: findingSkipped, Summary: "there is no reference to hold them against"}
 	var err error
-	if v.Interactive {
+	if v.Interactive && !v.needsAnswers() {
 		f.Summary = "the interactor decides"
 	}
-	if v.Interactive || v.Reference == nil {
+	if !v.needsAnswers() || v.Reference == nil {
 		err = v.loadAnswers(ctx, v.cases)
 	} else {
 		var found Regenerated

@@ -21,6 +21,10 @@ func (t table) readCheck() {
 	if t.p.Interactive && t.p.Function != nil {
 		t.fail("interactive", "remove it, or [function]", "a function cannot be interactive")
 	}
+	c.CompareOutputFile = t.flag("compare_output_file")
+	if c.CompareOutputFile && (!t.p.Interactive || protocol != spec.Testlib) {
+		t.fail("compare_output_file", "remove it", "applies only to an interactor under the testlib protocol")
+	}
 	if !t.has("program") {
 		const hint = `add a line like program = "check.cpp"`
 		if t.p.Interactive {
@@ -32,7 +36,7 @@ func (t table) readCheck() {
 	}
 	c.Program, c.Protocol = t.command("program"), protocol
 	for _, key := range []string{"kind", "ignore_case", "tolerance"} {
-		if t.has(key) {
+		if t.has(key) && !c.CompareOutputFile {
 			t.warn("[check]: %s has no effect, because the program does the checking", key)
 		}
 	}

@@ -129,6 +129,9 @@ type Check struct {
 
 	Program  *Program
 	Protocol Protocol
+	// CompareOutputFile says that what a testlib interactor writes to its output file
+	// is the output, which Kind then holds against the answer.
+	CompareOutputFile bool
 }
 
 // Group is a set of cases that is scored together.

@@ -82,7 +82,7 @@ func (l *loader) loadData() error {
 		return l.fault(dataDir, "put NAME.in and NAME.ans in data/secret", "the package has no test cases")
 	}
 	if !slices.ContainsFunc(root.entries, func(e dataEntry) bool { return e.name == "data/secret" }) {
-		l.problem.Warnings = append(l.problem.Warnings, l.fault("data/secret", "", "is missing, so only the samples are judged").Error())
+		l.warn("data/secret", "is missing, so only the samples are judged")
 	}
 	return nil
 }

@@ -56,6 +56,10 @@ func Load(dir, shown string) (*spec.Problem, error) {
 	return l.problem, nil
 }
 
+func (l *loader) warn(name, format string, args ...any) {
+	l.problem.Warnings = append(l.problem.Warnings, l.fault(name, "", format, args...).Error())
+}
+
 func (l *loader) notRun(name, format string, args ...any) {
 	note := name + " (" + fmt.Sprintf(format, args...) + ")"
 	if !slices.Contains(l.pkg.NotRun, note) {

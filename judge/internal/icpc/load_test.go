@@ -124,6 +124,31 @@ func TestSettingsAreInheritedKeyByKey(t *testing.T) {
 	equal(t, "below", p.Cases[1].Package.ValidatorArgs, "[[] [n=9]]")
 }
 
+func TestTheLastOfARepeatedKeyWins(t *testing.T) {
+	p := load(t, files{
+		"problem.yaml": "limits:\n  memory: 1\n  output: 3\n  memory: 2\n", "input_validators/v.py": "",
+		"data/secret/testdata.yaml": "input_validator_flags: n=1\ninput_validator_flags: n=2\n", "data/secret/1.*": "",
+	})
+	equal(t, "values", []any{p.Limits.Memory >> 20, p.Limits.Output >> 20, p.Cases[0].Package.ValidatorArgs}, "[2 3 [[n=2]]]")
+	equal(t, "warning", p.Warnings[0], `p/problem.yaml: line 2: "memory" is ignored, because line 4 sets it again`)
+}
+
+func TestEmbargo(t *testing.T) {
+	for typed, want := range map[string]string{"2030-01-31": "00:00", `"2030-01-31"`: "00:00", "'2030-01-31T10:30:00Z'": "10:30"} {
+		p := load(t, files{"problem.yaml": modern + "embargo_until: " + typed, "data/secret/1.*": ""})
+		equal(t, typed, p.Date.Format("2006-01-02 15:04"), "2030-01-31 "+want)
+	}
+}
+
+func TestBrokenYAMLGetsAHint(t *testing.T) {
+	for source, want := range map[string]string{"limits:\n\tmemory: 5": "not tabs", "name: Part 2: Sums": "quotes", "author: Bj\xf6rn": "UTF-8"} {
+		_, err := Load(write(t, files{"problem.yaml": source}), "p")
+		if fault, ok := errors.AsType[*spec.Fault](err); !ok || !strings.Contains(fault.Hint, want) {
+			t.Errorf("%q: got %#v", source, err)
+		}
+	}
+}
+
 func TestConstants(t *testing.T) {
 	p := load(t, files{
 		"problem.yaml":                modern + "constants: {n: 5, eps: {value: 1.0e-3, tex: tiny}}\n",
@@ -144,23 +169,26 @@ func TestConstants(t *testing.T) {
 func TestFaults(t *testing.T) {
 	const scoring = modern + "type: scoring\n"
 	for want, all := range map[string]files{
-		`p/problem.yaml: unknown problem_format_version "1999"`:        {"problem.yaml": "problem_format_version: 1999"},
-		"p/problem.yaml: line 2: the value `big` is of the wrong type": {"problem.yaml": "limits:\n  memory: big"},
-		"p/problem.yaml: limits: memory is -1":                         {"problem.yaml": "limits: {memory: -1}"},
-		"p/problem.yaml: limits: time_limit is NaN":                    {"problem.yaml": "limits: {time_limit: .nan}"},
-		"submit-answer problems are not supported":                     {"problem.yaml": modern + "type: [submit-answer]"},
-		"needs an output validator":                                    {"problem.yaml": "validation: custom"},
-		`has no flag "case_sensitiv"`:                                  {"problem.yaml": "validator_flags: case_sensitiv"},
-		`p/.timelimit: "1s" is not a time limit`:                       {".timelimit": "1s"},
-		"p/data/secret/2.in: has no 2.ans":                             {"data/secret/2.in": ""},
-		"p/data/secret/2.in: is a link to nothing":                     {"data/secret/2.in": "-> gone", "data/secret/2.ans": ""},
-		"p/data/secret/2.ans: is a link that leads out":                {"data/secret/2.in": "", "data/secret/2.ans": "-> ../../../outside/1.ans"},
-		"p/data/sample: is a link that leads out":                      {"data/sample": "-> ../../outside"},
-		"p/input_validators/v/v.h: is a link that leads out":           {"input_validators/v/v.h": "-> ../../../outside/1.in"},
-		"p/include/c: is a link that leads out":                        {"include/c": "-> ../../outside"},
-		"p/data/secret/1.files/x: is a link that leads out":            {"data/secret/1.files/x": "-> ../../../../outside/1.in"},
-		"too many files or levels":                                     {"data/secret/again": "-> ."},
-		"p/data/testdata.yaml: grading is custom":                      {"data/testdata.yaml": "grading: custom"},
+		`p/problem.yaml: unknown problem_format_version "1999"`:  {"problem.yaml": "problem_format_version: 1999"},
+		"line 2: found the text `big`, where a number is needed": {"problem.yaml": "limits:\n  memory: big"},
+		"line 1: found the value `5`, where a map is needed":     {"problem.yaml": "limits: 5"},
+		"line 1: found a list, where text is needed":             {"problem.yaml": "keywords: [[a]]"},
+		`line 1: "soon" is not a date`:                           {"problem.yaml": "embargo_until: soon"},
+		"p/problem.yaml: limits: memory is -1":                   {"problem.yaml": "limits: {memory: -1}"},
+		"p/problem.yaml: limits: time_limit is NaN":              {"problem.yaml": "limits: {time_limit: .nan}"},
+		"submit-answer problems are not supported":               {"problem.yaml": modern + "type: [submit-answer]"},
+		"needs an output validator":                              {"problem.yaml": "validation: custom"},
+		`has no flag "case_sensitiv"`:                            {"problem.yaml": "validator_flags: case_sensitiv"},
+		`p/.timelimit: "1s" is not a time limit`:                 {".timelimit": "1s"},
+		"p/data/secret/2.in: has no 2.ans":                       {"data/secret/2.in": ""},
+		"p/data/secret/2.in: is a link to nothing":               {"data/secret/2.in": "-> gone", "data/secret/2.ans": ""},
+		"p/data/secret/2.ans: is a link that leads out":          {"data/secret/2.in": "", "data/secret/2.ans": "-> ../../../outside/1.ans"},
+		"p/data/sample: is a link that leads out":                {"data/sample": "-> ../../outside"},
+		"p/input_validators/v/v.h: is a link that leads out":     {"input_validators/v/v.h": "-> ../../../outside/1.in"},
+		"p/include/c: is a link that leads out":                  {"include/c": "-> ../../outside"},
+		"p/data/secret/1.files/x: is a link that leads out":      {"data/secret/1.files/x": "-> ../../../../outside/1.in"},
+		"too many files or levels":                               {"data/secret/again": "-> ."},
+		"p/data/testdata.yaml: grading is custom":                {"data/testdata.yaml": "grading: custom"},
 		"p/data/secret/1.yaml: float_relative_tolerance repeats": {
 			"problem.yaml": modern, "data/secret/1.yaml": "output_validator_args: [float_tolerance, 1, float_relative_tolerance, 1]"},
 		"must say what it is worth": {"problem.yaml": scoring, "data/secret/g/1.*": "", "data/secret/g/test_group.yaml": ""},

@@ -23,7 +23,7 @@ type metadata struct {
 	Name           variants
 	Keywords       words
 	Languages      words
-	Embargo        time.Time `yaml:"embargo_until"`
+	Embargo        date `yaml:"embargo_until"`
 	Constants      map[string]variants
 	Limits         limits
 	// Drafts between the versions call grading scoring.
@@ -75,7 +75,7 @@ func (l *loader) loadMetadata() error {
 	if err := l.readTypes(); err != nil {
 		return err
 	}
-	l.problem.Tags, l.problem.Date = m.Keywords, m.Embargo
+	l.problem.Tags, l.problem.Date = m.Keywords, time.Time(m.Embargo)
 	if !slices.Contains(m.Languages, "all") {
 		for _, code := range m.Languages {
 			l.pkg.Languages = append(l.pkg.Languages, languageID(code))

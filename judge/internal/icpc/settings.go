@@ -140,7 +140,7 @@ func (l *loader) configureGrader(g *spec.TestGroup, s settings) (err error) {
 		return l.fault(s.file, "it is default or custom", "unknown grading %q", s.Grading)
 	case unknown >= 0 && !g.CustomGrader:
 		// The reference grader passes over these, so packages have them.
-		l.warnUnknown(s.file, otherKeys{"grader_flags: " + g.GraderFlags[unknown]: {}}, "")
+		l.warn(s.file, "unknown grader flag %q is ignored", g.GraderFlags[unknown])
 	case g.CustomGrader && err == nil && l.pkg.Scoring.Grader == nil:
 		if l.pkg.Scoring.Grader, err = l.onlyProgram("graders"); err == nil && l.pkg.Scoring.Grader == nil {
 			return l.fault(s.file, "put it in graders/", "grading is custom, but the package has no grader")

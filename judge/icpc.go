@@ -112,7 +112,7 @@ func (p *Problem) packageSubmissions(paths []string) (found []Submission, ok boo
 	}
 	var names []string
 	for _, path := range paths {
-		name, inside := p.ownName(path)
+		name, inside := p.belowSubmissions(path)
 		if !inside {
 			return nil, false, nil
 		}
@@ -127,8 +127,8 @@ func (p *Problem) packageSubmissions(paths []string) (found []Submission, ok boo
 	return found, len(found) > 0 || err != nil, err
 }
 
-// ownName returns where a path lies below the package's submissions, if it does.
-func (p *Problem) ownName(path string) (name string, inside bool) {
+// belowSubmissions returns where a path lies below the package's submissions, if it does.
+func (p *Problem) belowSubmissions(path string) (name string, inside bool) {
 	absolute, err := filepath.Abs(path)
 	if err != nil || !exists(path) {
 		return "", false

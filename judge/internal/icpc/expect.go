@@ -64,6 +64,9 @@ func Expect(p *spec.Problem, name string, runs []Run, total Total) Expectation {
 		return Expectation{Met: true, Remark: "its folder names no verdict, so any will do"}
 	}
 	e := Expectation{Met: true}
+	if name != "" && folder == spec.Accepted && pkg.Legacy && pkg.Scoring.Scored && total.Max > 0 && !total.Best && allSelected(runs) {
+		e.Remark = "it is accepted, but does not get the best score"
+	}
 	for _, rule := range rules {
 		remark := broken(p, rule, runs, total)
 		legacyFolder := pkg.Legacy && rule.Cases == "" && rule.Score == nil && rule.Message == "" && !strings.Contains(rule.Submissions, "/")
@@ -82,6 +85,10 @@ func Expect(p *spec.Problem, name string, runs []Run, total Total) Expectation {
 	return e
 }
 
+func allSelected(runs []Run) bool {
+	return !slices.ContainsFunc(runs, func(r Run) bool { return r.Verdict == "" })
+}
+
 func binds(r spec.Rule) bool {
 	return r.Permitted != nil || r.Required != nil || r.Score != nil || r.Message != ""
 }
@@ -98,7 +105,7 @@ func notPartial(pkg *spec.Package, runs []Run, total Total) string {
 	switch {
 	case !pkg.Scoring.Scored:
 		return "a pass-fail problem has no partial scores"
-	case slices.ContainsFunc(runs, func(r Run) bool { return r.Verdict == "" }):
+	case !allSelected(runs):
 		return ""
 	case total.Best:
 		return "it should not get the best score"
@@ -137,7 +144,7 @@ func broken(p *spec.Problem, rule spec.Rule, runs []Run, total Total) string {
 		return fmt.Sprintf("%s requires %s on %s", rule.Submissions, either(rule.Required), where)
 	case !said && complete:
 		return fmt.Sprintf("%s requires the message %q on %s", rule.Submissions, rule.Message, where)
-	case rule.Score == nil || slices.ContainsFunc(runs, func(r Run) bool { return r.Verdict == "" }):
+	case rule.Score == nil || !allSelected(runs):
 		return ""
 	}
 	return wrongScore(rule, total)

@@ -233,7 +233,7 @@ func TestLimitsStack(t *testing.T) {
 	var own unix.Rlimit
 	must(t, unix.Getrlimit(unix.RLIMIT_STACK, &own))
 	each(t, limitVariants, func(r *rig) {
-		for small, size := range map[bool]uint64{false: 64, true: 8} {
+		for small, size := range map[bool]uint64{false: 72, true: 8} {
 			c := r.command("shape")
 			c.Limits.SmallStack = small
 			o, want := r.run(c), fmt.Sprint(min(size, own.Max/mebibyte), runtime.NumCPU())
@@ -259,11 +259,15 @@ func TestFiguresAreTheRunsOwn(t *testing.T) {
 	each(t, coldVariants, func(r *rig) {
 		o := r.run(Command{Args: []string{deep}, Readable: []string{deep}, Limits: usualLimits})
 		r.expect(o.OK() && o.Memory > 20*mebibyte, "a deep recursion", o)
+		small := usualLimits
+		small.Memory = 12 * mebibyte
+		o = r.run(Command{Args: []string{deep}, Readable: []string{deep}, Limits: small})
+		r.expect(o.Broke == MemoryLimit, "a stack past the memory limit", o)
 		// Interrupts are charged to whatever runs, so the least of several counts.
 		least := time.Hour
 		for range 20 {
 			o = r.run(Command{Args: []string{trivial}, Readable: []string{trivial}, Limits: usualLimits})
-			r.expect(o.OK() && (r.level != NamespacesCgroup || o.Memory < 2*mebibyte), "under 2 MiB", o)
+			r.expect(o.OK() && o.Memory < 2*mebibyte, "under 2 MiB", o)
 			least = min(least, o.CPU)
 		}
 		if least <= 0 || least >= 2*time.Millisecond {

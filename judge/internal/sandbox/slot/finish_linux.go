@@ -24,6 +24,7 @@ func (j *jail) finish(r *Request, p process, ended bool, elapsed time.Duration) 
 		var used syscall.Rusage
 		_, status, used = reap(p.pid)
 		m.addReaped(cpuTime(&used), used.Maxrss)
+		m.faulted = (used.Minflt + used.Majflt) * int64(syscall.Getpagesize())
 		syscall.Close(p.ended)
 	}
 	if j.children < 0 {

@@ -17,6 +17,8 @@ type meter struct {
 	// reapedCPU and reapedPeak are of the processes that have been waited for.
 	reapedCPU  time.Duration
 	reapedPeak int64
+	// faulted is a page for each page fault of the first process, once it has ended.
+	faulted int64
 	// mapped is the most that the run had resident of files and its input.
 	mapped int64
 	// shared is the size of the run's shared anonymous mappings.
@@ -152,12 +154,15 @@ func (m *meter) addReaped(cpu time.Duration, peakKiB int64) {
 
 // settle gives the final figures of a run that had no cgroup. The kernel's peak
 // catches what lay between two measurements, but has mapped files in it, and is
-// never less than the slot's own.
+// never less than the slot's own: down there the page faults say more.
 func (m *meter) settle(l Limits) {
+	const counterDrift = 1 << 20
 	m.cpu = max(m.cpu, m.reapedCPU)
-	if m.reapedPeak <= l.Memory || m.reapedPeak > valueOf(readFile("/proc/self/status"), "VmHWM:")<<10 {
-		m.peak = max(m.peak, m.reapedPeak-m.mapped)
+	peak := m.reapedPeak - m.mapped
+	if m.faulted > 0 && m.reapedPeak <= valueOf(readFile("/proc/self/status"), "VmHWM:")<<10+counterDrift {
+		peak = min(peak, m.faulted)
 	}
+	m.peak = max(m.peak, peak)
 	m.outOfMemory = m.peak > l.Memory
 }
 

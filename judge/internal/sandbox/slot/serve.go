@@ -102,7 +102,9 @@ func environment(r *Request, scratch string) []string {
 func stackLimit(l Limits) syscall.Rlimit {
 	var limit syscall.Rlimit
 	_ = syscall.Getrlimit(syscall.RLIMIT_STACK, &limit) // It cannot fail.
-	limit.Cur = min(uint64(l.Memory), limit.Max)
+	// An endless recursion must pass the memory limit before it overflows.
+	const headroom = 8 << 20
+	limit.Cur = min(uint64(l.Memory)+headroom, limit.Max)
 	if l.SmallStack {
 		limit.Cur = min(8<<20, limit.Max)
 	}

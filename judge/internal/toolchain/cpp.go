@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path"
 	"path/filepath"
@@ -112,6 +113,23 @@ func shadowsLibrary(name string) bool {
 }
 
 func compileCpp(ctx context.Context, j *job) error {
+	err := compileWithHeader(ctx, j)
+	refusal, refused := errors.AsType[*CompileError](err)
+	if !refused || j.request.Function == nil {
+		return err
+	}
+	// What the driver's templates make of a mistake only buries it.
+	own := compiled(`(?ms)^(?:In file included from )?(?:\./)?gavel_(?:main\.cpp|driver\.hpp):.*`).ReplaceAllString(refusal.Message, "")
+	switch {
+	case strings.Contains(own, "error"):
+		refusal.Message = strings.TrimSpace(own)
+	case strings.Contains(refusal.Message, "gavel_wrong_signature"):
+		refusal.Message = j.wrongSignature()
+	}
+	return refusal
+}
+
+func compileWithHeader(ctx context.Context, j *job) error {
 	cmd := j.compileCommand()
 	if j.lang.OwnCompile || strings.Contains(j.install.Banner, "clang") {
 		return j.compileAndLink(ctx, cmd)

@@ -42,7 +42,7 @@ func init() {
 		"node":       {addDriver: addNodeDriver, compile: compileNode, finish: finishNode},
 		"python":     {addDriver: addPythonDriver, finish: finishPython},
 		"scripts":    {compile: compileScripts, finish: finishScripts},
-		"rust":       {addDriver: addRustDriver},
+		"rust":       {addDriver: addRustDriver, compile: compileRust},
 	}
 }
 
@@ -77,6 +77,17 @@ func typeCode(t problem.Type) string {
 		return "[" + typeCode(t.Elem())
 	}
 	return string(t[:1])
+}
+
+// wrongSignature is the message for a function that its driver cannot call.
+func (j *job) wrongSignature() string {
+	s := typeSpellings[j.lang.Family]
+	types := make([]string, len(j.request.Params))
+	for i, t := range j.request.paramTypes() {
+		types[i] = s.spell(s.types, t)
+	}
+	return fmt.Sprintf("the function does not have the problem's signature: its parameters should be (%s), and its result %s",
+		strings.Join(types, ", "), s.spell(s.types, j.request.Function.Returns))
 }
 
 func (j *job) noFunction() error {

@@ -166,10 +166,24 @@ func TestFunctionThatIsMissingOrReturnsNothing(t *testing.T) {
 func TestParametersOfTheWrongType(t *testing.T) {
 	for id, source := range map[string]string{
 		"go": "package p\nfunc delveRoute(n string) int { return 0 }", "java": "class Solution { int delveRoute(int n) { return 0; } }",
+		"cpp": "int delveRoute(char* n) { return 0; }", "rust": "fn delveRoute(n: String) -> i32 { 0 }",
 	} {
 		t.Run(id, func(t *testing.T) {
 			wantText(t, benchFor(t, id).refusal(functionRequest(id, source, problem.Int, problem.Long)), "parameter", "the problem's")
 		})
+	}
+}
+
+func TestCppTakesInt64AndHidesItsDriver(t *testing.T) {
+	b := benchFor(t, "cpp")
+	const source = "#include <cstdint>\n#include <vector>\nint64_t delveRoute(std::vector<int64_t>& a) { return a[0]; }"
+	p := b.build(functionRequest("cpp", source, problem.Long, "list<long>"))
+	if value, _, err := b.call(p, problem.Long, list{int64(1e18 + 1)}); value != int64(1e18+1) {
+		t.Errorf("returned %v, %v", value, err)
+	}
+	message := b.refusal(functionRequest("cpp", "struct Solution { vector<int> delveRoute(); };", problem.Int))
+	if !strings.Contains(message, "vector") || strings.Contains(message, "gavel") {
+		t.Error(message)
 	}
 }
 

@@ -2,9 +2,12 @@ package toolchain
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // addRustDriver appends a main to the entry, which stays the crate's root so that
@@ -18,6 +21,16 @@ func addRustDriver(j *job) error {
 	main, err := render("drivers/main.rs.tmpl", j.lang, g)
 	j.files[j.entry] = slices.Concat(j.files[j.entry], main)
 	j.files[path.Join(path.Dir(j.entry), "gavel_driver.rs")] = driverFile("driver.rs")
+	return err
+}
+
+func compileRust(ctx context.Context, j *job) error {
+	err := j.runCompiler(ctx, j.compileCommand())
+	if refusal, refused := errors.AsType[*CompileError](err); refused && j.request.Function != nil {
+		if first, _, _ := strings.Cut(refusal.Message, "\n\n"); strings.Contains(first, "gavel_driver::finish(") {
+			refusal.Message = j.wrongSignature()
+		}
+	}
 	return err
 }
 

@@ -21,8 +21,6 @@ inline long long next_word() {
     return at < end ? words[at++] : 0;
 }
 
-inline void read_input() { next_word(); }
-
 template <class T> void decode(T& value) {
     long long word = next_word();
     if constexpr (std::is_floating_point_v<T>) {
@@ -99,6 +97,33 @@ template <class F> void call(F function) {
     if (std::FILE* result = ::fdopen(3, "w")) {
         std::fwrite(out.data(), 1, out.size(), result);
         std::fclose(result);
+    }
+}
+
+// Reads one argument of each type, in order, and calls the function with them all.
+template <class First, class... Rest, class F, class... Read> void read_and_call(F function, Read&... read) {
+    if constexpr (std::is_void_v<First>) {
+        call([&] { return function(read...); });
+    } else {
+        First argument;
+        decode(argument);
+        read_and_call<Rest...>(function, read..., argument);
+    }
+}
+
+// On Linux int64_t is long, and a vector of it is no vector of long long.
+template <class T> struct with_long { using type = T; };
+template <> struct with_long<long long> { using type = long; };
+template <class T> struct with_long<std::vector<T>> { using type = std::vector<typename with_long<T>::type>; };
+
+template <class... Types, class F> void run(F function) {
+    next_word();
+    if constexpr (std::is_invocable_v<F, Types&...>) {
+        read_and_call<Types..., void>(function);
+    } else if constexpr (std::is_invocable_v<F, typename with_long<Types>::type&...>) {
+        read_and_call<typename with_long<Types>::type..., void>(function);
+    } else {
+        static_assert(sizeof(F) == 0, "gavel_wrong_signature");
     }
 }
 

@@ -102,6 +102,28 @@ func axesOf(params []problem.Param, args []problem.Value) []axis {
 			}
 		}
 	}
+	return append(axes, twinAxes(params, args)...)
+}
+
+// twinAxes returns an axis for each free string or list and the next that is as long.
+// A failure may need them equal, or alike at each position.
+func twinAxes(params []problem.Param, args []problem.Value) []axis {
+	var axes []axis
+	var outer extent
+	lastOfSize := map[int]int{}
+	for i, p := range params {
+		if _, fixed := Count(p); fixed || p.Type != problem.String && !IsList(p.Type) {
+			continue
+		}
+		size := outer.size(args[i])
+		if twin, ok := lastOfSize[size]; ok && size > 0 {
+			axes = append(axes, axis{size: size, without: func(from, to int, _ bool) []problem.Value {
+				next := with(args, twin, outer.cut(params[twin], args[twin], from, to))
+				return with(next, i, outer.cut(p, args[i], from, to))
+			}})
+		}
+		lastOfSize[size] = i
+	}
 	return axes
 }
 

@@ -45,7 +45,11 @@ func NewProbe(seed int64, run int, largest int64) Probe {
 func (p Probe) Values(params []problem.Param, examples [][]problem.Value) ([]problem.Value, error) {
 	d := newDice(p.seed, int64(p.run))
 	if len(examples) == 0 || p.run < 8 || p.run%4 != 2 {
-		return p.draw(params, d)
+		args, err := p.draw(params, d)
+		if err == nil && p.turn == 0 && d.oneIn(3) {
+			args = echo(params, args, d)
+		}
+		return args, err
 	}
 	args := pick(d, examples...)
 	for range 1 + d.below(4) {

@@ -31,7 +31,7 @@ const (
 func Shrink(params []problem.Param, args []problem.Value, seed int64, search Search) []problem.Value {
 	s := shrinker{scope{params, args}, search, newDice(seed)}
 	for {
-		for s.pass(s.cuts) || s.pass(s.simplifications) {
+		for s.pass(s.cuts) || s.pass(s.simplifications) || s.pass(s.sharedSimplifications) {
 		}
 		if !s.pass(s.unrollings) && !s.pass(s.gambles) {
 			return s.args
@@ -136,6 +136,47 @@ func (s *shrinker) simplifications() iter.Seq[step] {
 			}
 		}
 	}
+}
+
+// sharedSimplifications changes a number or letter that several parameters have in
+// all of them at once, which keeps a needle in its haystack.
+func (s *shrinker) sharedSimplifications() iter.Seq[step] {
+	return func(yield func(step) bool) {
+		if countLeaves(s.args) > fewLeaves {
+			return
+		}
+		// A count that happens to equal an element must stay as it is.
+		var free []int
+		for i, p := range s.params {
+			if !isLength(s.params, p.Name) {
+				free = append(free, i)
+			}
+		}
+		lastIn := map[any]int{}
+		for _, i := range free {
+			for _, old := range leavesOf(s.args[i]) {
+				last, seen := lastIn[old]
+				if lastIn[old] = i; !seen || last == i {
+					continue
+				}
+				for _, simple := range s.rules(s.params[i]).simpler(old, plainLetters(s.params[i]), math.MaxInt) {
+					if !yield(func() []problem.Value { return s.replaced(free, old, simple) }) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// replaced returns the arguments with one leaf for another, in the chosen parameters.
+// Where that suits not all of them, it returns them as they are: a repair might undo it.
+func (s *shrinker) replaced(chosen []int, old, simple any) []problem.Value {
+	args := slices.Clone(s.args)
+	for _, i := range chosen {
+		args[i] = mapLeaves(args[i], func(leaf any) any { return pickIf(leaf == old, simple, leaf) })
+	}
+	return pickIf(Check(s.params, args) == nil, args, s.args)
 }
 
 // changes yields ways to make the leaves simpler: whole stretches, then all that

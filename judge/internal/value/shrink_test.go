@@ -70,7 +70,13 @@ func TestShrinkReachesTheSmallest(t *testing.T) {
 		"square": {shapes["square"], func(a values) bool { return slices.Contains(leavesOf(a[1]), any('9')) },
 			[]string{"2\n*9\n00\n", "2\n9*\n00\n", "2\n*0\n90\n", "2\n*0\n09\n", "2\n0*\n90\n", "2\n0*\n09\n", "2\n90\n*0\n", "2\n09\n*0\n", "2\n90\n0*\n", "2\n09\n0*\n", "2\n00\n*9\n", "2\n00\n9*\n"}},
 		"letter": {stdio("", param{Name: "s", Type: "string", Len: span(0, 999)}), func(a values) bool { return strings.Contains(a[0].(string), "zz") }, []string{"zz\n"}},
-		"least":  {stdio("", param{Name: "x", Type: "long", Range: span(math.MinInt64, math.MaxInt64)}), func(a values) bool { return a[0].(int64) < -1<<53 }, []string{"-9007199254740993\n"}},
+		"needle": {stdio("", param{Name: "a", Type: "list<int>", Range: span(0, 1_000_000_000)}, param{Name: "x", Type: "int", Range: span(0, 1_000_000_000)}), func(a values) bool {
+			return a[1].(int64) > 500 && slices.Contains(integers(a[0]), a[1].(int64))
+		}, []string{"501\n501\n"}},
+		"twins": {stdio("", param{Name: "s", Type: "string"}, param{Name: "t", Type: "string"}), func(a values) bool {
+			return a[0] == a[1] && strings.Contains(a[0].(string), "zz")
+		}, []string{"zz\nzz\n"}},
+		"least": {stdio("", param{Name: "x", Type: "long", Range: span(math.MinInt64, math.MaxInt64)}), func(a values) bool { return a[0].(int64) < -1<<53 }, []string{"-9007199254740993\n"}},
 	} {
 		for seed := range int64(3) {
 			got := hunt(t, test.p, seed, test.fails)
@@ -78,6 +84,19 @@ func TestShrinkReachesTheSmallest(t *testing.T) {
 				t.Errorf("%s, seed %d: got %.100q", name, seed, got)
 			}
 		}
+	}
+}
+
+func TestProbesRelateParameters(t *testing.T) {
+	word := param{Name: "s", Type: "string", Len: span(12, 20)}
+	other := word
+	other.Name = "t"
+	for seed := range int64(3) {
+		hunt(t, stdio("", word, other), seed, func(a values) bool {
+			s, backwards := leavesOf(a[0]), leavesOf(a[1])
+			slices.Reverse(backwards)
+			return a[0] != a[1] && slices.Equal(s, backwards)
+		})
 	}
 }
 

@@ -86,7 +86,7 @@ func (e *examiner) regenFault(format string, names []string) error {
 	if len(names) > shown {
 		list += fmt.Sprintf(" and %d more", len(names)-shown)
 	}
-	what, regen := fmt.Sprintf(format, list), "run `gavel regen "+e.Slug+"`"
+	what, regen := fmt.Sprintf(format, list), "run "+e.Command("regen")
 	if e.Reference == nil {
 		return &spec.Fault{Where: e.File, What: what, Hint: `give each an expect, or name a solution with reference = "FILE" and ` + regen}
 	}

@@ -157,7 +157,7 @@ func (e *examiner) compareValues(got, want blob.Blob) (*check.Mismatch, error) {
 	}
 	expected, err := value.DecodeJSON(returns, wantJSON)
 	if err != nil {
-		return nil, fmt.Errorf("the stored answer is not %s: run `gavel regen %s`", value.Article(returns), e.Slug)
+		return nil, fmt.Errorf("the stored answer is not %s: run %s", value.Article(returns), e.Command("regen"))
 	}
 	return check.Value(e.Check, returns, result, expected), nil
 }

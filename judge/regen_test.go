@@ -62,7 +62,7 @@ func TestRegenShowsEachChange(t *testing.T) {
 	before := storedAnswers(p)
 	p = edit(t, p, solved("same", "say 1", "edited", "say 20", "respaced", " say 3", "new", "say 5", "long", "count 300000; say end"))
 	_, err := j.Grade(t.Context(), []judge.Job{{Problem: p, Submission: puppet}}, afresh)
-	wantInvalid(t, err, `no answer for case "new"`, `stale answer for case "edited", case "respaced"`, "gavel regen toy")
+	wantInvalid(t, err, `no answer for case "new"`, `stale answer for case "edited", case "respaced"`, "`gavel regen "+p.Dir()+"`")
 
 	found := regen(t, j, p, judge.RegenOptions{Check: true})
 	long := found.Changes[3]

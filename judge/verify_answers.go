@@ -31,7 +31,7 @@ func (v *verifier) checkAnswers(ctx context.Context) (Finding, error) {
 }
 
 func (v *verifier) freshness(found Regenerated) Finding {
-	f := Finding{Status: findingError, Summary: "answers.toml is stale", Hint: "run `gavel regen " + v.Slug + "`"}
+	f := Finding{Status: findingError, Summary: "answers.toml is stale", Hint: "run " + v.Command("regen")}
 	for _, c := range slices.Concat(found.Conflicts, found.Changes) {
 		old, now := oneLine(c.Old), oneLine(c.New)
 		f.Details = append(f.Details, fmt.Sprintf("case %q: %s", c.Case, map[string]string{

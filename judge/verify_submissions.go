@@ -32,7 +32,7 @@ func (v *verifier) checkSubmissions(ctx context.Context) (Finding, error) {
 	switch {
 	case unexpected != nil:
 		f.Status, f.Details = findingError, append(unexpected, skipped...)
-		f.Hint = "`gavel grade " + v.Slug + "` shows the runs, and `gavel stress` can find a missing case"
+		f.Hint = v.Command("grade") + " shows the runs, and `gavel stress` can find a missing case"
 	case len(v.results) == 0:
 		f.Summary, f.Hint = "there are none", "put right and wrong solutions in submissions/"+v.Slug+"/accepted, wrong_answer and so on"
 	case skipped != nil:

@@ -3,7 +3,13 @@
 // one model. It does no I/O.
 package spec
 
-import "github.com/gavel/gavel/judge/problem"
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/gavel/gavel/judge/problem"
+)
 
 // Problem is a problem ready to be judged. Paths in it are absolute.
 type Problem struct {
@@ -39,6 +45,19 @@ type Problem struct {
 
 	// Warnings are what the loader found odd but not wrong.
 	Warnings []string
+}
+
+// Command returns a command line of gavel for this problem, in backquotes for a hint.
+// A slug will do only for a problem under the workspace's cases folder.
+func (p *Problem) Command(verb string) string {
+	name := filepath.Dir(p.File)
+	if name == filepath.Join("cases", p.Slug) {
+		name = p.Slug
+	}
+	if strings.ContainsAny(name, " '&()") {
+		name = strconv.Quote(name)
+	}
+	return "`gavel " + verb + " " + name + "`"
 }
 
 // Program is a program of the author's: a source file or a folder of them.

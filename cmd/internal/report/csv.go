@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"encoding/csv"
 	"io"
 	"regexp"
 	"slices"
@@ -32,7 +31,12 @@ func CSV(w io.Writer, r *Report) error {
 	for i := range r.Results {
 		rows = append(rows, csvRow(&r.Results[i], subscores))
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	var b strings.Builder
+	for _, row := range rows {
+		b.WriteString(strings.Join(row, ",") + "\n")
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
 }
 
 // CSVFile is CSV for a file that a spreadsheet will open. Excel takes a file for
@@ -82,4 +86,12 @@ func csvRow(r *judge.Result, subscores []string) []string {
 // versions accept the full-width signs too.
 var formulaStart = regexp.MustCompile(`(^|;)([\pZ"]*[-=+@－＝＋＠])`)
 
-func csvText(s string) string { return formulaStart.ReplaceAllString(SafeLine(s), "$1'$2") }
+// csvText makes one cell of s. Unlike encoding/csv it quotes a semicolon too, at which
+// LibreOffice would otherwise start a new column.
+func csvText(s string) string {
+	s = formulaStart.ReplaceAllString(SafeLine(s), "$1'$2")
+	if strings.ContainsAny(s, `,;"`) || s != strings.TrimSpace(s) {
+		return `"` + strings.ReplaceAll(s, `"`, `""`) + `"`
+	}
+	return s
+}

@@ -18,7 +18,8 @@ func Plural(n int, noun string) string {
 func Bytes(n int64) string {
 	size, unit := float64(n), "B"
 	for _, larger := range []string{"KiB", "MiB", "GiB"} {
-		if size < 1024 {
+		// 1010 KiB would be too wide for its column, but 1000 MiB is someone's limit.
+		if size < 999.5 || size < 1024 && unit == "MiB" {
 			break
 		}
 		size, unit = size/1024, larger

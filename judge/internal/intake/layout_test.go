@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -42,7 +43,7 @@ var layouts = []struct {
 		"dee (dee): it holds two different files named main.py"}},
 	{"Canvas", named("ada_101_9001_sol.py", "bo_LATE_102_9002_Main-1.java", "bo_LATE_102_9003_Util-12.java", "bo_LATE_102_9004_notes.pdf",
 		"cy_103_999_sol.py", "cy_103_1000_sol-1.py", "cy_103_1001_data.txt", "de_la_dee_late_104_9005_sol.txt",
-		"eve_105_9006_a_1_2_b.py", "eve_106_9007_sol.py").with("fay_107_9008_hw-2.zip", named("hw/main.py", "hw/x.py").zip()), []string{
+		"eve_105_9006_a_1_2_b.py", "eve_106_9007_sol.py", "gus_LATE_108_text.html").with("fay_107_9008_hw-2.zip", named("hw/main.py", "hw/x.py").zip()), []string{
 		"ada_101_9001_sol.py (ada): sol.py",
 		"bo_102 (bo): Main.java Util.java",
 		"bo_LATE_102_9004_notes.pdf (bo): it is not a program in a known language",
@@ -51,7 +52,8 @@ var layouts = []struct {
 		"de_la_dee_late_104_9005_sol.txt (de_la_dee): it is not a program in a known language",
 		"eve_105_9006_a_1_2_b.py (eve_105): a_1_2_b.py",
 		"eve_106_9007_sol.py (eve_106): sol.py",
-		"fay_107_9008_hw-2.zip (fay): main.py x.py"}},
+		"fay_107_9008_hw-2.zip (fay): main.py x.py",
+		"gus_LATE_108_text.html (gus): it is not a program in a known language"}},
 	{"dates", named("ada_2026_01_15.py", "ada_2026_02_01_b.py"), []string{
 		"ada_2026_01_15.py (ada_2026_01_15): ada_2026_01_15.py",
 		"ada_2026_02_01_b.py (ada_2026_02_01_b): ada_2026_02_01_b.py"}},
@@ -89,6 +91,29 @@ func TestLayoutsReadTheSameFromFolderAndZip(t *testing.T) {
 			expect(t, options, []string{c.files.write(t)}, c.want...)
 			expect(t, options, []string{c.files.writeZip(t)}, c.want...)
 		})
+	}
+}
+
+func TestALargeClassIsOpenedBesideAFewOtherEntries(t *testing.T) {
+	for _, c := range []struct {
+		folders, beside []string
+		want            int
+	}{
+		{[]string{"class"}, []string{"starter.py"}, 21},
+		{[]string{"class"}, []string{"../outside.py"}, 21},
+		{[]string{"monday", "friday"}, []string{"late/main.py"}, 41},
+		{[]string{"ada"}, []string{"ada/main.py", "bo.py"}, 2},
+		{[]string{"ada"}, []string{"bo.py", "cy.py", "dee.py", "eve.py"}, 5},
+	} {
+		files := named(c.beside...)
+		for _, folder := range c.folders {
+			for i := range fewestForCertain {
+				files.with(fmt.Sprintf("%s/s%d/a.py", folder, i), "")
+			}
+		}
+		if found, err := Read([]string{files.writeZip(t)}, options); err != nil || len(found) != c.want {
+			t.Errorf("%q beside %q: %d submissions, want %d (%v)", c.folders, c.beside, len(found), c.want, err)
+		}
 	}
 }
 

@@ -54,7 +54,7 @@ func (r *reader) readLevel(entries []*entry, at place) {
 			r.readVerdictFolder(e, at)
 		} else if inner, ok := wrapped[e]; ok {
 			below := at.inside(e)
-			if len(wrapped) == 1 && (!at.own || len(entries) == 1) {
+			if len(r.candidates(entries)) == 1 && (!at.own || len(entries) == 1) {
 				below.prefix = at.prefix // it would only lengthen every name
 			}
 			r.readLevel(inner, below)
@@ -85,25 +85,38 @@ func (r *reader) readVerdictFolder(e *entry, at place) {
 // student could submit under the names of others; but the problem's own folder is
 // the instructor's, who may put a course system's export next to anything.
 func (r *reader) wrappers(entries []*entry, at place) map[*entry][]*entry {
-	holders := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return !e.holdsEntries() })
-	loose := slices.ContainsFunc(entries, r.isProgram)
-	if loose && !at.own {
-		return nil
-	}
-	wrapped := map[*entry][]*entry{}
-	for _, e := range holders {
+	candidates := r.candidates(entries)
+	// So few are no class: they are its sections, or the class and the starter code.
+	const mostBesideClass = 4
+	few := len(candidates) <= mostBesideClass
+	wrapped, large := map[*entry][]*entry{}, map[*entry][]*entry{}
+	for _, e := range candidates {
 		if r.overLimit() != "" {
 			return nil
 		}
-		inner, _ := r.list(e) // reading it as a submission will report the error
-		alone := len(holders) == 1 && !loose && (!at.own || e.isZip())
-		if isExport(inner) || alone && r.isClass(inner, at.depth) {
+		var inner []*entry
+		if e.holdsEntries() {
+			inner, _ = r.list(e) // reading it as a submission will report the error
+		}
+		if few && len(r.candidates(inner)) >= fewestForCertain && !slices.ContainsFunc(inner, marksProgram) {
+			large[e] = inner
+		}
+		alone := len(candidates) == 1 && (!at.own || e.isZip())
+		if isExport(inner) || large[e] != nil || alone && r.isClass(inner, at.depth) {
 			wrapped[e] = inner
-		} else if !at.own {
+		} else if !at.own && !few {
 			return nil
 		}
 	}
+	if !at.own && len(wrapped) < len(candidates) {
+		return large
+	}
 	return wrapped
+}
+
+// candidates returns the entries that may be submissions, or hold some.
+func (r *reader) candidates(entries []*entry) []*entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return !e.holdsEntries() && !r.isProgram(e) })
 }
 
 // isExport says that a course system named most of the entries.
@@ -123,10 +136,12 @@ var (
 	programFiles = []string{"go.mod", "cargo.toml", "package.json", "cmakelists.txt", "pom.xml"}
 )
 
+// fewestForCertain is more programs and folders than one student puts side by side.
+const fewestForCertain = 20
+
 // isClass tells a lone folder of submissions from the lone folder of one student.
 func (r *reader) isClass(entries []*entry, depth int) bool {
-	const fewestForCertain = 20
-	candidates := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return !e.holdsEntries() && !r.isProgram(e) })
+	candidates := r.candidates(entries)
 	switch {
 	case isExport(entries) || len(candidates) >= fewestForCertain:
 		return true

@@ -22,6 +22,8 @@ type exported struct {
 var (
 	moodleName = regexp.MustCompile(`(?s)^((.+?)_(\d+)_assignsubmission_[a-z]+)(?:_(.*))?$`)
 	canvasName = regexp.MustCompile(`(?s)^(.+?)_(?:(?i:late)_)?(\d+)_(\d+)_(.+)$`)
+	// What a student typed into Canvas, or linked to, has no number of an upload.
+	canvasPage = regexp.MustCompile(`(?s)^(.+?)_(?:(?i:late)_)?(\d+)_()((?:text|link)\.html)$`)
 	// Canvas numbers a file whose name the student has uploaded before.
 	uploadedAgain = regexp.MustCompile(`(?s)^(.+)-\d{1,2}(\.[^.]+)$`)
 	// A date looks like Canvas's two numbers, but must not join ada_2026_01_15.py to others.
@@ -39,6 +41,9 @@ func parseExported(e *entry) (exported, bool) {
 		return x, true
 	}
 	m := canvasName.FindStringSubmatch(e.name)
+	if m == nil {
+		m = canvasPage.FindStringSubmatch(e.name)
+	}
 	if m == nil || e.folder || dated.MatchString("_"+m[2]+"_"+m[3]+"_"+m[4]) {
 		return exported{}, false
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
 	"github.com/gavel/gavel/cmd/internal/board/queue"
-	"github.com/gavel/gavel/cmd/internal/board/redact"
 	"github.com/gavel/gavel/cmd/internal/board/standings"
+	"github.com/gavel/gavel/cmd/internal/redact"
 	"github.com/gavel/gavel/cmd/internal/store"
 	"github.com/gavel/gavel/judge"
 )

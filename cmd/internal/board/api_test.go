@@ -57,7 +57,7 @@ func TestSubmitRunAndEvents(t *testing.T) {
 	c.call("runs", program).expect(400, "not both")
 	delete(program, "input")
 	c.call("runs", program).expect(200, "YOURS!")
-	c.form("/problems/shout/run", "language", "python", "source", "print(1); 1/0").expect(200, "HELLO!", "<dt>printed").lacks("<dt>got")
+	c.form("/problems/shout/run", "language", "python", "source", "print(1); 1/0").expect(200, "HELLO!", "<dt>printed", "solution.py line 1").lacks("<dt>got")
 	c.get("/api/v1/submissions").expect(200, `"submissions":[]`)
 
 	c.header.Set("Idempotency-Key", "once")

@@ -5,7 +5,7 @@
 // shown as a fault of the board. Pages and API share what decides anything:
 //
 //   - access.go: which problems and submissions a user may know of, and how much
-//     of a result. It is the only caller of package redact.
+//     of a result. No other file here calls package redact.
 //   - programs.go: what may be submitted or run, and how often.
 //
 // Below it, catalog holds the problems, statement renders them, queue gets work

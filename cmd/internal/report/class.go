@@ -19,10 +19,10 @@ func classSummary(w io.Writer, s Style, results []judge.Result) {
 	width := cmp.Or(s.Width, 100)
 	counts := verdictCounts{}
 	var notCompiled []string
-	for i := range results {
+	for i, who := range owners(results) {
 		counts[results[i].Verdict]++
 		if results[i].Verdict == judge.CE {
-			notCompiled = append(notCompiled, cmp.Or(results[i].Submitter, results[i].Submission))
+			notCompiled = append(notCompiled, who)
 		}
 	}
 	fmt.Fprintf(w, "  %s  %s\n", s.Bold("Verdicts"), counts)

@@ -149,6 +149,24 @@ func hardestCases(results []judge.Result) []hardCase {
 	return cases
 }
 
+// owners says whose each result is. The submissions of someone who has several
+// programs go by their own names.
+func owners(results []judge.Result) []string {
+	programs := map[string]int{}
+	for i := range results {
+		if results[i].Verdict != judge.SKIP {
+			programs[results[i].Submitter]++
+		}
+	}
+	names := make([]string, len(results))
+	for i := range results {
+		if names[i] = results[i].Submitter; names[i] == "" || programs[names[i]] > 1 {
+			names[i] = results[i].Submission
+		}
+	}
+	return names
+}
+
 // sharedMistake is two or more submissions that fail in the same way.
 type sharedMistake struct {
 	Who []string
@@ -160,7 +178,7 @@ type sharedMistake struct {
 // sharedMistakes returns the commonest first, and counts the submissions that fail
 // in a way of their own.
 func sharedMistakes(results []judge.Result) (shared []sharedMistake, alone int) {
-	index := map[string]int{}
+	index, who := map[string]int{}, owners(results)
 	for i := range results {
 		r := &results[i]
 		if r.Mistake == "" || r.Verdict == judge.JE || r.Verdict == judge.CE || firstFailure(r) == nil {
@@ -177,7 +195,7 @@ func sharedMistakes(results []judge.Result) (shared []sharedMistake, alone int) 
 			shared = append(shared, m)
 		}
 		m := &shared[index[r.Mistake]]
-		m.Who = append(m.Who, cmp.Or(r.Submitter, r.Submission))
+		m.Who = append(m.Who, who[i])
 	}
 	kinds := len(shared)
 	shared = slices.DeleteFunc(shared, func(m sharedMistake) bool { return len(m.Who) == 1 })

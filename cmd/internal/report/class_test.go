@@ -79,6 +79,9 @@ func TestClassSummary(t *testing.T) {
 		results = append(results, pupil("sum", fmt.Sprint("student", i), "..RR"))
 	}
 	results[7].Submitter, results[7].Cases[2].Message = "\x1b[31m", hostile
+	inC := pupil("sum", "bo", ".W.W")
+	inC.Submission = "bo.c"
+	results = append(results, inC)
 	var b strings.Builder
 	classSummary(&b, Style{Width: 72}, results)
 	golden(t, "class/summary", b.String())

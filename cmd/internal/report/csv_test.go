@@ -55,3 +55,9 @@ func TestCSVLetsNoFormulaThrough(t *testing.T) {
 		}
 	}
 }
+
+func TestCSVQuotesWhatAnySpreadsheetSplitsAt(t *testing.T) {
+	if got := rendered(t, CSV, reportOn(pupil("sum", "Doe; Jo", "."))); !strings.Contains(got, `sum,"Doe; Jo.py",python,AC,100,100,"Doe; Jo",`) {
+		t.Error(got)
+	}
+}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/gavel/gavel/cmd/internal/redact"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -83,11 +83,11 @@ func feedbackOn(b *strings.Builder, r *judge.Result, samples []judge.Sample) {
 	}
 	heading := "\nHidden cases\n"
 	var hidden strings.Builder
-	for i := range r.Cases {
-		if c := &r.Cases[i]; c.Sample {
-			feedbackOnSample(b, c, samples)
+	for _, c := range r.Cases {
+		if c = redact.Case(c); c.Sample {
+			feedbackOnSample(b, &c, samples)
 		} else {
-			fmt.Fprintf(&hidden, "%s  %-4s  %-20s  %s\n", heading, c.Verdict, coarseUsage(c), SafeLine(c.Name))
+			fmt.Fprintf(&hidden, "%s  %-4s  %s  %s\n", heading, c.Verdict, PadRight(usageAtMost(&c), 20), SafeLine(c.Name))
 			heading = ""
 		}
 	}
@@ -118,13 +118,10 @@ func feedbackOnSample(b *strings.Builder, c *judge.CaseResult, samples []judge.S
 	b.WriteString(fieldsText(shownFields(&detail), "  "))
 }
 
-// coarseUsage rounds up, so that a program cannot spell out a hidden input in the
-// time or memory that it uses.
-func coarseUsage(c *judge.CaseResult) string {
+// usageAtMost shows figures that have been rounded up.
+func usageAtMost(c *judge.CaseResult) string {
 	if c.Verdict == judge.SKIP {
 		return ""
 	}
-	const stepMillis, stepMiB = 100, 16
-	seconds := (math.Floor(c.CPUMillis/stepMillis) + 1) * stepMillis / 1000
-	return fmt.Sprintf("< %.1f s  < %d MiB", seconds, (c.MemoryKiB>>10/stepMiB+1)*stepMiB)
+	return PadRight("≤ "+decimal(c.CPUMillis/1000, 2)+" s", 10) + "≤ " + Bytes(c.MemoryKiB<<10)
 }

@@ -1,5 +1,5 @@
 // Package redact makes results fit for a contestant. Every page, route and event of
-// the board goes through it.
+// the board goes through it, and so does each case in a feedback file.
 //
 // It copies what may be shown into a new value and does not blank out the rest, so
 // a field that a result gains later is hidden until it is added here.

@@ -136,6 +136,8 @@ func (t *probeTaste) integerPattern(lo, hi int64) func() int64 {
 	d := t.style()
 	low, high := nearZero(lo, hi, min(t.size, 1<<20)/int64(1+d.below(3))+1)
 	edge := func() int64 { return pick(t.dice, lo, hi, lo, hi, min(lo, hi-1)+1, max(hi, lo+1)-1, 0, 1, -1) }
+	power := func() int64 { return 1 << t.below(bits.Len64(uint64(max(hi, -(lo+1), 1)))) }
+	sign := func() int64 { return pick(t.dice, 1, 1, pickIf[int64](lo < 0, -1, 1)) }
 	switch t.pattern(d, 12) {
 	case 0:
 		return t.evenTaste.integers(lo, hi, false)
@@ -156,10 +158,10 @@ func (t *probeTaste) integerPattern(lo, hi int64) func() int64 {
 		return func() int64 { return t.between(pick(t.dice, lo, low, low), max(low, min(high, -1))) }
 	case 7:
 		// Around a power of two, where a narrower type or a float gives way.
-		top := bits.Len64(uint64(max(hi, -(lo + 1), 1)))
-		return func() int64 {
-			return (1<<t.below(top) + t.between(-1, 1)) * pick(t.dice, 1, 1, pickIf[int64](lo < 0, -1, 1))
-		}
+		return func() int64 { return (power() + t.between(-1, 1)) * sign() }
+	case 8:
+		// Every magnitude alike: an even draw from a wide range is nearly always huge.
+		return func() int64 { least := power(); return (least + t.between(0, least-1)) * sign() }
 	}
 	return t.evenTaste.integers(low, high, false)
 }

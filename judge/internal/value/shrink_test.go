@@ -87,6 +87,13 @@ func TestShrinkReachesTheSmallest(t *testing.T) {
 	}
 }
 
+func TestProbesReachMiddlingNumbers(t *testing.T) {
+	p := stdio("", param{Name: "a", Type: "list<long>", Range: span(1, math.MaxInt64)})
+	hunt(t, p, 1, func(a values) bool {
+		return slices.ContainsFunc(integers(a[0]), func(n int64) bool { return 1<<30+1 < n && n < 1<<31-1 })
+	})
+}
+
 func TestProbesRelateParameters(t *testing.T) {
 	word := param{Name: "s", Type: "string", Len: span(12, 20)}
 	other := word

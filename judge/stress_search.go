@@ -53,7 +53,7 @@ func (h *hunt) search(ctx context.Context) (failure *stressRun, err error) {
 					return
 				}
 			} else if key := a.key(); !seen[key] {
-				if seen[key], repeats = true, 0; !yield(a) {
+				if seen[key], repeats, a.position = true, 0, run; !yield(a) {
 					return
 				}
 			}

@@ -31,11 +31,18 @@ const (
 	slowMargin = 1.5
 
 	seedsPerSize = 8
+	// restartRuns small inputs are tried after a large one has failed.
+	restartRuns = 300
 )
 
 // shrink returns the smallest failure that it finds with the same verdict, and
 // whether it tried all that it knows.
 func (h *hunt) shrink(ctx context.Context, failure *stressRun) (_ *stressRun, minimal bool, err error) {
+	if h.Generator == nil && failure.size >= largeSize && (failure.Verdict == WA || failure.Verdict == RE) {
+		if failure, err = h.restart(ctx, failure); err != nil {
+			return failure, false, err
+		}
+	}
 	if failure.Verdict != TLE {
 		return h.shrinkWithin(ctx, failure, shrinkAllowance)
 	}
@@ -62,6 +69,25 @@ func (h *hunt) shrink(ctx context.Context, failure *stressRun) (_ *stressRun, mi
 	return smallest, minimal, err
 }
 
+// restart goes on with the small inputs of the search, and returns one that fails as the
+// large one did, or else that. A large input often fails only because it holds more
+// chances to, and then nearly every cut loses the failure.
+func (h *hunt) restart(ctx context.Context, failure *stressRun) (*stressRun, error) {
+	s, examples := h.newShrinking(failure, shrinkAllowance), h.examples()
+	s.firstFailing(ctx, func(yield func(attempt) bool) {
+		for run := failure.position + 1; run <= failure.position+restartRuns; run++ {
+			probe := value.NewProbe(h.options.Seed, run, h.largestSize(run))
+			if probe.Size >= largeSize {
+				continue
+			}
+			if a, err := h.attemptFor(probe, examples); err == nil && int64(len(a.text)) < failure.inputBytes && !yield(a) {
+				return
+			}
+		}
+	})
+	return s.smallest, s.err
+}
+
 // shrinking is the state of one descent.
 type shrinking struct {
 	*hunt
@@ -75,13 +101,17 @@ type shrinking struct {
 	err     error
 }
 
-func (h *hunt) shrinkWithin(ctx context.Context, failure *stressRun, allowance time.Duration) (_ *stressRun, minimal bool, err error) {
-	s := &shrinking{
+func (h *hunt) newShrinking(failure *stressRun, allowance time.Duration) *shrinking {
+	h.progress(failure)
+	return &shrinking{
 		hunt: h, smallest: failure, allowance: allowance,
 		deadline: time.Now().Add(max(leastShrinkTime, h.options.Time)),
 		tried:    map[[sha256.Size]byte]bool{sha256.Sum256(failure.testCase.input.Data): true},
 	}
-	h.progress(failure)
+}
+
+func (h *hunt) shrinkWithin(ctx context.Context, failure *stressRun, allowance time.Duration) (_ *stressRun, minimal bool, err error) {
+	s := h.newShrinking(failure, allowance)
 	for h.Generator != nil && s.firstFailing(ctx, s.smallerSizes) >= 0 {
 	}
 	// A generator keeps rules that the parameters do not know. Only a validator can

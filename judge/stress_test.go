@@ -50,6 +50,14 @@ func TestStressShrinksTheSameWithAnyJobs(t *testing.T) {
 	}
 }
 
+func TestStressStartsAgainAfterALargeFailure(t *testing.T) {
+	// With this seed, the first input to fail has over a thousand tiles.
+	found := stress(t, openJudge(t, judge.Options{}), bundledJob(t, "rune-pools", "wrong_answer/forgets-z.go"), judge.StressOptions{Seed: 3, Runs: 500})
+	if found.Verdict != judge.WA || len(found.Args) > len(`{"grid":["Sz#zE"]}`)+12 {
+		t.Errorf("got %s on %.200s", found.Verdict, found.Args)
+	}
+}
+
 func TestStressOnBundledProblems(t *testing.T) {
 	j := openJudge(t, judge.Options{})
 	for _, test := range []struct {

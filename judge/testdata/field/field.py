@@ -14,7 +14,7 @@ elif what == "file":
     what = (Path(__file__).parent / "input.txt").read_text().split()[0]
 elif what == "deep":
     sys.setrecursionlimit(300000)
-    deep(200000)
+    deep(200000 if sys.version_info >= (3, 11) else 50000)  # Older frames take 1 KiB each.
 elif what == "garbage":
     for _ in range(300):
         kept = b"x" * 2**20

@@ -183,7 +183,9 @@ def execute(arguments: list[str]) -> int:
     names = vars(main)
     if "__annotations__" in STARTUP_GLOBALS and sys.version_info < (3, 14):
         names["__annotations__"] = {}
-    names.update(__builtins__=builtins, __file__=path, __cached__=None)
+    names.update(__builtins__=builtins, __file__=path)
+    if sys.version_info < (3, 15):
+        names["__cached__"] = None
     names["__loader__"] = SourceFileLoader("__main__", path)
     name = os.fsencode(path)
     try:

@@ -112,6 +112,24 @@ func (e *examiner) judgeCase(ctx context.Context, s *seat, c *contestant, tc *te
 	return o, nil
 }
 
+// lateCompileError returns the *toolchain.CompileError of a source that a run has
+// shown not to compile. A program could fake the signs, to get a hidden input into a
+// message that contestants see, so it must fail in the same way with no input.
+func (c *contestant) lateCompileError(ctx context.Context, s *seat, o outcome) error {
+	if !o.suspectCompileError {
+		return nil
+	}
+	return c.program.Recheck(ctx, s.slot, c.limits)
+}
+
+// ownNames undoes the renaming that lets identical submissions share a build.
+func (e *examiner) ownNames(c *contestant, text string) string {
+	if c == nil || text == "" {
+		return text
+	}
+	return validText(e.judge.builder.OwnNames(c.request.Source, text))
+}
+
 func (e *examiner) judgeOnce(ctx context.Context, s *seat, c *contestant, tc *testCase) (outcome, error) {
 	if e.Package != nil && e.Check.Program != nil {
 		return e.judgePasses(ctx, s, c, tc)

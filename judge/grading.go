@@ -126,15 +126,11 @@ func (g *grading) judgePending(ctx context.Context, s *seat, log *cache.Log, sam
 	if err != nil {
 		return err
 	}
-	if o.suspectCompileError {
-		// A program could fake the signs, to get a hidden input into a message that
-		// contestants see. So it must fail in the same way with no input.
-		if err := c.program.Recheck(ctx, s.slot, c.limits); err != nil {
-			if refused := refusalFor(err); refused.verdict == CE {
-				remember(log, compileErrorKey, refused.reason)
-			}
-			return err
+	if err := c.lateCompileError(ctx, s, o); err != nil {
+		if refused := refusalFor(err); refused.verdict == CE {
+			remember(log, compileErrorKey, refused.reason)
 		}
+		return err
 	}
 	if !o.unsteady {
 		remember(log, g.caseKeys[i], &o)
@@ -173,7 +169,7 @@ func (g *grading) record(i int, o *outcome) {
 		o.Mistake = string(o.Verdict)
 	}
 	if o.Verdict == RE {
-		o.Message = g.ownNames(o.Message)
+		o.Message = g.ownNames(g.contestant, o.Message)
 	}
 	g.mu.Lock()
 	g.outcomes[i] = o
@@ -184,7 +180,7 @@ func (g *grading) record(i int, o *outcome) {
 	judged := o.CaseResult
 	g.mu.Unlock()
 	if judged.Detail != nil {
-		judged.Detail.Input, judged.Detail.Stderr = tc.shown(), g.ownNames(judged.Detail.Stderr)
+		judged.Detail.Input, judged.Detail.Stderr = tc.shown(), g.ownNames(g.contestant, judged.Detail.Stderr)
 	}
 	g.emit(Event{Kind: CaseJudged, Job: g.job, Case: &judged, CaseIndex: i})
 }
@@ -199,12 +195,4 @@ func (g *grading) limitDetails(failed int) {
 		}
 		g.detailed = g.detailed[:maxDetails]
 	}
-}
-
-// ownNames undoes the renaming that lets identical submissions share a build.
-func (g *grading) ownNames(text string) string {
-	if g.contestant == nil || text == "" {
-		return text
-	}
-	return validText(g.judge.builder.OwnNames(g.contestant.request.Source, text))
 }

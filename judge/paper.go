@@ -33,7 +33,7 @@ func (e *examiner) setPaper(ctx context.Context, selected []*spec.Case) (*paper,
 		return nil, err
 	}
 	if e.referenceChanged() {
-		e.judge.warn("%s: the reference has changed since the answers were made; run `gavel regen %[1]s`", e.Slug)
+		e.judge.warn("%s: the reference has changed since the answers were made; run %s", e.Slug, e.Command("regen"))
 	}
 	return e.newPaper(ctx, cases)
 }

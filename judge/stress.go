@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/native"
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/toolchain"
 	"github.com/gavel/gavel/judge/internal/value"
 )
 
@@ -93,6 +95,9 @@ func (j *Judge) Stress(ctx context.Context, job Job, options StressOptions) (Str
 		return Stressed{Found: true, Verdict: CE, Message: refused.reason}, nil
 	}
 	failure, err := h.search(ctx)
+	if refused, ok := errors.AsType[*toolchain.CompileError](err); ok {
+		return Stressed{Found: true, Verdict: CE, Message: h.ownNames(h.submission, refused.Message)}, nil
+	}
 	found := Stressed{Runs: h.runs, Skipped: h.skipped}
 	if err != nil || failure == nil {
 		return found, err
@@ -129,7 +134,10 @@ func (h *hunt) describe(ctx context.Context, failure *stressRun, found *Stressed
 	tc := failure.testCase
 	found.Verdict, found.Message, found.Generator = failure.Verdict, failure.Message, failure.generator
 	found.Detail = cmp.Or(failure.Detail, new(Detail))
-	found.Detail.Input = tc.shown()
+	found.Detail.Input, found.Detail.Stderr = tc.shown(), h.ownNames(h.submission, found.Detail.Stderr)
+	if failure.Verdict == RE {
+		found.Message = h.ownNames(h.submission, found.Message)
+	}
 	if tc.input.Size <= int64(inFull.bytes)/8 {
 		found.Detail.Input = h.showInput(tc.input, inFull)
 	}

@@ -135,6 +135,9 @@ func (h *hunt) try(ctx context.Context, s *seat, t *stressRun) error {
 	if t.Verdict == JE {
 		return fmt.Errorf("%s: cannot judge: %s%s", h.File, t.Message, quoteInput(tc))
 	}
+	if err := h.submission.lateCompileError(ctx, s, t.outcome); err != nil {
+		return err
+	}
 	t.testCase = tc
 	text, err := tc.answer.text.Bytes()
 	tc.answer.text = blob.Of(text)

@@ -113,6 +113,17 @@ func TestStressKeepsInputsValidAndSavesAGradableCase(t *testing.T) {
 	}
 }
 
+func TestStressBlamesTheSourceAsGradeDoes(t *testing.T) {
+	j, job := openJudge(t, judge.Options{}), actorJob(t, listUpTo(2, 1, 2))
+	needLanguage(t, j, "python")
+	for source, want := range map[string]judge.Verdict{"print(": judge.CE, "1 / 0": judge.RE} {
+		job.Submission = loneFile("mine.py", source)
+		if found := stress(t, j, job, judge.StressOptions{Runs: 5}); found.Verdict != want || !strings.Contains(found.Message, "mine.py") {
+			t.Errorf("%s: got %+v", source, found)
+		}
+	}
+}
+
 func TestStressShrinksAGeneratorBySize(t *testing.T) {
 	found := stress(t, openJudge(t, judge.Options{}), actorJob(t, "generator = 'actor.go generate {seed} {size}'"), judge.StressOptions{Runs: 200})
 	if found.Verdict != judge.RE || len(found.Generator) != 3 || found.Generator[2] != "21" || string(found.Got) != "null" {

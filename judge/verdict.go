@@ -62,7 +62,7 @@ func (g *grading) result() Result {
 	}
 	if g.refused != nil {
 		refused := refusalFor(g.refused)
-		r.Verdict, r.Message = refused.verdict, g.ownNames(refused.reason)
+		r.Verdict, r.Message = refused.verdict, g.ownNames(g.contestant, refused.reason)
 	}
 	g.score(&r)
 	r.Mistake = g.mistake(r.Verdict)

@@ -90,9 +90,20 @@ func problemPath(arg string) (string, error) {
 	case info.IsDir() && !isProblem(arg) && exists(filepath.Join(arg, "cases")):
 		return "", usagef("to take every problem in it, use -C "+arg, "%s is a workspace, not a problem", arg)
 	case info.IsDir() && !isProblem(arg):
-		return "", usagef(problemFirstHint(arg), "%s is not a problem: it has no problem.toml", arg)
+		return "", usagef(folderHint(arg), "%s is not a problem: it has no problem.toml or problem.yaml", arg)
 	}
 	return filepath.Clean(arg), nil
+}
+
+// folderHint is for a folder of problems, as a contest comes, or else of submissions.
+func folderHint(dir string) string {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); isProblem(path) {
+			return "name one of the problems in it, such as " + path + ", or link the folder as cases/ to take them all"
+		}
+	}
+	return problemFirstHint(dir)
 }
 
 func problemFirstHint(path string) string {

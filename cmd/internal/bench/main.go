@@ -29,7 +29,7 @@ var benchmarks = []benchmark{
 	{name: "python", run: furtherCases("sum.py", 300, "at least 5× faster")},
 	{name: "javascript", run: furtherCases("sum.js", 40, "no slower")},
 	{name: "typescript", run: furtherCases("sum.ts", 40, "no slower")},
-	{name: "java", run: furtherCases("Main.java", 20, "no slower")},
+	{name: "java", run: furtherCases("Main.java", 40, "no slower")},
 	{name: "compile-cpp", run: compileAndGrade("sum.cpp", "at least 2.5× faster")},
 	{name: "compile-java", run: compileAndGrade("Main.java", "at least 1.5× faster")},
 	{name: "class", run: class},

@@ -175,7 +175,7 @@ func TestNodeStartsFromASnapshot(t *testing.T) {
 func TestToolchainBehindAShim(t *testing.T) {
 	const language = "[toy]\nextensions = ['.toy']\nprograms = ['toy']\nversion = ['{program}']\nmin_version = '2'\ninstall = 'get toy'\nrun = ['{program}']"
 	toy := func(version string) string {
-		return "#!/bin/sh\necho toy " + version + "\ncat \"${0%/*}/../lib/data\" \"${0%/*}/../../../version\" 2>/dev/null\nexit 0"
+		return "#!/bin/sh\necho toy " + version + "\nfor f in ../lib/data ../../../version; do line=; read -r line <\"${0%/*}/$f\"; printf %s \"$line\"; done 2>/dev/null"
 	}
 	home := must(filepath.EvalSymlinks(writeTree(t, files{
 		".pyenv/shims/toy":          "#!/bin/sh\nexit 1",

@@ -95,6 +95,8 @@ func TestInteraction(t *testing.T) {
 			{play("say 5, hear", "DEMAND 1; ACCEPT"), judge.WA, ""},
 			{play("say 5, panic", "DEMAND 1; ACCEPT"), judge.WA, ""},
 			{play("say 5, hear, panic", "hear; say wrong; REJECT"), judge.WA, ""},
+			{play("say 5, panic", "hear; nap 700; REJECT"), judge.WA, ""},
+			{play("say 1, exit 3", "hear; hear; panic"), judge.RE, "code 3"},
 			{play("say 5, burn 60000", "DEMAND 1; ACCEPT"), judge.WA, ""},
 			{play("say 1, panic", "DEMAND 1; DEMAND 2; ACCEPT"), judge.RE, "panic"},
 			{play("say 1, exit 3", "DEMAND 1; ACCEPT"), judge.RE, "code 3"},

@@ -16,7 +16,7 @@ import (
 
 const (
 	// settleTime is how long an interactor that has read all of a failed submission's
-	// output gets to reject it, before it sees end of file.
+	// output is left alone, since it may read ahead of what it has judged.
 	settleTime = 300 * time.Millisecond
 	// partingTime is how long a rejected submission gets to end by itself, which only
 	// decides whether its time and stderr are reported.
@@ -50,6 +50,8 @@ type interaction struct {
 	run                              run
 	ruling                           ruling
 	runErr, rulingErr                error
+	// askedForMore says that the interactor read on after the submission had failed.
+	askedForMore bool
 
 	drains sync.WaitGroup
 }
@@ -188,28 +190,42 @@ func (x *interaction) conduct(c *contestant) (rejectedFirst bool) {
 	return rejectedFirst
 }
 
-// settles says whether the interactor ends on what it has been sent. Without this
-// wait, a wrong answer followed at once by a crash would be WA or RE by chance.
+// settles says whether the interactor ends on what it has been sent, or asks for more.
+// Without this, a wrong answer followed at once by a crash would be WA or RE by chance.
+// No wait is long enough on a busy machine, so only taking an offer counts as asking.
 func (x *interaction) settles() bool {
-	const step = settleTime / 10
-	for quiet := time.Duration(0); quiet < settleTime; quiet += step {
-		if x.toInteractor.Unread() {
-			quiet = 0
-		}
+	const step = settleTime / 30
+	endsSoon := func() bool {
 		select {
 		case <-x.interactorEnded:
 			return true
 		case <-time.After(step):
+			return false
 		}
 	}
-	return false
+	for quiet := time.Duration(0); quiet < settleTime; quiet += step {
+		if x.toInteractor.Unread() {
+			quiet = 0
+		}
+		if endsSoon() {
+			return true
+		}
+	}
+	if x.toInteractor.Offer() != nil {
+		return false
+	}
+	for x.toInteractor.Unread() && !endsSoon() {
+	}
+	x.askedForMore = !x.toInteractor.Unread()
+	return !x.askedForMore
 }
 
 func (x *interaction) outcome(c *contestant, rejectedFirst bool) (outcome, error) {
 	if stopped := x.runErr == errParted || x.runErr == errFlooded; x.runErr != nil && !stopped {
 		return outcome{}, x.runErr
 	}
-	if x.rulingErr != nil {
+	// What the interactor makes of the judge's own offer says nothing of the problem.
+	if _, itsOwn := errors.AsType[checkerFailure](x.rulingErr); x.rulingErr != nil && !(itsOwn && x.askedForMore) {
 		return outcome{}, x.rulingErr
 	}
 	o := c.outcomeOf(x.run)

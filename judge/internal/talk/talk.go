@@ -19,6 +19,8 @@ type Line struct {
 	// Write is the one program's stdout, and Read the other's stdin.
 	Write, Read *os.File
 
+	// direct leads to Read past any tap.
+	direct  *os.File
 	relayed sync.WaitGroup
 }
 
@@ -29,7 +31,7 @@ func NewLine(tap io.Writer) (*Line, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Line{Read: read, Write: write}
+	l := &Line{Read: read, Write: write, direct: write}
 	if tap == nil {
 		return l, nil
 	}
@@ -63,6 +65,13 @@ func (l *Line) Unread() bool {
 	readable := []unix.PollFd{{Fd: int32(l.Read.Fd()), Events: unix.POLLIN}}
 	_, err := unix.Poll(readable, 0)
 	return err != nil || readable[0].Revents&unix.POLLIN != 0
+}
+
+// Offer puts a space on a line that is empty and not hung. A reader that takes it
+// wants more than it has been sent.
+func (l *Line) Offer() error {
+	_, err := l.direct.WriteString(" ")
+	return err
 }
 
 // Close closes both ends, and waits until the tap has all that it will get.

@@ -100,7 +100,7 @@ func TestNearMissGetsOneMoreRun(t *testing.T) {
 	// No program can tell its second run from its first, so the cache is the witness:
 	// a near miss is never stored, and a clear one is.
 	j := openJudge(t, judge.Options{})
-	p := writeProblem(t, "[limits]\ntime = 0.5"+scripted("burn 530; say ok", "burn 60000", "nap 60000"))
+	p := writeProblem(t, "[limits]\ntime = 1"+scripted("burn 1010; say ok", "burn 60000", "nap 60000"))
 	gradeOne(t, j, p, puppet, afresh)
 	wantSummary(t, gradeOne(t, j, p, puppet, judge.GradeOptions{}), "TLE 0/100: TLE TLE* TLE")
 }

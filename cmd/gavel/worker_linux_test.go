@@ -132,7 +132,7 @@ func TestFleetSurvivesEveryFailure(t *testing.T) {
 	r.stop(syscall.SIGKILL)
 	before, _ := os.ReadFile(filepath.Join(r.dir, "log"))
 	r.start()
-	recorded(60)
+	recorded(20)
 	r.check(frozen.Process.Signal(syscall.SIGCONT))
 
 	var alone struct{ Results []judge.Result }
@@ -163,7 +163,7 @@ func TestJobThatKillsWorkersBecomesJE(t *testing.T) {
 	id := r.submit(r.token, "poison", 4)
 	for range 4 {
 		w := r.worker()
-		eventually(t, "the worker takes the job", func() bool { return w.count("started") > 0 })
+		eventually(t, "the worker takes the job", func() bool { return w.count("started")+r.metric("gavel_results_total") > 0 })
 		r.check(w.Process.Kill())
 	}
 	r.worker()

@@ -41,7 +41,8 @@ func (w *Worker) serve(working context.Context, msg jetstream.Msg, try int, make
 	answer, err := w.answer(ctx, msg, task, try)
 	if err != nil {
 		log.Warn("leaving the job to another try", "error", err)
-		_ = msg.NakWithDelay(heartbeat)
+		// It comes back in the middle of a request for a job, not as one expires.
+		_ = msg.NakWithDelay(pullTime + pullTime/2)
 		return
 	}
 	if err := w.store(working, task, answer); err != nil {

@@ -36,7 +36,7 @@ func TestLimitsCPU(t *testing.T) {
 			c.Limits.CPU, c.Limits.Children = 2*unit, true
 			return r.run(c)
 		}
-		o := limited("spin", unit.Milliseconds())
+		o := r.probe("spin", unit.Milliseconds())
 		r.expect(o.OK() && o.CPU >= unit, "the time that it used", o)
 		o = limited("spin", 10_000)
 		r.expect(o.Broke == CPULimit && o.CPU > 2*unit && o.CPU < 2*unit+time.Second, "a stop at the CPU limit", o)

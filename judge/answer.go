@@ -11,7 +11,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/spec"
-	"github.com/gavel/gavel/judge/internal/toolchain"
 	"github.com/gavel/gavel/judge/internal/value"
 )
 
@@ -107,7 +106,7 @@ func (e *examiner) referenceChanged() bool {
 type badResult struct{ error }
 
 // answerIn finds the answer in the output of a run that succeeded. For a function
-// the error may be a badResult, which wraps toolchain.ErrNoResult if it never returned.
+// the error may be a badResult, which wraps value.ErrNoResult if it never returned.
 func (e *examiner) answerIn(output blob.Blob, part int) (given answer, err error) {
 	switch {
 	case e.Function != nil:
@@ -115,7 +114,8 @@ func (e *examiner) answerIn(output blob.Blob, part int) (given answer, err error
 		if err != nil {
 			return answer{}, err
 		}
-		result, err := toolchain.DecodeResult(e.Function.Returns, wire)
+		returns, _ := value.ParseType(string(e.Function.Returns))
+		result, err := returns.DecodeResult(wire)
 		if err != nil {
 			return answer{}, badResult{err}
 		}

@@ -12,7 +12,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/spec"
-	"github.com/gavel/gavel/judge/internal/toolchain"
 	"github.com/gavel/gavel/judge/internal/value"
 )
 
@@ -39,7 +38,7 @@ func (e *examiner) checkOutput(ctx context.Context, s *seat, tc *testCase, outpu
 	given, err := e.answerIn(output, part)
 	if bad, ok := errors.AsType[badResult](err); ok {
 		o.Verdict, o.Message = WA, oneLine(bad.Error())
-		if errors.Is(bad.error, toolchain.ErrNoResult) {
+		if errors.Is(bad.error, value.ErrNoResult) {
 			o.Verdict, o.Message = RE, "exited with code 0 before the function returned"
 		}
 		return Detail{}, nil

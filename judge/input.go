@@ -11,7 +11,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/spec"
-	"github.com/gavel/gavel/judge/internal/toolchain"
 	"github.com/gavel/gavel/judge/internal/value"
 )
 
@@ -177,7 +176,7 @@ func (e *examiner) encodeInput(input blob.Blob) (blob.Blob, error) {
 		if err != nil {
 			return blob.Blob{}, err
 		}
-		return blob.Of(toolchain.EncodeArgs(e.Params, args)), nil
+		return blob.Of(new(value.Signature).Encode(args)), nil
 	}
 	if input.Path == "" {
 		return encode()

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/spec"
-	"github.com/gavel/gavel/judge/internal/toolchain"
+	"github.com/gavel/gavel/judge/internal/value"
 )
 
 // The reference need not be the fastest solution, only a right one.
@@ -93,7 +93,7 @@ func (e *examiner) solveInto(ctx context.Context, s *seat, ref *reference, tc *t
 	}
 	solved, err := e.answerIn(output.Blob(), allParts)
 	if bad, ok := errors.AsType[badResult](err); ok {
-		if errors.Is(bad.error, toolchain.ErrNoResult) {
+		if errors.Is(bad.error, value.ErrNoResult) {
 			return answer{}, fault(ref.name + " exited before the function returned")
 		}
 		return answer{}, fault(ref.name + " " + bad.Error())

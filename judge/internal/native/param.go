@@ -66,7 +66,7 @@ func (t table) valueType(key string) problem.Type {
 		}
 		t.fail(key, hint, "%v", err)
 	}
-	return typ
+	return problem.Type(typ.String())
 }
 
 // constraintsOf lists the keys that bind a value of the type.

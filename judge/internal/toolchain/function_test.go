@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
 
@@ -26,8 +27,9 @@ func functionRequest(language, source string, returns problem.Type, params ...pr
 
 func (b *bench) call(p *Program, returns problem.Type, args ...problem.Value) (problem.Value, run, error) {
 	b.Helper()
-	got := b.run(p, EncodeArgs(nil, args))
-	value, err := DecodeResult(returns, got.result)
+	got := b.run(p, new(value.Signature).Encode(args))
+	t, _ := value.ParseType(string(returns))
+	value, err := t.DecodeResult(got.result)
 	return value, got, err
 }
 
@@ -92,7 +94,7 @@ func TestTopLevelFunction(t *testing.T) {
 			if want := append(rows[:3:3], list{int64(-6)}); err != nil || !reflect.DeepEqual(value, want) || !got.OK() || got.stdout != "noise\n" {
 				t.Errorf("returned %v, %v, printed %q\n%s", value, err, got.stdout, got.Stderr)
 			}
-			if _, _, err := b.call(p, rowsType, int64(1), rows, 0.0, false); !errors.Is(err, ErrNoResult) {
+			if _, _, err := b.call(p, rowsType, int64(1), rows, 0.0, false); !errors.Is(err, errNoResult) {
 				t.Errorf("after an exit: %v", err)
 			}
 			_, got, _ = b.call(p, rowsType, int64(2), rows, 0.0, false)
@@ -268,3 +270,5 @@ func BenchmarkMillionIntegers(b *testing.B) {
 		})
 	}
 }
+
+var errNoResult = value.ErrNoResult

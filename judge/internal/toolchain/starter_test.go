@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
 
@@ -48,8 +49,9 @@ func TestStartersRun(t *testing.T) {
 				}
 				return
 			}
-			got := start(function, EncodeArgs(function.Params, list{list{"ab"}, int64(1), list{0.5}}))
-			if value, err := DecodeResult(function.Function.Returns, got.result); err != nil || !reflect.DeepEqual(value, list{}) {
+			got := start(function, new(value.Signature).Encode(list{list{"ab"}, int64(1), list{0.5}}))
+			returns, _ := value.ParseType(string(function.Function.Returns))
+			if value, err := returns.DecodeResult(got.result); err != nil || !reflect.DeepEqual(value, list{}) {
 				t.Errorf("returned %v, %v\n%s", value, err, got.Stderr)
 			}
 		})

@@ -13,20 +13,20 @@ import (
 const maxListDepth = 16
 
 // ParseType reads a type as problem.toml spells it. Spaces do not count.
-func ParseType(s string) (problem.Type, error) {
+func ParseType(s string) (Type, error) {
 	t := problem.Type(strings.Join(strings.Fields(s), ""))
 	inner := string(t)
 	for depth := 0; strings.HasPrefix(inner, "list<") && strings.HasSuffix(inner, ">"); depth++ {
 		if depth == maxListDepth {
-			return "", fmt.Errorf("lists nest more than %d deep", maxListDepth)
+			return Type{}, fmt.Errorf("lists nest more than %d deep", maxListDepth)
 		}
 		inner = inner[len("list<") : len(inner)-1]
 	}
 	switch problem.Type(inner) {
 	case problem.Int, problem.Long, problem.Float, problem.Bool, problem.String, problem.Grid:
-		return t, nil
+		return Type{t}, nil
 	}
-	return "", fmt.Errorf("unknown type %s", Quote(s))
+	return Type{}, fmt.Errorf("unknown type %s", Quote(s))
 }
 
 // IsList reports whether t is a list<T>. A grid is not.

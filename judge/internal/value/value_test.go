@@ -74,7 +74,7 @@ func TestParseType(t *testing.T) {
 		"grid": "grid", " list< list <long> > ": "list<list<long>>",
 		"": "", "list<>": "", "list<int": "", "list<int>>": "", "int[]": "", strings.Repeat("list<", 17) + "int" + strings.Repeat(">", 17): "",
 	} {
-		if got, err := ParseType(text); got != want || (err == nil) != (want != "") {
+		if got, err := ParseType(text); got.name != want || (err == nil) != (want != "") {
 			t.Errorf("%q: got %q, %v", text, got, err)
 		}
 	}

@@ -1,4 +1,4 @@
-package toolchain
+package value
 
 import (
 	"encoding/binary"
@@ -9,7 +9,7 @@ var marshalledKinds = map[byte]string{'N': "None", '{': "a dict", '<': "a set", 
 
 // nextMarshalled reads an item in version 2 of Python's marshal format: a type's
 // letter, and mostly then a number of 4 bytes.
-func (d *decoder) nextMarshalled() item {
+func (d *wireReader) nextMarshalled() item {
 	letter, ok := d.take(1)
 	if !ok {
 		return item{}
@@ -35,14 +35,14 @@ func (d *decoder) nextMarshalled() item {
 	return item{tag: 'x', text: []byte("a value of another type")}
 }
 
-func (d *decoder) word(tag byte) item {
+func (d *wireReader) word(tag byte) item {
 	if data, ok := d.take(8); ok {
 		return item{tag: tag, word: binary.LittleEndian.Uint64(data)}
 	}
 	return item{}
 }
 
-func (d *decoder) sized(letter byte, n int64) item {
+func (d *wireReader) sized(letter byte, n int64) item {
 	switch letter {
 	case 'i':
 		return item{tag: 'i', word: uint64(n)}
@@ -64,7 +64,7 @@ func (d *decoder) sized(letter byte, n int64) item {
 
 // digits reads an integer of count digits of 15 bits, the lowest first. The count
 // has the integer's sign.
-func (d *decoder) digits(count int64) item {
+func (d *wireReader) digits(count int64) item {
 	beyond := item{tag: 'x', text: []byte("an integer beyond 64 bits")}
 	data, ok := d.take(2 * uint64(max(count, -count)))
 	if !ok {

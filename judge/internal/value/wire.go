@@ -1,4 +1,4 @@
-package toolchain
+package value
 
 import (
 	"bytes"
@@ -14,8 +14,8 @@ import (
 
 // The formats are described in doc.go.
 
-// EncodeArgs returns the stdin of a driver. The values must fit the parameters.
-func EncodeArgs(_ []problem.Param, args []problem.Value) []byte {
+// Encode returns the stdin of a driver. The values must fit the parameters.
+func (*Signature) Encode(args []problem.Value) []byte {
 	// The count keeps the input of a function without parameters from being empty.
 	return appendValue(nil, args)
 }
@@ -52,13 +52,13 @@ var errGarbled = errors.New("wrote to descriptor 3, which carries the function's
 
 // DecodeResult reads what a driver wrote. An error other than ErrNoResult is one
 // line that says how the result is not of the type.
-func DecodeResult(t problem.Type, wire []byte) (problem.Value, error) {
+func (t Type) DecodeResult(wire []byte) (problem.Value, error) {
 	if len(wire) == 0 {
 		return nil, ErrNoResult
 	}
-	var d decoder
+	var d wireReader
 	d.rest, d.marshalled = bytes.CutPrefix(wire, []byte("M"))
-	value, err := d.value(t)
+	value, err := d.value(t.name)
 	if err == nil && len(d.rest) > 0 {
 		return nil, errGarbled
 	}
@@ -75,14 +75,7 @@ func (e *wrongType) Error() string {
 	return fmt.Sprintf("returned %s, not %s", e.got, e.want)
 }
 
-func withArticle(t problem.Type) string {
-	if t == problem.Int {
-		return "an int"
-	}
-	return "a " + string(t)
-}
-
-type decoder struct {
+type wireReader struct {
 	rest []byte
 	// marshalled says that the items are in Python's format.
 	marshalled bool
@@ -99,7 +92,7 @@ type item struct {
 	text []byte
 }
 
-func (d *decoder) take(size uint64) (taken []byte, ok bool) {
+func (d *wireReader) take(size uint64) (taken []byte, ok bool) {
 	if size > uint64(len(d.rest)) {
 		return nil, false
 	}
@@ -108,7 +101,7 @@ func (d *decoder) take(size uint64) (taken []byte, ok bool) {
 }
 
 // next returns the next item, whose tag is 0 if there is none.
-func (d *decoder) next() item {
+func (d *wireReader) next() item {
 	if d.marshalled {
 		return d.nextMarshalled()
 	}
@@ -125,7 +118,7 @@ func (d *decoder) next() item {
 	return it
 }
 
-func (d *decoder) value(t problem.Type) (problem.Value, error) {
+func (d *wireReader) value(t problem.Type) (problem.Value, error) {
 	got := ""
 	switch it := d.next(); {
 	case it.tag == 'i':
@@ -151,10 +144,10 @@ func (d *decoder) value(t problem.Type) (problem.Value, error) {
 	default:
 		got = fmt.Sprintf("the string %.40q", it.text)
 	}
-	return nil, &wrongType{got: got, want: withArticle(t)}
+	return nil, &wrongType{got: got, want: Article(t)}
 }
 
-func (d *decoder) list(elem problem.Type, count uint64) (problem.Value, error) {
+func (d *wireReader) list(elem problem.Type, count uint64) (problem.Value, error) {
 	if count > uint64(len(d.rest)) {
 		return nil, errGarbled
 	}
@@ -183,7 +176,7 @@ func integer(t problem.Type, n int64) (problem.Value, error) {
 	case t == problem.Int:
 		return nil, &wrongType{got: fmt.Sprint(n), want: "an int of 32 bits"}
 	}
-	return nil, &wrongType{got: fmt.Sprint("the integer ", n), want: withArticle(t)}
+	return nil, &wrongType{got: fmt.Sprint("the integer ", n), want: Article(t)}
 }
 
 func float(t problem.Type, x float64) (problem.Value, error) {
@@ -195,5 +188,5 @@ func float(t problem.Type, x float64) (problem.Value, error) {
 	case t == problem.Long && math.Abs(x) >= 1<<53 && !math.IsInf(x, 0):
 		return nil, &wrongType{got: fmt.Sprint("the inexact number ", x), want: "a long (in JavaScript, a bigint)"}
 	}
-	return nil, &wrongType{got: fmt.Sprint("the float ", x), want: withArticle(t)}
+	return nil, &wrongType{got: fmt.Sprint("the float ", x), want: Article(t)}
 }

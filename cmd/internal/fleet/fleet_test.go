@@ -37,8 +37,12 @@ func connect(tb testing.TB, url string) *Broker {
 
 // work runs a worker that judges by calling grade, and returns what stops it.
 func work(tb testing.TB, url string, self hello, grade grader) (stop func()) {
+	return run(tb, newWorker(connect(tb, url), self, grade))
+}
+
+func run(tb testing.TB, worker *Worker) (stop func()) {
 	ctx, cancel := context.WithCancel(tb.Context())
-	worker, done := newWorker(connect(tb, url), self, grade), make(chan struct{})
+	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		worker.Run(ctx)
@@ -55,7 +59,7 @@ func signs(name string) grader {
 	}
 }
 
-type rig struct {
+type fixture struct {
 	*testing.T
 	*Dispatcher
 	server  *natstest.Server
@@ -63,35 +67,35 @@ type rig struct {
 	tasks   atomic.Int32
 }
 
-func newRig(t *testing.T, toml string) *rig {
+func newFixture(t *testing.T, toml string) *fixture {
 	t.Parallel()
-	r := &rig{T: t, server: natstest.Start(t, "")}
+	f := &fixture{T: t, server: natstest.Start(t, "")}
 	dir := t.TempDir()
 	os.WriteFile(filepath.Join(dir, "problem.toml"), []byte(toml+"\n[[case]]\nname = 'a'\ninput = '1'\nexpect = 1"), 0o644)
 	os.WriteFile(filepath.Join(dir, "check.go"), []byte("package main\nfunc main() {}"), 0o644)
-	r.problem = must(judge.Load(dir))
+	f.problem = must(judge.Load(dir))
 	engine := must(judge.Open(judge.Options{CacheDir: testenv.Cache(t)}))
 	t.Cleanup(func() { engine.Close() })
-	r.Dispatcher = must(NewDispatcher(connect(t, r.server.URL), engine))
-	return r
+	f.Dispatcher = must(NewDispatcher(connect(t, f.server.URL), engine))
+	return f
 }
 
-func (r *rig) worker(grade grader, languages ...string) (stop func()) {
-	before := len(r.Status().Workers)
-	stop = work(r, r.server.URL, hello{Languages: languages, Seats: 1}, grade)
-	for len(r.Status().Workers) == before && pause(r.Context(), time.Millisecond) {
+func (f *fixture) worker(grade grader, languages ...string) (stop func()) {
+	before := len(f.Status().Workers)
+	stop = work(f, f.server.URL, hello{Languages: languages, Seats: 1}, grade)
+	for len(f.Status().Workers) == before && pause(f.Context(), time.Millisecond) {
 	}
 	return stop
 }
 
-func (r *rig) task(language, source string) queue.Task {
-	return queue.Task{ID: fmt.Sprint("t", r.tasks.Add(1)), Job: judge.Job{Problem: r.problem, Submission: queue.Program("", language, "", source)}}
+func (f *fixture) task(language, source string) queue.Task {
+	return queue.Task{ID: fmt.Sprint("t", f.tasks.Add(1)), Job: judge.Job{Problem: f.problem, Submission: queue.Program("", language, "", source)}}
 }
 
-func (r *rig) outcome(task queue.Task) string {
-	ctx, cancel := context.WithTimeout(r.Context(), time.Minute)
+func (f *fixture) outcome(task queue.Task) string {
+	ctx, cancel := context.WithTimeout(f.Context(), time.Minute)
 	defer cancel()
-	result, err := r.Judge(ctx, task, func(judge.Event) {})
+	result, err := f.Judge(ctx, task, func(judge.Event) {})
 	if err != nil {
 		return "error: " + err.Error()
 	}
@@ -99,94 +103,94 @@ func (r *rig) outcome(task queue.Task) string {
 }
 
 func TestJobsGoWhereAllTheirLanguagesAre(t *testing.T) {
-	r := newRig(t, "check.program = 'check.go'")
-	r.worker(signs("no checker"), "python", "rust")
-	r.worker(signs("python"), "go", "python")
-	r.worker(signs("rust"), "rust", "go")
+	f := newFixture(t, "check.program = 'check.go'")
+	f.worker(signs("no checker"), "python", "rust")
+	f.worker(signs("python"), "go", "python")
+	f.worker(signs("rust"), "rust", "go")
 	for range 3 {
 		for _, language := range []string{"python", "rust"} {
-			if got := r.outcome(r.task(language, "")); got != language {
+			if got := f.outcome(f.task(language, "")); got != language {
 				t.Errorf("a job in %s went to %q", language, got)
 			}
 		}
 	}
-	if r.Accepts("java", 0) || r.Offers(t.Context(), "java") || !r.Accepts("go", 3) || r.Accepts("go", 4) {
+	if f.Accepts("java", 0) || f.Offers(t.Context(), "java") || !f.Accepts("go", 3) || f.Accepts("go", 4) {
 		t.Error("the dispatcher should take two tasks for each seat that has the language")
 	}
 }
 
 func TestJobLeavesACrewThatHasGone(t *testing.T) {
-	r := newRig(t, "")
-	r.roster.hear(hello{Protocol: protocol, ID: "dead", Languages: []string{"c"}, Seats: 1000})
-	r.worker(signs("living"), "c", "go")
-	if got := r.outcome(r.task("c", "")); got != "living" {
+	f := newFixture(t, "")
+	f.roster.hear(hello{Protocol: protocol, ID: "dead", Languages: []string{"c"}, Seats: 1000})
+	f.worker(signs("living"), "c", "go")
+	if got := f.outcome(f.task("c", "")); got != "living" {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestResultWaitsForTheBoard(t *testing.T) {
-	r := newRig(t, "")
+	f := newFixture(t, "")
 	ctx, boardDies := context.WithCancel(t.Context())
 	var runs atomic.Int32
-	stop := r.worker(func(context.Context, job, func(judge.Event)) (judge.Result, error) {
+	stop := f.worker(func(context.Context, job, func(judge.Event)) (judge.Result, error) {
 		boardDies()
 		time.Sleep(100 * time.Millisecond)
 		return judge.Result{Message: fmt.Sprint("run ", runs.Add(1))}, nil
 	}, "c")
-	task := r.task("c", "")
-	r.Judge(ctx, task, func(judge.Event) {})
+	task := f.task("c", "")
+	f.Judge(ctx, task, func(judge.Event) {})
 	stop()
-	if got := r.outcome(task); got != "run 1" {
+	if got := f.outcome(task); got != "run 1" {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestLostPiecesAreSentAgain(t *testing.T) {
-	r := newRig(t, "")
-	shelf := connect(t, r.server.URL)
-	r.worker(func(ctx context.Context, j job, _ func(judge.Event)) (judge.Result, error) {
+	f := newFixture(t, "")
+	shelf := connect(t, f.server.URL)
+	f.worker(func(ctx context.Context, j job, _ func(judge.Event)) (judge.Result, error) {
 		return judge.Result{Message: "fetched"}, shelf.Get(ctx, j.Problem, io.Discard)
 	}, "c")
 	for range 2 {
-		if got := r.outcome(r.task("c", "")); got != "fetched" {
+		if got := f.outcome(f.task("c", "")); got != "fetched" {
 			t.Errorf("got %q", got)
 		}
-		r.server.Wipe()
+		f.server.Wipe()
 	}
 }
 
 func TestMessagesMayBeLargerThanTheBrokerTakes(t *testing.T) {
-	r := newRig(t, "")
-	r.worker(func(_ context.Context, j job, _ func(judge.Event)) (judge.Result, error) {
+	f := newFixture(t, "")
+	f.worker(func(_ context.Context, j job, _ func(judge.Event)) (judge.Result, error) {
 		return judge.Result{Message: string(j.Submission.Files[0].Data)}, nil
 	}, "c")
 	source := strings.Repeat("large ", 500_000)
-	if got := r.outcome(r.task("c", source)); got != source {
+	if got := f.outcome(f.task("c", source)); got != source {
 		t.Errorf("got %.100q", got)
 	}
 }
 
 func TestFailingJobIsTriedAFewTimes(t *testing.T) {
-	r := newRig(t, "")
+	f := newFixture(t, "")
 	var tries atomic.Int32
-	r.worker(func(context.Context, job, func(judge.Event)) (judge.Result, error) {
+	f.worker(func(context.Context, job, func(judge.Event)) (judge.Result, error) {
 		tries.Add(1)
 		return judge.Result{}, errors.New("the disk is full")
 	}, "c")
 	// The broker's count of deliveries may be off by one.
-	got := r.outcome(r.task("c", ""))
+	got := f.outcome(f.task("c", ""))
 	if n := tries.Load(); !strings.HasSuffix(got, "the disk is full") && !strings.Contains(got, "given up") || n < maxTries-2 || n > maxTries+1 {
 		t.Errorf("got %q after %d tries", got, tries.Load())
 	}
 }
 
 func TestOtherProtocolIsNamed(t *testing.T) {
-	r := newRig(t, "")
-	r.roster.hear(hello{Protocol: protocol + 1, Languages: []string{"c"}, Seats: 1})
-	if r.Accepts("c", 0) || !r.Status().Workers[0].Incompatible {
+	f := newFixture(t, "")
+	f.roster.hear(hello{Protocol: protocol + 1, Languages: []string{"c"}, Seats: 1})
+	if f.Accepts("c", 0) || !f.Status().Workers[0].Incompatible {
 		t.Error("a worker of another protocol counts")
 	}
-	if err := r.broker.decode(t.Context(), nats.Header{protocolHeader: {"2"}}, []byte("{}"), &job{}); !strings.Contains(fmt.Sprint(err), `protocol "2"`) {
+	if err := f.broker.decode(t.Context(), nats.Header{protocolHeader: {"2"}}, []byte("{}"), &job{}); !strings.Contains(fmt.Sprint(err), `protocol "2"`) {
 		t.Errorf("reading a later message: %v", err)
 	}
 

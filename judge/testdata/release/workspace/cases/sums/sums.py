@@ -1,0 +1,4 @@
+step, total = int(input().split()[1]), 0
+for word in input().split():
+    total += int(word) + step
+    print(total)

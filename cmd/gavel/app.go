@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// workspace is where cases/ and submissions/ are, once -C has been followed.
+// workspace is where cases/ and submissions/ are, once -C has been applied.
 const workspace = "."
 
 // app is what the commands share.
@@ -44,19 +44,19 @@ func (a *app) globalFlags(root *cobra.Command) {
 	a.color.complete(root, "color")
 }
 
-// judgeFlags adds the flags that openJudge follows: --jobs and --sandbox.
+// judgeFlags adds the flags that openJudge reads: --jobs and --sandbox.
 func (a *app) judgeFlags(cmd *cobra.Command) {
 	cmd.Flags().IntVarP(&a.jobs, "jobs", "j", 0, "run `N` programs at once (default: the usable CPUs)")
 	cmd.Flags().Var(&a.sandbox, "sandbox", "insist on a `LEVEL` that gavel doctor lists")
 	a.sandbox.complete(cmd, "sandbox")
 }
 
-// setUp follows the global flags.
+// setUp applies the global flags.
 func (a *app) setUp() error {
 	if err := a.changeDir(); err != nil {
 		return err
 	}
-	// What reads a pipe, such as a pager, may be drawing on the terminal itself.
+	// If stdout is a pipe, a pager may be drawing on the terminal, so show no progress.
 	if !isTerminal(os.Stderr) || isPipe(os.Stdout) {
 		return nil
 	}
@@ -68,7 +68,7 @@ func (a *app) setUp() error {
 	return nil
 }
 
-// changeDir follows each -C from where the last one led, as git does.
+// changeDir applies each -C relative to the one before, as git does.
 func (a *app) changeDir() error {
 	for _, dir := range a.dirs {
 		if dir == "" {
@@ -121,13 +121,12 @@ func (a *app) openJudge(hide ...string) (*judge.Judge, error) {
 func (a *app) notify(n judge.Notice) {
 	if n.Warning {
 		a.warnf("%s", n.Text)
-		return
+	} else {
+		a.printProgress(n.Text)
 	}
-	a.remark(n.Text)
 }
 
-// remark tells of progress.
-func (a *app) remark(text string) {
+func (a *app) printProgress(text string) {
 	fmt.Fprintln(a.stderr, a.styleOf(os.Stderr).Dim(report.Safe(text)))
 }
 

@@ -33,14 +33,11 @@ func (a *app) showCacheCommand(name, short string) *cobra.Command {
 	cmd := &cobra.Command{Use: name, Short: short, Args: needs()}
 	out := a.outputFlags(cmd, "text", "json")
 	cmd.RunE = func(*cobra.Command, []string) error {
-		if err := out.check(); err != nil {
-			return err
-		}
 		c, err := measureCache()
 		if err != nil {
 			return err
 		}
-		return out.write(c.write)
+		return out.write(c, c.writeText)
 	}
 	return cmd
 }
@@ -81,10 +78,7 @@ func measureCache() (cacheReport, error) {
 	return c, err
 }
 
-func (c cacheReport) write(w io.Writer, format string, s report.Style) error {
-	if format == "json" {
-		return writeJSON(w, c)
-	}
+func (c cacheReport) writeText(w io.Writer, s report.Style) {
 	fmt.Fprintf(w, "%s  %s of %s\n", s.Bold(report.SafeLine(c.Dir)), report.Bytes(c.Bytes), report.Bytes(c.Limit))
 	if len(c.Kinds) > 0 {
 		fmt.Fprintf(w, "\n  %s\n", s.Dim(fmt.Sprintf("%-12s %8s %9s", "kind", "entries", "size")))
@@ -92,5 +86,4 @@ func (c cacheReport) write(w io.Writer, format string, s report.Style) error {
 	for _, kind := range c.Kinds {
 		fmt.Fprintf(w, "  %-12s %8d %9s\n", report.SafeLine(kind.Name), kind.Entries, report.Bytes(kind.Bytes))
 	}
-	return nil
 }

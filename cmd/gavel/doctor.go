@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/gavel/gavel/cmd/internal/report"
@@ -29,20 +28,14 @@ exits 3.`,
 	a.judgeFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		languages, err := namedLanguages(args)
-		if err := errors.Join(err, out.check()); err != nil {
-			return err
-		}
-		h, err := a.examine(cmd.Context(), languages, len(args) > 0)
 		if err != nil {
 			return err
 		}
-		err = out.write(func(w io.Writer, format string, s report.Style) error {
-			if format == "json" {
-				return writeJSON(w, h)
-			}
-			report.WriteHealth(w, s, h)
-			return nil
-		})
+		h, err := a.checkHealth(cmd.Context(), languages, len(args) > 0)
+		if err != nil {
+			return err
+		}
+		err = out.write(h, h.WriteText)
 		if err == nil && !h.Ready {
 			return errCannotJudge
 		}
@@ -66,8 +59,9 @@ func namedLanguages(names []string) ([]judge.Language, error) {
 	return languages, nil
 }
 
-// examine finds out what works. If all are needed, a missing language is a fault.
-func (a *app) examine(ctx context.Context, languages []judge.Language, allNeeded bool) (*report.Health, error) {
+// checkHealth tests the sandbox and the languages. With allNeeded, a missing
+// language makes the machine not ready.
+func (a *app) checkHealth(ctx context.Context, languages []judge.Language, allNeeded bool) (*report.Health, error) {
 	defer a.screen.Hide()
 	h := &report.Health{Format: report.JSONFormat, Version: judge.Version()}
 	for _, level := range judge.SandboxLevels() {
@@ -87,7 +81,7 @@ func (a *app) examine(ctx context.Context, languages []judge.Language, allNeeded
 		}
 	}
 	defer j.Close()
-	h.Languages = a.examineLanguages(ctx, j, languages, h.Sandbox != "")
+	h.Languages = a.checkLanguages(ctx, j, languages, h.Sandbox != "")
 	has := func(status string) bool {
 		return slices.ContainsFunc(h.Languages, func(l report.LanguageHealth) bool { return l.Status == status })
 	}
@@ -95,12 +89,12 @@ func (a *app) examine(ctx context.Context, languages []judge.Language, allNeeded
 	return h, ctx.Err()
 }
 
-func (a *app) examineLanguages(ctx context.Context, j *judge.Judge, languages []judge.Language, selfTest bool) []report.LanguageHealth {
+func (a *app) checkLanguages(ctx context.Context, j *judge.Judge, languages []judge.Language, selfTest bool) []report.LanguageHealth {
 	found := make([]report.LanguageHealth, len(languages))
 	done := make(chan struct{})
 	for i, l := range languages {
 		go func() {
-			found[i] = examineLanguage(ctx, j, l, selfTest)
+			found[i] = checkLanguage(ctx, j, l, selfTest)
 			done <- struct{}{}
 		}()
 	}
@@ -111,7 +105,7 @@ func (a *app) examineLanguages(ctx context.Context, j *judge.Judge, languages []
 	return found
 }
 
-func examineLanguage(ctx context.Context, j *judge.Judge, l judge.Language, selfTest bool) report.LanguageHealth {
+func checkLanguage(ctx context.Context, j *judge.Judge, l judge.Language, selfTest bool) report.LanguageHealth {
 	t := j.Toolchain(ctx, l.ID)
 	h := report.LanguageHealth{ID: l.ID, Name: l.Name, Version: t.Version, Status: report.Works}
 	if !t.Installed {

@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -25,7 +26,7 @@ const (
 	// errCannotJudge says that gavel or the machine is at fault.
 	errCannotJudge exitCode = 3
 	errInterrupted exitCode = 130
-	// errClosedPipe is what a shell reports for any program whose reader has left.
+	// errClosedPipe is what a shell reports for any program whose stdout was closed.
 	errClosedPipe exitCode = 141
 )
 
@@ -46,15 +47,15 @@ func codeOf(err error) exitCode {
 }
 
 // errorOfResults is the one place where results decide the exit code. A missing
-// toolchain is excused among a problem's own submissions, but not among those
-// that were asked for by path.
+// toolchain is an error for submissions that were named by path, but not for a
+// problem's own.
 func errorOfResults(t report.Tally, byPath bool) error {
 	ran := t[report.Accepted] + t[report.FailedAsExpected] + t[report.Failed]
 	switch {
 	case t[report.JudgeError] > 0:
-		return fmt.Errorf("could not judge %s: gavel or the problem failed", report.Plural(t[report.JudgeError], "submission"))
+		return fmt.Errorf("could not judge %s: gavel or the problem failed", human.Count(t[report.JudgeError], "submission"))
 	case t[report.Skipped] > 0 && (byPath || ran == 0):
-		return fmt.Errorf("could not run %s\n  hint: gavel doctor shows what to install", report.Plural(t[report.Skipped], "submission"))
+		return human.WithHint(fmt.Errorf("could not run %s", human.Count(t[report.Skipped], "submission")), "gavel doctor shows what to install")
 	case ran == 0:
 		return errors.New("found no program to run")
 	case t[report.Failed] > 0:
@@ -79,22 +80,16 @@ func (a *app) exit(ctx context.Context, err error) int {
 	case isClosedPipe(err):
 		return int(errClosedPipe)
 	}
-	a.complain(err)
+	a.printError(err)
 	return int(code)
 }
 
-// complain prints an error and returns its code, for a command that carries on.
-func (a *app) complain(err error) exitCode {
+// printError prints an error and returns its exit code, for a command that carries on.
+func (a *app) printError(err error) exitCode {
 	if _, reported := err.(exitCode); err != nil && !reported {
 		s := a.styleOf(os.Stderr)
-		var b strings.Builder
-		for line := range strings.Lines(report.Safe(strings.TrimRight(err.Error(), "\n")) + "\n") {
-			if hint, ok := strings.CutPrefix(line, "  hint:"); ok {
-				line = "  " + s.Warn("hint:") + hint
-			}
-			b.WriteString(line)
-		}
-		fmt.Fprint(a.stderr, s.Bad("gavel:")+" "+b.String())
+		text := report.Safe(strings.TrimRight(err.Error(), "\n"))
+		fmt.Fprintln(a.stderr, s.Bad("gavel:"), strings.ReplaceAll(text, "\n  hint:", "\n  "+s.Warn("hint:")))
 	}
 	return codeOf(err)
 }

@@ -6,15 +6,15 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
 )
 
-// grader is one command line of grade.
+// grader holds the arguments and flags of grade.
 type grader struct {
 	*app
 	// problem has PROBLEM, if that was given, and paths each PATH.
@@ -26,12 +26,10 @@ type grader struct {
 	watch     bool
 	feedback  string
 	timeLimit timeLimit
-
-	timed map[string]timedProblem
 }
 
 func (a *app) gradeCommand() *cobra.Command {
-	g := &grader{app: a, timed: map[string]timedProblem{}}
+	g := &grader{app: a}
 	cmd := &cobra.Command{
 		Use:   "grade [PROBLEM [PATH...]]",
 		Short: "Grade submissions",
@@ -72,7 +70,7 @@ the first of WA, TLE, MLE, OLE, RE or JE.`,
 
 func (g *grader) run(ctx context.Context) error {
 	began := time.Now()
-	if err := errors.Join(g.checkArgs(), g.out.check()); err != nil {
+	if err := g.checkArgs(); err != nil {
 		return err
 	}
 	if g.watch {
@@ -82,11 +80,11 @@ func (g *grader) run(ctx context.Context) error {
 	if err != nil {
 		return g.explainLoad(err)
 	}
-	b, err := g.collect(problems)
+	jobs, empty, err := g.collect(problems)
 	if err != nil {
 		return err
 	}
-	for _, slug := range b.idle {
+	for _, slug := range empty {
 		g.warnf("%s has no submissions", slug)
 	}
 	j, err := g.open(dirsOf(problems))
@@ -94,8 +92,7 @@ func (g *grader) run(ctx context.Context) error {
 		return err
 	}
 	defer j.Close()
-	jobs, err := g.withTimeLimits(ctx, j, b.jobs)
-	if err != nil {
+	if err := g.applyLimits(ctx, j, jobs, map[*judge.Problem]*judge.Problem{}); err != nil {
 		return err
 	}
 	r, err := g.grade(ctx, j, jobs, began)
@@ -117,7 +114,7 @@ func (g *grader) open(hide []string) (*judge.Judge, error) {
 		}
 	}
 	for _, path := range append([]string{g.feedback}, g.paths...) {
-		if isDir(path) {
+		if files.IsDir(path) {
 			hide = append(hide, path)
 		}
 	}
@@ -138,14 +135,10 @@ func makeWritableDir(dir string) error {
 // grade grades the jobs, showing progress, and text if that goes to stdout.
 func (g *grader) grade(ctx context.Context, j *judge.Judge, jobs []judge.Job, began time.Time) (*report.Report, error) {
 	r := &report.Report{Sandbox: j.Sandbox(), Problems: describe(problemsOf(jobs))}
-	var w io.Writer
-	if g.out.onStdout == "text" {
-		w = g.stdout
-	}
-	stream := report.NewStream(w, r.Problems, report.TextOptions{Style: g.style, Verbose: g.options.Verbose})
+	stream := report.NewStream(g.out.stream(), r.Problems, report.TextOptions{Style: g.style, Verbose: g.options.Verbose})
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	// Where the results go nowhere else, there is no point in outliving stdout.
+	// If stdout is the only output, grading stops when it is closed.
 	onlyStdout := g.out.inFile == "" && g.feedback == ""
 	options := g.options
 	options.OnEvent = func(e judge.Event) {
@@ -171,13 +164,9 @@ func (g *grader) grade(ctx context.Context, j *judge.Judge, jobs []judge.Job, be
 
 // publish writes whatever grade has not shown already.
 func (g *grader) publish(ctx context.Context, j *judge.Judge, jobs []judge.Job, r *report.Report) error {
-	err := g.out.writeFile(g.renderer(r, report.CSVFile))
-	switch g.out.onStdout {
-	case "text":
-	case "":
+	err := errors.Join(g.out.writeFile(g.renderer(r, report.CSVFile)), g.out.writeStdout(g.renderer(r, report.CSV)))
+	if g.out.onStdout == "" {
 		report.WriteSummary(g.stderr, g.styleOf(os.Stderr), r)
-	default:
-		err = errors.Join(err, g.out.writeStdout(g.renderer(r, report.CSV)))
 	}
 	if g.feedback == "" {
 		return err
@@ -210,29 +199,5 @@ func (g *grader) writeFeedback(ctx context.Context, j *judge.Judge, problems []*
 	if err := report.Feedback(g.feedback, r); err != nil {
 		return fmt.Errorf("cannot write feedback: %w", err)
 	}
-	return nil
-}
-
-// timeLimit is a flag that reads a time as problem.toml does.
-type timeLimit time.Duration
-
-func (t *timeLimit) Type() string { return "duration" }
-
-func (t *timeLimit) String() string {
-	if *t == 0 {
-		return ""
-	}
-	return time.Duration(*t).String()
-}
-
-func (t *timeLimit) Set(text string) error {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	limit, err := time.ParseDuration(text)
-	if err != nil || limit < time.Millisecond || limit > 24*time.Hour {
-		return errors.New("must be a time such as 500ms or 3s, from 1ms to 24h")
-	}
-	*t = timeLimit(limit)
 	return nil
 }

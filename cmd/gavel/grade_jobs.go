@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,19 +11,14 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/internal/files"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
 
-// batch is what a command line asks to have graded.
-type batch struct {
-	jobs []judge.Job
-	// idle names the problems that have no submissions.
-	idle []string
-}
-
 // checkArgs looks for the mistakes that people make in PROBLEM and PATH.
 func (g *grader) checkArgs() error {
-	if len(g.paths) == 1 && !isSlug(g.problem[0]) && !isProblem(g.problem[0]) && isSlug(g.paths[0]) && exists(g.problem[0]) {
+	if len(g.paths) == 1 && !isSlug(g.problem[0]) && !isProblem(g.problem[0]) && isSlug(g.paths[0]) && files.Exists(g.problem[0]) {
 		return usagef("gavel grade "+g.paths[0]+" "+g.problem[0], "PROBLEM comes before PATH")
 	}
 	if _, err := problemPaths(g.problem); err != nil {
@@ -41,10 +35,10 @@ func (g *grader) checkArgs() error {
 	return nil
 }
 
-// explainLoad is for a zip of submissions that was given in place of PROBLEM.
+// explainLoad adds a hint where a zip of submissions was given in place of PROBLEM.
 func (g *grader) explainLoad(err error) error {
 	if len(g.problem) == 1 && len(g.paths) == 0 && strings.EqualFold(filepath.Ext(g.problem[0]), ".zip") {
-		return fmt.Errorf("%w\n  hint: if it holds submissions, name the problem first: gavel grade %s %s", err, likelySlug(g.problem[0]), g.problem[0])
+		return human.WithHint(err, "if it holds submissions, name the problem first: gavel grade "+likelySlug(g.problem[0])+" "+g.problem[0])
 	}
 	return err
 }
@@ -56,7 +50,7 @@ func (g *grader) missingPathHint(path string) string {
 	own := filepath.Join(workspace, "submissions", filepath.Base(g.problem[0]))
 	deeper, _ := filepath.Glob(filepath.Join(own, "*", path))
 	for _, candidate := range append([]string{filepath.Join(own, path)}, deeper...) {
-		if exists(candidate) {
+		if files.Exists(candidate) {
 			return "did you mean " + candidate + "?"
 		}
 	}
@@ -65,7 +59,7 @@ func (g *grader) missingPathHint(path string) string {
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}
-	if name := nearest(filepath.Base(path), names); name != "" {
+	if name, ok := human.Nearest(filepath.Base(path), names); ok {
 		return "did you mean " + filepath.Join(filepath.Dir(path), name) + "?"
 	}
 	if len(g.dirs) > 0 && !filepath.IsAbs(path) {
@@ -74,10 +68,9 @@ func (g *grader) missingPathHint(path string) string {
 	return ""
 }
 
-// collect reads the submissions. Among all the problems of a workspace, one that
-// has none, or lacks the part that was asked for, is passed over.
-func (g *grader) collect(problems []*judge.Problem) (batch, error) {
-	var b batch
+// collect reads the submissions, and also returns the slugs of the problems that have
+// none. Problems without the part that --part names are skipped.
+func (g *grader) collect(problems []*judge.Problem) (jobs []judge.Job, empty []string, err error) {
 	hasPart := func(p *judge.Problem) bool { return slices.Contains(p.Parts, g.options.Part) }
 	byPart := slices.ContainsFunc(problems, hasPart)
 	for _, p := range problems {
@@ -86,50 +79,45 @@ func (g *grader) collect(problems []*judge.Problem) (batch, error) {
 		}
 		submissions, err := judge.Collect(p, g.paths, judge.CollectOptions{Workspace: workspace, One: g.one})
 		if err != nil {
-			return batch{}, err
+			return nil, nil, err
 		}
 		if len(submissions) == 0 {
-			b.idle = append(b.idle, p.Slug)
+			empty = append(empty, p.Slug)
 		}
 		for _, s := range submissions {
-			b.jobs = append(b.jobs, judge.Job{Problem: p, Submission: s})
+			jobs = append(jobs, judge.Job{Problem: p, Submission: s})
 		}
 	}
 	switch {
-	case len(b.jobs) > 0:
-		return b, nil
-	case len(b.idle) == 1:
-		slug, name := b.idle[0], b.idle[0]
+	case len(jobs) > 0:
+		return jobs, empty, nil
+	case len(empty) == 1:
+		slug, name := empty[0], empty[0]
 		if len(g.problem) > 0 {
 			name = g.problem[0]
 		}
-		return batch{}, usagef("put some in submissions/"+slug+"/, or name one: gavel grade "+name+" PATH", "%s has no submissions", slug)
+		return nil, nil, usagef("put some in submissions/"+slug+"/, or name one: gavel grade "+name+" PATH", "%s has no submissions", slug)
 	}
-	return batch{}, usagef("put some in submissions/<slug>/, or name one: gavel grade PROBLEM PATH", "no problem has any submissions")
+	return nil, nil, usagef("put some in submissions/<slug>/, or name one: gavel grade PROBLEM PATH", "no problem has any submissions")
 }
 
-// timedProblem is a problem as it was loaded, and with the time limit in force.
-type timedProblem struct{ loaded, timed *judge.Problem }
-
-// withTimeLimits returns the jobs under --time-limit, or for a package that states
-// no limit, under the one that follows from its own submissions.
-func (g *grader) withTimeLimits(ctx context.Context, j *judge.Judge, jobs []judge.Job) ([]judge.Job, error) {
-	jobs = slices.Clone(jobs)
+// applyLimits gives each job its problem under the limits in force. limited keeps
+// those, by the problem as it was loaded, since deriving a limit is slow.
+func (g *grader) applyLimits(ctx context.Context, j *judge.Judge, jobs []judge.Job, limited map[*judge.Problem]*judge.Problem) (err error) {
 	for i, job := range jobs {
-		p := job.Problem
-		if g.timed[p.Slug].loaded != p {
-			timed, err := g.withTimeLimit(ctx, j, p)
-			if err != nil {
-				return nil, err
+		if limited[job.Problem] == nil {
+			if limited[job.Problem], err = g.withLimits(ctx, j, job.Problem); err != nil {
+				return err
 			}
-			g.timed[p.Slug] = timedProblem{p, timed}
 		}
-		jobs[i].Problem = g.timed[p.Slug].timed
+		jobs[i].Problem = limited[job.Problem]
 	}
-	return jobs, nil
+	return nil
 }
 
-func (g *grader) withTimeLimit(ctx context.Context, j *judge.Judge, p *judge.Problem) (*judge.Problem, error) {
+// withLimits applies --time-limit, or for a package that states no limit, derives
+// one from its own submissions.
+func (g *grader) withLimits(ctx context.Context, j *judge.Judge, p *judge.Problem) (*judge.Problem, error) {
 	switch {
 	case g.timeLimit != 0:
 		return p.WithTimeLimit(time.Duration(g.timeLimit)), nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
 )
@@ -40,8 +41,8 @@ func findLanguage(word string) (judge.Language, error) {
 	if l := withExtension(languages, "."+strings.TrimPrefix(word, ".")); l != nil {
 		return *l, nil
 	}
-	hint := "choose " + oneOf(languageIDs())
-	if id := nearest(word, languageIDs()); id != "" {
+	hint := "choose " + human.List(languageIDs(), "or")
+	if id, ok := human.Nearest(word, languageIDs()); ok {
 		hint = fmt.Sprintf("did you mean %q?", id)
 	}
 	return judge.Language{}, usagef(hint, "there is no language %q", word)

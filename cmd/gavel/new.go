@@ -13,6 +13,8 @@ import (
 	"slices"
 	"text/template"
 
+	"github.com/gavel/gavel/internal/files"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
 )
@@ -65,7 +67,7 @@ func (a *app) newProblem(ctx context.Context, slug, style, lang string) error {
 	if err != nil {
 		return err
 	}
-	if dir := candidates[0].dir(); exists(dir) {
+	if dir := candidates[0].dir(); files.Exists(dir) {
 		return usagef("choose another slug", "%s already exists", dir)
 	}
 	j, err := a.openJudge()
@@ -76,7 +78,7 @@ func (a *app) newProblem(ctx context.Context, slug, style, lang string) error {
 	i := slices.IndexFunc(candidates, func(s scaffold) bool { return j.Toolchain(ctx, s.language.ID).Installed })
 	if i < 0 {
 		first := candidates[0].language
-		return fmt.Errorf("%s is not installed, so the reference cannot make the answers\n  hint: %s", first.Name, j.Toolchain(ctx, first.ID).Hint)
+		return human.WithHint(fmt.Errorf("%s is not installed, so the reference cannot make the answers", first.Name), j.Toolchain(ctx, first.ID).Hint)
 	}
 	return a.writeProblem(ctx, j, candidates[i])
 }
@@ -110,7 +112,7 @@ func scaffolds(slug, style, lang string) ([]scaffold, error) {
 	if i := slices.Index(ids, l.ID); i >= 0 {
 		return all[i : i+1], nil
 	}
-	return nil, usagef("choose "+oneOf(ids), "gavel cannot write a %s-style problem in %s", style, l.Name)
+	return nil, usagef("choose "+human.List(ids, "or"), "gavel cannot write a %s-style problem in %s", style, l.Name)
 }
 
 func (s scaffold) dir() string { return filepath.Join(workspace, "cases", s.Slug) }
@@ -167,7 +169,7 @@ func (a *app) writeProblem(ctx context.Context, j *judge.Judge, s scaffold) (err
 	if found, err := a.regen(ctx, j, p, false); err != nil {
 		return err
 	} else if len(found.Conflicts) > 0 {
-		return fmt.Errorf("the reference gave a wrong answer in %s\n  hint: run gavel doctor", s.language.Name)
+		return human.WithHint(fmt.Errorf("the reference gave a wrong answer in %s", s.language.Name), "run gavel doctor")
 	}
 	for _, f := range slices.Insert(files, len(files)-1, judge.File{Name: answers}) {
 		fmt.Fprintln(a.stdout, a.style().Good("wrote"), f.Name)
@@ -193,7 +195,7 @@ func (c *creations) file(f judge.File) error {
 }
 
 func (c *creations) folder(dir string) error {
-	if exists(dir) {
+	if files.Exists(dir) {
 		return nil
 	}
 	if err := c.folder(filepath.Dir(dir)); err != nil {

@@ -2,7 +2,7 @@ package main
 
 import (
 	"bufio"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/renameio/v2"
 	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/spf13/cobra"
 )
 
@@ -29,35 +30,35 @@ type output struct {
 	file   string
 	// onStdout and inFile are the formats that go to each place, or "".
 	onStdout, inFile string
+	// streamed says that the command prints the text for stdout itself, as it works.
+	streamed bool
 }
 
 // render writes a report in one format. It may ignore the errors of w.
 type render func(w io.Writer, format string, s report.Style) error
 
 // outputFlags adds --format and -o. The first format is "text", the default.
+// They are checked before the command runs, so that a bad -o wastes no work.
 func (a *app) outputFlags(cmd *cobra.Command, formats ...string) *output {
 	o := &output{app: a, format: choice{allowed: formats}}
-	cmd.Flags().Var(&o.format, "format", "report as `FORMAT`: "+oneOf(formats))
+	cmd.Flags().Var(&o.format, "format", "report as `FORMAT`: "+human.List(formats, "or"))
 	o.format.complete(cmd, "format")
 	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write to `FILE`; its extension picks the format")
+	cmd.PreRunE = func(*cobra.Command, []string) error { return o.check() }
 	return o
 }
 
-// check comes before the work, so that a bad -o loses none of it.
 func (o *output) check() error {
 	switch {
 	case o.file == "" || o.file == "-":
-		o.onStdout = o.format.value
-		if o.onStdout == "" {
-			o.onStdout = "text"
-		}
+		o.onStdout = cmp.Or(o.format.value, "text")
 		return nil
 	case o.format.value != "":
 		o.inFile = o.format.value
 	default:
 		o.onStdout, o.inFile = "text", formatByExtension[strings.ToLower(filepath.Ext(o.file))]
 		if !slices.Contains(o.format.allowed, o.inFile) {
-			return usagef("add --format "+oneOf(o.format.allowed), "-o %s: the extension names no format of this report", o.file)
+			return usagef("add --format "+human.List(o.format.allowed, "or"), "-o %s: the extension names no format of this report", o.file)
 		}
 	}
 	if err := checkWritable(o.file); err != nil {
@@ -66,13 +67,29 @@ func (o *output) check() error {
 	return nil
 }
 
-// write renders the report for each place that it goes to.
-func (o *output) write(r render) error {
+// stream returns where to print text while working, which is nowhere unless stdout
+// takes the text format.
+func (o *output) stream() io.Writer {
+	if o.streamed = o.onStdout == "text"; o.streamed {
+		return o.app.stdout
+	}
+	return io.Discard
+}
+
+// write writes a report whose only formats are JSON and text.
+func (o *output) write(asJSON any, asText func(io.Writer, report.Style)) error {
+	r := func(w io.Writer, format string, s report.Style) error {
+		if format == "json" {
+			return report.WriteJSON(w, asJSON)
+		}
+		asText(w, s)
+		return nil
+	}
 	return errors.Join(o.writeFile(r), o.writeStdout(r))
 }
 
 func (o *output) writeStdout(r render) error {
-	if o.onStdout == "" {
+	if o.onStdout == "" || o.streamed {
 		return nil
 	}
 	o.app.screen.Hide()
@@ -154,12 +171,4 @@ func checkWritable(path string) error {
 		return err
 	}
 	return f.Cleanup()
-}
-
-// writeJSON writes a small report, indented.
-func writeJSON(w io.Writer, v any) error {
-	encoder := json.NewEncoder(report.SafeJSON(w))
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(v)
 }

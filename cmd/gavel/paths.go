@@ -1,19 +1,10 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
+
+	"github.com/gavel/gavel/internal/files"
 )
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
 
 func absolute(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
@@ -22,8 +13,19 @@ func absolute(path string) string {
 	return path
 }
 
-// within says that path is dir or lies below it.
+// within reports whether path is dir or lies below it.
 func within(path, dir string) bool {
 	rel, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(rel)
 }
+
+// resolved is the absolute path with links followed, as far as it exists.
+func resolved(path string) string {
+	path = absolute(path)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
+}
+
+var exists = files.Exists

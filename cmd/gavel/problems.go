@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/files"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
 )
@@ -26,11 +29,30 @@ func loadProblems(args []string) ([]*judge.Problem, error) {
 		p, err := judge.Load(path)
 		if err != nil {
 			faults = append(faults, err)
-			continue
+		} else {
+			problems = append(problems, p)
 		}
-		problems = append(problems, p)
 	}
 	return problems, errors.Join(faults...)
+}
+
+// eachProblem calls do for each problem, on one judge, and carries on past errors,
+// which it prints. It returns the highest of their exit codes.
+func (a *app) eachProblem(ctx context.Context, problems []*judge.Problem, do func(*judge.Judge, *judge.Problem) error) (exitCode, error) {
+	j, err := a.openJudge(dirsOf(problems)...)
+	if err != nil {
+		return exitOK, err
+	}
+	defer j.Close()
+	code := exitOK
+	for _, p := range problems {
+		err := do(j, p)
+		if ctx.Err() != nil {
+			return code, ctx.Err()
+		}
+		code = max(code, a.printError(err))
+	}
+	return code, nil
 }
 
 // loadProblem loads what one PROBLEM argument names.
@@ -61,7 +83,7 @@ func problemPaths(args []string) ([]string, error) {
 }
 
 func allProblems() ([]string, error) {
-	if !exists(filepath.Join(workspace, "cases")) {
+	if !files.Exists(filepath.Join(workspace, "cases")) {
 		return nil, usagef(lostHint(), "there is no cases/ folder here")
 	}
 	paths, err := judge.Find(workspace)
@@ -87,7 +109,7 @@ func problemPath(arg string) (string, error) {
 		return "", usagef(unknownProblemHint(arg), "there is no problem %q", arg)
 	case err != nil:
 		return "", usagef("", "%s: %v", arg, cause(err))
-	case info.IsDir() && !isProblem(arg) && exists(filepath.Join(arg, "cases")):
+	case info.IsDir() && !isProblem(arg) && files.Exists(filepath.Join(arg, "cases")):
 		return "", usagef("to take every problem in it, use -C "+arg, "%s is a workspace, not a problem", arg)
 	case info.IsDir() && !isProblem(arg):
 		return "", usagef(folderHint(arg), "%s is not a problem: it has no problem.toml or problem.yaml", arg)
@@ -95,7 +117,7 @@ func problemPath(arg string) (string, error) {
 	return filepath.Clean(arg), nil
 }
 
-// folderHint is for a folder of problems, as a contest comes, or else of submissions.
+// folderHint is for a PROBLEM that is a folder of problems, or else of submissions.
 func folderHint(dir string) string {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
@@ -116,11 +138,11 @@ func slugPath(slug string) string {
 		return ""
 	}
 	path := filepath.Join(workspace, "cases", slug)
-	if isDir(path) {
+	if files.IsDir(path) {
 		return path
 	}
 	for _, extension := range []string{".zip", ".kpp"} {
-		if exists(path + extension) {
+		if files.Exists(path + extension) {
 			return path + extension
 		}
 	}
@@ -129,18 +151,18 @@ func slugPath(slug string) string {
 
 func isSlug(name string) bool { return slugPath(name) != "" }
 
-// isProblem says that a folder is worth loading. An ICPC package may have no more
-// than its data.
+// isProblem reports whether a folder looks like a problem. An ICPC package may have
+// only its data folder.
 func isProblem(dir string) bool {
 	return slices.ContainsFunc([]string{"problem.toml", "problem.yaml", "data"}, func(name string) bool {
-		return exists(filepath.Join(dir, name))
+		return files.Exists(filepath.Join(dir, name))
 	})
 }
 
 // slugOf returns the slug of the problem at a path, without loading it.
 func slugOf(path string) string {
 	dir := absolute(problemDir(path))
-	if !isDir(dir) {
+	if !files.IsDir(dir) {
 		dir = strings.TrimSuffix(dir, filepath.Ext(dir))
 	}
 	return filepath.Base(dir)
@@ -156,7 +178,7 @@ func dirsOf(problems []*judge.Problem) []string {
 
 // problemDir returns the folder of the problem that Load finds at path.
 func problemDir(path string) string {
-	if isDir(path) || filepath.Ext(path) != ".toml" && filepath.Ext(path) != ".yaml" {
+	if files.IsDir(path) || filepath.Ext(path) != ".toml" && filepath.Ext(path) != ".yaml" {
 		return path
 	}
 	return filepath.Dir(path)
@@ -184,7 +206,7 @@ func likelySlug(path string) string {
 
 func unknownProblemHint(arg string) string {
 	all := slugs()
-	if slug := nearest(filepath.Base(arg), all); slug != "" {
+	if slug, ok := human.Nearest(filepath.Base(arg), all); ok {
 		return fmt.Sprintf("did you mean %q?", slug)
 	}
 	switch {
@@ -196,14 +218,14 @@ func unknownProblemHint(arg string) string {
 	return "cases/ has " + strings.Join(all, ", ")
 }
 
-// lostHint is for someone in a folder that has no problems.
+// lostHint says what to do when the current folder has no problems.
 func lostHint() string {
 	for up := ".."; len(up) < len("../../../../.."); up += "/.." {
 		if paths, _ := judge.Find(up); len(paths) > 0 {
 			return "the workspace is further up: add -C " + up
 		}
 	}
-	if exists("problem.toml") || exists("problem.yaml") {
+	if files.Exists("problem.toml") || files.Exists("problem.yaml") {
 		return `this folder is itself a problem: give "." as PROBLEM`
 	}
 	return "start a problem with `gavel new SLUG`, or name a workspace with -C DIR"

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -10,13 +11,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// regenerator is one command line of regen.
-type regenerator struct {
-	*app
-	out            *output
-	check, verbose bool
-}
-
 // regenerated is a problem in regen's JSON report.
 type regenerated struct {
 	Problem string `json:"problem"`
@@ -25,7 +19,7 @@ type regenerated struct {
 }
 
 func (a *app) regenCommand() *cobra.Command {
-	r := &regenerator{app: a}
+	var options report.RegenOptions
 	cmd := &cobra.Command{
 		Use:   "regen [PROBLEM...]",
 		Short: "Make the expected answers by running the reference",
@@ -34,52 +28,51 @@ the new answer of each change. If the reference fails, or disagrees with an
 expect, the old answers stay as they are.`,
 		Example:           "  gavel regen sum\n  gavel regen --check",
 		ValidArgsFunction: a.completeProblems,
-		RunE:              func(cmd *cobra.Command, args []string) error { return r.run(cmd.Context(), args) },
 	}
-	cmd.Flags().BoolVar(&r.check, "check", false, "write nothing, and exit 1 on a difference")
-	cmd.Flags().BoolVarP(&r.verbose, "verbose", "v", false, "show every new answer, however many there are")
-	r.out = a.outputFlags(cmd, "text", "json")
+	cmd.Flags().BoolVar(&options.Check, "check", false, "write nothing, and exit 1 on a difference")
+	cmd.Flags().BoolVarP(&options.Verbose, "verbose", "v", false, "show every new answer, however many there are")
+	out := a.outputFlags(cmd, "text", "json")
 	a.judgeFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.regenAll(cmd.Context(), args, out, options) }
 	return cmd
 }
 
-func (r *regenerator) run(ctx context.Context, args []string) error {
-	if err := r.out.check(); err != nil {
-		return err
-	}
+func (a *app) regenAll(ctx context.Context, args []string, out *output, options report.RegenOptions) error {
 	problems, err := loadProblems(args)
 	if err != nil {
 		return err
 	}
-	j, err := r.openJudge(dirsOf(problems)...)
+	all := struct {
+		Format   int           `json:"format"`
+		Problems []regenerated `json:"problems"`
+	}{Format: report.JSONFormat}
+	writeText := func(w io.Writer, s report.Style, one regenerated) {
+		if one.Error == "" {
+			report.WriteRegenerated(w, s, one.Problem, one.Regenerated, options)
+		}
+	}
+	code, err := a.eachProblem(ctx, problems, func(j *judge.Judge, p *judge.Problem) error {
+		found, err := a.regen(ctx, j, p, options.Check)
+		found.Changes, found.Conflicts = orEmpty(found.Changes), orEmpty(found.Conflicts)
+		one := regenerated{Problem: p.Slug, Regenerated: found}
+		switch {
+		case err != nil:
+			one.Error = err.Error()
+		case len(found.Conflicts) > 0, options.Check && found.Differs:
+			err = errFound
+		}
+		writeText(out.stream(), a.style(), one) // at once, since a later problem may never end
+		all.Problems = append(all.Problems, one)
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	defer j.Close()
-	var all []regenerated
-	code := exitOK
-	for _, p := range problems {
-		found, err := r.regen(ctx, j, p, r.check)
-		if ctx.Err() != nil {
-			return ctx.Err()
+	return cmp.Or[error](out.write(all, func(w io.Writer, s report.Style) {
+		for _, one := range all.Problems {
+			writeText(w, s, one)
 		}
-		one := regenerated{Problem: p.Slug, Regenerated: found}
-		one.Changes, one.Conflicts = orEmpty(one.Changes), orEmpty(one.Conflicts)
-		switch {
-		case err != nil:
-			one.Error, code = err.Error(), max(code, r.complain(err))
-		case len(found.Conflicts) > 0, r.check && found.Differs:
-			code = max(code, errFound)
-		}
-		if r.out.onStdout == "text" { // at once, since a later problem may never end
-			r.writeText(r.stdout, r.style(), one)
-		}
-		all = append(all, one)
-	}
-	if err := r.publish(all); err != nil {
-		return err
-	}
-	return code
+	}), code)
 }
 
 // regen runs Regen with a line of progress.
@@ -89,31 +82,6 @@ func (a *app) regen(ctx context.Context, j *judge.Judge, p *judge.Problem, check
 	return j.Regen(ctx, p, judge.RegenOptions{Check: check, OnProgress: func(done, total int) {
 		a.screen.Status(fmt.Sprintf("%s: %d/%d answers", p.Slug, done, total))
 	}})
-}
-
-func (r *regenerator) publish(all []regenerated) error {
-	render := func(w io.Writer, format string, s report.Style) error {
-		if format == "json" {
-			return writeJSON(w, struct {
-				Format   int           `json:"format"`
-				Problems []regenerated `json:"problems"`
-			}{report.JSONFormat, all})
-		}
-		for _, one := range all {
-			r.writeText(w, s, one)
-		}
-		return nil
-	}
-	if r.out.onStdout == "text" {
-		return r.out.writeFile(render)
-	}
-	return r.out.write(render)
-}
-
-func (r *regenerator) writeText(w io.Writer, s report.Style, one regenerated) {
-	if one.Error == "" {
-		report.WriteRegenerated(w, s, one.Problem, one.Regenerated, report.RegenOptions{Check: r.check, Verbose: r.verbose})
-	}
 }
 
 // orEmpty makes a list [] in JSON, where nil would be null.

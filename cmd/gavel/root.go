@@ -7,14 +7,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// The headings under which help lists the commands.
-const (
-	grading = "Grading"
-	setting = "Setting problems"
-	hosting = "Running a board"
-	machine = "This machine"
-)
-
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "gavel",
@@ -29,32 +21,17 @@ problem.toml. With none, a command takes every problem under cases/.`,
 		SilenceUsage:      true,
 		DisableAutoGenTag: true,
 	}
-	add := func(group string, cmd *cobra.Command) {
-		if !root.ContainsGroup(group) {
-			root.AddGroup(&cobra.Group{ID: group, Title: group + ":"})
+	addGroup := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
 		}
-		cmd.GroupID = group
-		root.AddCommand(cmd)
+		root.AddCommand(commands...)
 	}
-
-	add(grading, a.gradeCommand())
-	add(grading, a.starterCommand())
-
-	add(setting, a.newCommand())
-	add(setting, a.regenCommand())
-
-	add(setting, a.verifyCommand())
-
-	add(setting, a.stressCommand())
-
-	add(hosting, a.serveCommand())
-	add(hosting, a.workerCommand())
-	add(hosting, a.userCommand())
-	add(hosting, a.backupCommand())
-
-	add(machine, a.doctorCommand())
-	add(machine, a.cacheCommand())
-	add(machine, a.versionCommand())
+	addGroup("Grading", a.gradeCommand(), a.starterCommand())
+	addGroup("Setting problems", a.newCommand(), a.regenCommand(), a.verifyCommand(), a.stressCommand())
+	addGroup("Running a board", a.serveCommand(), a.workerCommand(), a.userCommand(), a.backupCommand())
+	addGroup("This machine", a.doctorCommand(), a.cacheCommand(), a.versionCommand())
 
 	root.SetVersionTemplate("gavel {{.Version}}\n")
 	root.Flags().Bool("version", false, "print gavel's version") // or cobra would take -v for it
@@ -68,29 +45,14 @@ func (a *app) run(ctx context.Context, args []string) int {
 	cobra.EnableCommandSorting = false
 	root := a.root()
 	root.SetArgs(args)
-	started := false
-	beforeEach(root, func() error {
-		started = true
+	parsed := false
+	root.PersistentPreRunE = func(*cobra.Command, []string) error {
+		parsed = true
 		return a.setUp()
-	})
+	}
 	cmd, err := root.ExecuteContextC(ctx)
-	if err != nil && !started {
+	if err != nil && !parsed {
 		err = asUsageError(cmd, err)
 	}
 	return a.exit(ctx, err)
-}
-
-// beforeEach has every command call before once its command line is accepted.
-func beforeEach(cmd *cobra.Command, before func() error) {
-	if run := cmd.RunE; run != nil {
-		cmd.RunE = func(cmd *cobra.Command, args []string) error {
-			if err := before(); err != nil {
-				return err
-			}
-			return run(cmd, args)
-		}
-	}
-	for _, sub := range cmd.Commands() {
-		beforeEach(sub, before)
-	}
 }

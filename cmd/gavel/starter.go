@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
 )
@@ -19,7 +20,7 @@ func (a *app) starterCommand() *cobra.Command {
 				return err
 			}
 			if lang == "" {
-				return usagef("choose "+oneOf(languageIDs()), "--lang is missing")
+				return usagef("choose "+human.List(languageIDs(), "or"), "--lang is missing")
 			}
 			language, err := findLanguage(lang)
 			if err != nil {

@@ -4,19 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
-	"github.com/gavel/gavel/judge/problem"
 	"github.com/spf13/cobra"
 )
 
-// stresser is one command line of stress.
+// stresser holds the flags of stress.
 type stresser struct {
 	*app
 	out     *output
@@ -61,9 +57,6 @@ func (s *stresser) run(ctx context.Context, name, path string) error {
 	if s.options.Runs < 0 || s.options.MaxSize < 0 {
 		return usagef("", "--runs and --max-size cannot be negative")
 	}
-	if err := s.out.check(); err != nil {
-		return err
-	}
 	job, err := s.job(name, path)
 	if err != nil {
 		return err
@@ -79,17 +72,8 @@ func (s *stresser) run(ctx context.Context, name, path string) error {
 	if err != nil && !found.Found {
 		return err
 	}
-	err = errors.Join(err, s.out.write(func(w io.Writer, format string, style report.Style) error {
-		if format == "json" {
-			return writeJSON(w, struct {
-				Format int   `json:"format"`
-				Seed   int64 `json:"seed"`
-				judge.Stressed
-			}{report.JSONFormat, s.options.Seed, found})
-		}
-		s.writeText(w, style, job, found)
-		return nil
-	}))
+	r := &report.Stress{Format: report.JSONFormat, Seed: s.options.Seed, Stressed: found, Job: job, Verbose: s.verbose}
+	err = errors.Join(err, s.out.write(r, r.WriteText))
 	if err == nil && found.Found {
 		return errFound
 	}
@@ -119,57 +103,9 @@ func (s *stresser) showProgress(slug string) func(judge.StressProgress) {
 		}
 		shown = time.Now()
 		if p.Verdict == "" {
-			s.screen.Status(fmt.Sprintf("%s: %s, no failure yet", slug, report.Plural(p.Runs, "run")))
+			s.screen.Status(fmt.Sprintf("%s: %s, no failure yet", slug, human.Count(p.Runs, "run")))
 		} else {
 			s.screen.Status(fmt.Sprintf("%s: %s at run %d, shrinking: %s", slug, p.Verdict, p.Runs, report.Bytes(p.InputBytes)))
 		}
 	}
-}
-
-func (s *stresser) writeText(w io.Writer, style report.Style, job judge.Job, found judge.Stressed) {
-	head := style.Bold(report.SafeLine(job.Problem.Slug)) + "  " + report.SafeLine(job.Submission.Name)
-	tally := fmt.Sprintf("%s · seed %d", report.Plural(found.Runs, "run"), s.options.Seed)
-	if found.Skipped > 0 {
-		tally += fmt.Sprintf(" · %d skipped", found.Skipped)
-	}
-	switch found.Verdict {
-	case "":
-		fmt.Fprintf(w, "%s  %s in %s\n", head, style.Good("no failure"), tally)
-		return
-	case judge.CE:
-		fmt.Fprintf(w, "%s  %s\n\n", head, style.Verdict(judge.CE))
-		report.WriteProse(w, style, "  ", found.Message)
-		return
-	}
-	fmt.Fprintf(w, "%s  %s after %s\n\n", head, style.Verdict(found.Verdict), tally)
-	report.WriteProse(w, style, "  ", found.Message)
-	detail := *found.Detail
-	if !s.verbose {
-		detail.Transcript = ""
-	}
-	report.WriteDetail(w, style, "  ", &detail)
-	fmt.Fprintln(w)
-	for _, remark := range s.remarks(job.Problem, found) {
-		fmt.Fprintln(w, style.Dim(report.SafeLine(remark)))
-	}
-}
-
-func (s *stresser) remarks(p *judge.Problem, found judge.Stressed) (remarks []string) {
-	if found.Generator != nil {
-		remarks = append(remarks, "The generator prints this input for the arguments "+strings.Join(found.Generator, " ")+".")
-	}
-	if p.Interactive && !s.verbose {
-		remarks = append(remarks, "Add -v to see the interaction.")
-	}
-	if !found.Minimal {
-		remarks = append(remarks, "Shrinking stopped at its limit, so a smaller input may fail too.")
-	}
-	if found.Saved == "" {
-		return append(remarks, "Add --save NAME to keep it as a case.")
-	}
-	saved := "Saved as case " + strconv.Quote(found.Saved) + "."
-	if slices.ContainsFunc(p.Cases(), func(c problem.Case) bool { return c.Group != "" }) {
-		saved += " It counts for points once you give it a group."
-	}
-	return append(remarks, saved)
 }

@@ -4,33 +4,27 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
 
 // usageError is a mistake in what the user asked for.
-type usageError struct{ what, hint string }
+type usageError string
+
+func (e usageError) Error() string        { return string(e) }
+func (e usageError) Is(target error) bool { return target == judge.ErrInvalid }
 
 // usagef returns an error that exits 2. The hint, which may be empty, says what
 // to do instead.
 func usagef(hint, format string, args ...any) error {
-	return &usageError{what: fmt.Sprintf(format, args...), hint: hint}
+	return human.WithHint(usageError(fmt.Sprintf(format, args...)), hint)
 }
 
-func (e *usageError) Error() string {
-	if e.hint == "" {
-		return e.what
-	}
-	return e.what + "\n  hint: " + e.hint
-}
-
-func (e *usageError) Is(target error) bool { return target == judge.ErrInvalid }
-
-// asUsageError adds a hint to one of cobra's complaints about a command line.
+// asUsageError adds a hint to one of cobra's errors about a command line.
 func asUsageError(cmd *cobra.Command, err error) error {
 	if errors.Is(err, judge.ErrInvalid) {
 		return err
@@ -49,7 +43,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
-	if name := nearest(unknown.GetSpecifiedName(), names); name != "" {
+	if name, ok := human.Nearest(unknown.GetSpecifiedName(), names); ok {
 		return usagef("did you mean --"+name+"?", "%v", err)
 	}
 	return err
@@ -69,22 +63,6 @@ func needs(names ...string) cobra.PositionalArgs {
 	}
 }
 
-// nearest returns the name that was likely meant, or "", by the rule that cobra
-// applies to a mistyped command.
-func nearest(typed string, names []string) string {
-	var index cobra.Command
-	for _, name := range names {
-		index.AddCommand(&cobra.Command{Use: name, Run: func(*cobra.Command, []string) {}})
-	}
-	for distance := 0; distance <= min(3, (len(typed)+1)/2) && typed != ""; distance++ {
-		index.SuggestionsMinimumDistance = distance
-		if found := index.SuggestionsFor(typed); len(found) > 0 {
-			return found[0]
-		}
-	}
-	return ""
-}
-
 // cause strips the operation and path from an error of package os, for a message
 // that names the path itself.
 func cause(err error) error {
@@ -93,35 +71,4 @@ func cause(err error) error {
 		return path.Err
 	}
 	return err
-}
-
-// choice is a flag that takes one of a few words.
-type choice struct {
-	value   string
-	allowed []string
-}
-
-func (c *choice) String() string { return c.value }
-func (c *choice) Type() string   { return "string" }
-
-func (c *choice) Set(word string) error {
-	word = strings.ToLower(word)
-	if !slices.Contains(c.allowed, word) {
-		return errors.New("must be " + oneOf(c.allowed))
-	}
-	c.value = word
-	return nil
-}
-
-func (c *choice) complete(cmd *cobra.Command, flag string) {
-	cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(c.allowed, cobra.ShellCompDirectiveNoFileComp))
-}
-
-// oneOf lists words as "a, b or c".
-func oneOf(words []string) string {
-	last := len(words) - 1
-	if last < 1 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:last], ", ") + " or " + words[last]
 }

@@ -11,28 +11,30 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
 
-// watcher is grade --watch. An event from the file system only prompts a look:
-// what is graded again is decided by comparing what is there with what was
-// graded, so it does not matter how an editor saves.
+// watcher is grade --watch. An event from the file system only triggers a rescan.
+// Comparing the files with what was last graded decides what is graded again, so
+// it does not matter how an editor saves.
 type watcher struct {
 	*grader
 	// named has the folder of PROBLEM, if that was given.
 	named []string
-	files *fileWatch
+	tree  *fileWatch
 	judge *judge.Judge
 	// languages is the stamp of languages.toml when the judge was opened.
 	languages string
 	loaded    map[string]loadedProblem
+	limited   map[*judge.Problem]*judge.Problem
 
-	// wanted is what was last found, and round its grading while that goes on.
+	// wanted is the jobs of the last scan, and round is set while they are graded.
 	wanted []judge.Job
 	round  *round
 	graded map[jobName]gradedJob
-	// complaint is the last error shown, so that it is not shown at every save.
-	complaint string
+	// lastError is kept so that the same error is not shown at every save.
+	lastError string
 }
 
 type loadedProblem struct {
@@ -63,7 +65,7 @@ func sameJob(a, b judge.Job) bool {
 }
 
 func (g *grader) watchAndGrade(ctx context.Context) (err error) {
-	w := &watcher{grader: g, loaded: map[string]loadedProblem{}}
+	w := &watcher{grader: g, loaded: map[string]loadedProblem{}, limited: map[*judge.Problem]*judge.Problem{}}
 	if len(g.problem) > 0 {
 		path, err := problemPath(g.problem[0])
 		if err != nil {
@@ -71,11 +73,11 @@ func (g *grader) watchAndGrade(ctx context.Context) (err error) {
 		}
 		w.named = []string{problemDir(path)}
 	}
-	if w.files, err = newFileWatch(g.out.file, g.feedback, os.Getenv("GAVEL_CACHE")); err != nil {
+	if w.tree, err = newFileWatch(g.out.file, g.feedback, os.Getenv("GAVEL_CACHE")); err != nil {
 		return err
 	}
-	defer w.files.close()
-	w.languages = w.files.stamp(languagesFile)
+	defer w.tree.close()
+	w.languages = w.tree.stamp(languagesFile)
 	if w.judge, err = w.open(w.named); err != nil {
 		return err
 	}
@@ -83,7 +85,7 @@ func (g *grader) watchAndGrade(ctx context.Context) (err error) {
 		w.stopRound()
 		w.judge.Close()
 	}()
-	for err = w.look(ctx); err == nil; {
+	for err = w.rescan(ctx); err == nil; {
 		var done <-chan struct{}
 		if w.round != nil {
 			done = w.round.done
@@ -91,8 +93,8 @@ func (g *grader) watchAndGrade(ctx context.Context) (err error) {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-w.files.changes:
-			err = w.look(ctx)
+		case <-w.tree.changes:
+			err = w.rescan(ctx)
 		case <-done:
 			err = w.endRound(ctx)
 		}
@@ -100,10 +102,10 @@ func (g *grader) watchAndGrade(ctx context.Context) (err error) {
 	return err
 }
 
-// look starts a round if anything has changed, in place of one that is under way.
-func (w *watcher) look(ctx context.Context) error {
+// rescan starts a round if anything has changed, in place of one that is under way.
+func (w *watcher) rescan(ctx context.Context) error {
 	began := time.Now()
-	if err := w.files.watch(w.roots()); err != nil {
+	if err := w.tree.watch(w.roots()); err != nil {
 		return err
 	}
 	jobs, err := w.read(ctx)
@@ -121,10 +123,10 @@ func (w *watcher) look(ctx context.Context) error {
 	changed := slices.DeleteFunc(slices.Clone(jobs), func(job judge.Job) bool {
 		return sameJob(job, w.graded[nameOf(job)].job)
 	})
-	if w.wanted != nil || w.complaint != "" {
+	if w.wanted != nil || w.lastError != "" {
 		w.announce(changed)
 	}
-	w.wanted, w.complaint = jobs, ""
+	w.wanted, w.lastError = jobs, ""
 	w.startRound(ctx, changed, began)
 	return nil
 }
@@ -147,35 +149,36 @@ func (w *watcher) roots() []string {
 // read returns the jobs as they are now. A problem whose files have not changed
 // is the same Problem as before.
 func (w *watcher) read(ctx context.Context) ([]judge.Job, error) {
-	if err := w.followLanguages(); err != nil {
+	if err := w.reopenJudge(); err != nil {
 		return nil, err
 	}
 	paths, err := problemPaths(w.problem)
 	if err != nil {
 		return nil, err
 	}
-	shared := w.languages + w.files.stamp(filepath.Join(workspace, "reference"))
+	shared := w.languages + w.tree.stamp(filepath.Join(workspace, "reference"))
 	var problems []*judge.Problem
 	for _, path := range paths {
-		if stamp := shared + w.files.stamp(problemDir(path)); w.loaded[path].Problem == nil || w.loaded[path].stamp != stamp {
+		if stamp := shared + w.tree.stamp(problemDir(path)); w.loaded[path].Problem == nil || w.loaded[path].stamp != stamp {
 			p, err := judge.Load(path)
 			if err != nil {
 				return nil, err
 			}
+			delete(w.limited, w.loaded[path].Problem)
 			w.loaded[path] = loadedProblem{p, stamp}
 		}
 		problems = append(problems, w.loaded[path].Problem)
 	}
-	b, err := w.collect(problems)
+	jobs, _, err := w.collect(problems)
 	if err != nil {
 		return nil, err
 	}
-	return w.withTimeLimits(ctx, w.judge, b.jobs)
+	return jobs, w.applyLimits(ctx, w.judge, jobs, w.limited)
 }
 
-// followLanguages opens a new judge if the language table has changed.
-func (w *watcher) followLanguages() error {
-	stamp := w.files.stamp(languagesFile)
+// reopenJudge opens a new judge if the language table has changed.
+func (w *watcher) reopenJudge() error {
+	stamp := w.tree.stamp(languagesFile)
 	if stamp == w.languages {
 		return nil
 	}
@@ -212,7 +215,7 @@ func (w *watcher) stopRound() {
 	}
 }
 
-// endRound publishes the round's results together with those that still stand.
+// endRound publishes the round's results together with the earlier ones that are still valid.
 func (w *watcher) endRound(ctx context.Context) error {
 	r := w.round
 	w.stopRound()
@@ -226,7 +229,7 @@ func (w *watcher) endRound(ctx context.Context) error {
 	case err != nil:
 		w.fail(err)
 	default:
-		w.remark("watching for changes; Ctrl-C stops")
+		w.printProgress("watching for changes; Ctrl-C stops")
 	}
 	return nil
 }
@@ -249,19 +252,19 @@ func (w *watcher) merge(r *round) *report.Report {
 }
 
 // fail shows an error and forgets the results, so that they are shown again when
-// it is mended.
+// it is fixed.
 func (w *watcher) fail(err error) {
 	w.wanted, w.graded = nil, nil
-	if err.Error() != w.complaint {
-		w.complaint = err.Error()
+	if err.Error() != w.lastError {
+		w.lastError = err.Error()
 		fmt.Fprintln(w.stderr)
-		w.complain(err)
-		w.remark("watching for changes; Ctrl-C stops")
+		w.printError(err)
+		w.printProgress("watching for changes; Ctrl-C stops")
 	}
 }
 
 func (w *watcher) announce(changed []judge.Job) {
-	what := report.Plural(len(changed), "submission")
+	what := human.Count(len(changed), "submission")
 	switch len(changed) {
 	case 0:
 		what = "nothing new to grade"
@@ -270,5 +273,5 @@ func (w *watcher) announce(changed []judge.Job) {
 	}
 	line := "── " + time.Now().Format(time.TimeOnly) + " " + what + " "
 	fmt.Fprintln(w.stderr)
-	w.remark(line + strings.Repeat("─", max(2, w.styleOf(os.Stderr).Width-1-report.Width(line))))
+	w.printProgress(line + strings.Repeat("─", max(2, w.styleOf(os.Stderr).Width-1-report.Width(line))))
 }

@@ -13,13 +13,15 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+	"github.com/gavel/gavel/internal/files"
+	"github.com/gavel/gavel/internal/human"
 )
 
 const (
 	// A save is several operations. They are over once none has come for settleTime.
 	settleTime = 20 * time.Millisecond
-	// longestWait bounds the wait for quiet, which a busy folder may never give.
-	longestWait = 500 * time.Millisecond
+	// maxWait bounds the delay, since events in a busy folder may never stop.
+	maxWait = 500 * time.Millisecond
 )
 
 // fileWatch says when something may have changed in a set of files and folders.
@@ -52,20 +54,11 @@ func newFileWatch(outputs ...string) (*fileWatch, error) {
 			f.streams = append(f.streams, info)
 		}
 	}
-	go f.gather()
+	go f.debounce()
 	return f, nil
 }
 
 func (f *fileWatch) close() { f.notify.Close() }
-
-// resolved is the absolute path with links followed, as far as it exists.
-func resolved(path string) string {
-	path = absolute(path)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
-}
 
 // watch covers the paths as they are now. Calling it before reading them leaves
 // no moment at which a change could be missed.
@@ -83,12 +76,12 @@ func (f *fileWatch) watch(paths []string) error {
 	var full error
 	add := func(dir string) {
 		if err := f.notify.Add(dir); errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EMFILE) {
-			full = fmt.Errorf("cannot watch %s: the system's limit on watched folders is reached\n  hint: name a smaller PATH", dir)
+			full = human.WithHint(fmt.Errorf("cannot watch %s: the system's limit on watched folders is reached", dir), "name a smaller PATH")
 		}
 	}
 	for _, root := range roots {
 		parent := filepath.Dir(root)
-		for !isDir(parent) {
+		for !files.IsDir(parent) {
 			parent = filepath.Dir(parent)
 		}
 		add(parent)
@@ -102,7 +95,7 @@ func (f *fileWatch) watch(paths []string) error {
 	return full
 }
 
-// stamp differs whenever a file at or below path does, submissions aside.
+// stamp differs whenever a file at or below path does, except in its submissions folder.
 func (f *fileWatch) stamp(path string) string {
 	var b strings.Builder
 	root := resolved(path)
@@ -118,13 +111,13 @@ func (f *fileWatch) stamp(path string) string {
 	return b.String()
 }
 
-// walk visits what can be read at and below root, but for what is ignored.
+// walk visits what can be read at and below root, except editors' files and gavel's output.
 func (f *fileWatch) walk(root string, visit func(path string, entry fs.DirEntry) error) {
 	filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return nil
-		case path == root || !isLitter(entry.Name()) && !f.isOwn(path):
+		case path == root || !isEditorFile(entry.Name()) && !f.isOutput(path):
 			return visit(path, entry)
 		case entry.IsDir():
 			return fs.SkipDir
@@ -133,13 +126,13 @@ func (f *fileWatch) walk(root string, visit func(path string, entry fs.DirEntry)
 	})
 }
 
-// isLitter recognises what editors and tools leave beside source files.
-func isLitter(name string) bool {
+// isEditorFile recognises what editors and tools leave beside source files.
+func isEditorFile(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "#") || strings.HasSuffix(name, "~") ||
 		name == "__pycache__" || name == "node_modules"
 }
 
-func (f *fileWatch) isOwn(path string) bool {
+func (f *fileWatch) isOutput(path string) bool {
 	if slices.Contains(f.outputs, path) {
 		return true
 	}
@@ -151,12 +144,12 @@ func (f *fileWatch) matters(path string) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return slices.ContainsFunc(f.roots, func(root string) bool {
-		return within(root, path) || within(path, root) && !isLitter(filepath.Base(path)) && !f.isOwn(path)
+		return within(root, path) || within(path, root) && !isEditorFile(filepath.Base(path)) && !f.isOutput(path)
 	})
 }
 
-// gather turns each burst of events into one change.
-func (f *fileWatch) gather() {
+// debounce turns each burst of events into one change.
+func (f *fileWatch) debounce() {
 	var settled, overdue <-chan time.Time
 	for {
 		select {
@@ -166,7 +159,7 @@ func (f *fileWatch) gather() {
 			}
 			if f.matters(e.Name) {
 				if settled = time.After(settleTime); overdue == nil {
-					overdue = time.After(longestWait)
+					overdue = time.After(maxWait)
 				}
 			}
 			continue

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"strings"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -17,10 +17,9 @@ const summaryRows = 5
 // for each failure.
 func classSummary(w io.Writer, s Style, results []judge.Result) {
 	width := cmp.Or(s.Width, 100)
-	counts := verdictCounts{}
+	counts := countVerdicts(results)
 	var notCompiled []string
 	for i, who := range owners(results) {
-		counts[results[i].Verdict]++
 		if results[i].Verdict == judge.CE {
 			notCompiled = append(notCompiled, who)
 		}
@@ -41,14 +40,11 @@ func listHardest(w io.Writer, s Style, width int, cases []hardCase) {
 		return
 	}
 	cases = cases[:min(len(cases), summaryRows)]
-	nameWidth, digits := 0, 0
-	for _, c := range cases {
-		nameWidth = min(max(nameWidth, Width(SafeLine(c.Name))), width/2)
-		digits = max(digits, len(strconv.Itoa(c.Ran)))
-	}
+	nameWidth := min(widest(cases, func(c hardCase) string { return c.Name }), width/2)
+	digits := widest(cases, func(c hardCase) string { return strconv.Itoa(c.Ran) })
 	fmt.Fprintf(w, "\n  %s\n", s.Bold("Cases failed most"))
 	for _, c := range cases {
-		name := PadRight(Clip(SafeLine(c.Name), nameWidth), nameWidth)
+		name := padRight(clip(SafeLine(c.Name), nameWidth), nameWidth)
 		fmt.Fprintf(w, "    %*d of %*d  %s  %s\n", digits, c.Failed, digits, c.Ran, name, s.Dim(c.Verdicts.String()))
 	}
 }
@@ -60,30 +56,21 @@ func listMistakes(w io.Writer, s Style, width int, results []judge.Result) {
 	}
 	fmt.Fprintf(w, "\n  %s\n", s.Bold("Same mistake"))
 	for _, m := range shared[:min(len(shared), summaryRows)] {
-		lead := fmt.Sprintf("%d fail %s, first ", len(m.Who), Plural(m.Failed, "case"))
-		fmt.Fprintf(w, "    %s\n", Clip(lead+`"`+SafeLine(m.First.Name)+`"`, width-4))
+		lead := fmt.Sprintf("%d fail %s, first ", len(m.Who), human.Count(m.Failed, "case"))
+		fmt.Fprintf(w, "    %s\n", clip(lead+`"`+SafeLine(m.First.Name)+`"`, width-4))
 		verdict := string(m.First.Verdict)
-		fmt.Fprintf(w, "      %s %s\n", s.Bad(verdict), Clip(SafeLine(m.First.Message), width-7-len(verdict)))
+		fmt.Fprintf(w, "      %s %s\n", s.Bad(verdict), clip(SafeLine(m.First.Message), width-7-len(verdict)))
 		fmt.Fprintf(w, "      %s\n", s.Dim(someNames(m.Who, width-6)))
 	}
 	if more := len(shared) - summaryRows; more > 0 {
-		fmt.Fprintf(w, "    and %s\n", Plural(more, "smaller group"))
+		fmt.Fprintf(w, "    and %s\n", human.Count(more, "smaller group"))
 	}
 	if alone > 0 {
-		fmt.Fprintf(w, "    and %s that nobody else made\n", Plural(alone, "mistake"))
+		fmt.Fprintf(w, "    and %s that nobody else made\n", human.Count(alone, "mistake"))
 	}
 }
 
-// someNames lists as many names as fit in a width, and counts the rest.
 func someNames(names []string, width int) string {
-	room := width - len(fmt.Sprintf(" and %d more", len(names)))
-	var shown []string
-	for _, name := range names {
-		name = Clip(SafeLine(name), max(room, 20))
-		if len(shown) > 0 && Width(strings.Join(append(shown, name), ", ")) > room {
-			return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-len(shown))
-		}
-		shown = append(shown, name)
-	}
-	return strings.Join(shown, ", ")
+	list, rest := fitNames(names, ", ", " and %d more", width)
+	return list + rest
 }

@@ -14,14 +14,19 @@ func ran(r *judge.Result) bool {
 	return slices.ContainsFunc(r.Cases, func(c judge.CaseResult) bool { return c.Verdict != judge.SKIP })
 }
 
-func casesPassed(r *judge.Result) int {
+// countCases counts the cases whose verdict passes a test.
+func countCases(r *judge.Result, test func(judge.Verdict) bool) int {
 	n := 0
 	for i := range r.Cases {
-		if r.Cases[i].Verdict == judge.AC {
+		if test(r.Cases[i].Verdict) {
 			n++
 		}
 	}
 	return n
+}
+
+func casesPassed(r *judge.Result) int {
+	return countCases(r, func(v judge.Verdict) bool { return v == judge.AC })
 }
 
 // subscoresOf returns the parts and groups, named as in "part 1" and "group small".
@@ -47,70 +52,63 @@ func headline(r *judge.Result) string {
 	// Compilers and interpreters often say where they were before what went wrong.
 	i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.ToLower(line), "error") })
 	line := []rune(strings.TrimSpace(lines[max(i, 0)]))
-	const longest = 200
-	if len(line) > longest {
-		return string(line[:longest]) + "..."
+	const maxRunes = 200
+	if len(line) > maxRunes {
+		return string(line[:maxRunes]) + "..."
 	}
 	return string(line)
 }
 
-// shownFields returns a Detail's texts in reading order, without the empty ones.
-func shownFields(d *judge.Detail) []judge.Field {
-	if d == nil {
-		return nil
-	}
-	fields := append(slices.Clone(d.Input),
-		judge.Field{Name: "expected", Text: d.Expected}, judge.Field{Name: "got", Text: d.Got},
-		judge.Field{Name: "printed", Text: d.Printed}, judge.Field{Name: "stderr", Text: d.Stderr},
-		judge.Field{Name: "transcript", Text: d.Transcript})
-	return slices.DeleteFunc(fields, func(f judge.Field) bool { return f.Text == "" })
+// shownFields is detailFields without the empty ones.
+func shownFields(d *judge.Detail) []field {
+	return slices.DeleteFunc(detailFields(d), func(f field) bool { return f.Text == "" })
 }
 
 // fieldsText lays fields out as safe text, each beside its name.
-func fieldsText(fields []judge.Field, indent string) string {
-	width := 0
-	for _, f := range fields {
-		width = max(width, Width(SafeLine(f.Name)))
-	}
+func fieldsText(fields []field, indent string) string {
+	width := widest(fields, func(f field) string { return f.Name })
 	var b strings.Builder
 	for _, f := range fields {
 		name := SafeLine(f.Name)
 		for line := range strings.SplitSeq(Safe(strings.TrimSuffix(f.Text, "\n")), "\n") {
-			b.WriteString(indent + PadRight(name, width+2) + line + "\n")
+			b.WriteString(indent + padRight(name, width+2) + line + "\n")
 			name = ""
 		}
 	}
 	return b.String()
 }
 
-// verdictNames spells the verdicts out, in the order in which they are listed.
-var verdictNames = []struct {
-	Verdict judge.Verdict
-	Name    string
-}{
-	{judge.AC, "accepted"}, {judge.WA, "wrong answer"}, {judge.TLE, "time limit exceeded"},
-	{judge.MLE, "memory limit exceeded"}, {judge.OLE, "output limit exceeded"}, {judge.RE, "run-time error"},
-	{judge.CE, "compile error"}, {judge.JE, "judge error"}, {judge.SKIP, "not run"},
-}
+// verdictOrder is the order in which verdicts are listed.
+var verdictOrder = []judge.Verdict{judge.AC, judge.WA, judge.TLE, judge.MLE, judge.OLE, judge.RE, judge.CE, judge.JE, judge.SKIP}
 
-func spelledOut(v judge.Verdict) string {
-	for _, known := range verdictNames {
-		if known.Verdict == v {
-			return known.Name
-		}
-	}
-	return string(v)
+func verdictName(v judge.Verdict) string { return cmp.Or(verdictNames[v], string(v)) }
+
+var verdictNames = map[judge.Verdict]string{
+	judge.AC: "accepted", judge.WA: "wrong answer", judge.TLE: "time limit exceeded",
+	judge.MLE: "memory limit exceeded", judge.OLE: "output limit exceeded", judge.RE: "run-time error",
+	judge.CE: "compile error", judge.JE: "judge error", judge.SKIP: "not run",
 }
 
 type verdictCounts map[judge.Verdict]int
 
+func countVerdicts(results []judge.Result) verdictCounts {
+	counts := verdictCounts{}
+	for i := range results {
+		counts[results[i].Verdict]++
+	}
+	return counts
+}
+
+// Seen lists the verdicts that occur.
+func (counts verdictCounts) Seen() []judge.Verdict {
+	return slices.DeleteFunc(slices.Clone(verdictOrder), func(v judge.Verdict) bool { return counts[v] == 0 })
+}
+
 // String lists the counts as in "58 WA, 4 TLE".
 func (counts verdictCounts) String() string {
 	var list []string
-	for _, v := range verdictNames {
-		if n := counts[v.Verdict]; n > 0 {
-			list = append(list, strconv.Itoa(n)+" "+string(v.Verdict))
-		}
+	for _, v := range counts.Seen() {
+		list = append(list, strconv.Itoa(counts[v])+" "+string(v))
 	}
 	return strings.Join(list, ", ")
 }
@@ -186,13 +184,7 @@ func sharedMistakes(results []judge.Result) (shared []sharedMistake, alone int) 
 		}
 		if _, ok := index[r.Mistake]; !ok {
 			index[r.Mistake] = len(shared)
-			m := sharedMistake{First: firstFailure(r)}
-			for _, c := range r.Cases {
-				if isFailure(c.Verdict) {
-					m.Failed++
-				}
-			}
-			shared = append(shared, m)
+			shared = append(shared, sharedMistake{First: firstFailure(r), Failed: countCases(r, isFailure)})
 		}
 		m := &shared[index[r.Mistake]]
 		m.Who = append(m.Who, who[i])

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -27,31 +28,25 @@ func CSV(w io.Writer, r *Report) error {
 	for _, name := range subscores {
 		header = append(header, csvText(name))
 	}
-	rows := [][]string{append(header, "message")}
-	for i := range r.Results {
-		rows = append(rows, csvRow(&r.Results[i], subscores))
+	_, err := fmt.Fprintln(w, strings.Join(append(header, "message"), ","))
+	for i := 0; i < len(r.Results) && err == nil; i++ {
+		_, err = fmt.Fprintln(w, strings.Join(csvRow(&r.Results[i], subscores), ","))
 	}
-	var b strings.Builder
-	for _, row := range rows {
-		b.WriteString(strings.Join(row, ",") + "\n")
-	}
-	_, err := io.WriteString(w, b.String())
 	return err
 }
 
 // CSVFile is CSV for a file that a spreadsheet will open. Excel takes a file for
-// UTF-8 only if it starts with a byte order mark, which trips up scripts; so there
+// UTF-8 only if it starts with a byte order mark, which breaks scripts; so there
 // is one only here, and only when some text needs it.
 func CSVFile(w io.Writer, r *Report) error {
 	var b bytes.Buffer
 	if err := CSV(&b, r); err != nil {
 		return err
 	}
-	mark := ""
 	if utf8.RuneCount(b.Bytes()) != b.Len() {
-		mark = "\uFEFF"
+		io.WriteString(w, "\uFEFF")
 	}
-	_, err := io.Copy(w, io.MultiReader(strings.NewReader(mark), &b))
+	_, err := b.WriteTo(w)
 	return err
 }
 

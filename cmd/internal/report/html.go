@@ -25,14 +25,7 @@ var (
 // HTML writes one page that needs nothing else. Its policy lets the browser run
 // that page's own script and style, by their hashes, and load nothing.
 func HTML(w io.Writer, r *Report) error {
-	page, err := template.New("page").Funcs(template.FuncMap{
-		"line": SafeLine, "text": Safe, "plural": Plural, "millis": millis, "bytes": Bytes,
-		"score": scoreOrDash, "spelled": spelledOut, "join": strings.Join,
-		"decimal": func(x float64) string { return decimal(x, 2) },
-		"kib":     func(n int64) string { return Bytes(n << 10) },
-		"mark":    htmlMark,
-		"fields":  shownFields,
-	}).Parse(htmlTemplate)
+	page, err := template.New("page").Funcs(templateFuncs).Parse(htmlTemplate)
 	if err != nil {
 		return err
 	}
@@ -69,35 +62,28 @@ type htmlSection struct {
 	// Columns are the cases that were selected.
 	Columns  []judge.CaseResult
 	Rows     []htmlRow
-	Verdicts []htmlCount
+	Verdicts verdictCounts
 	Scores   *scorePlot
 	Times    *timePlot
 	Hardest  []hardCase
 	Mistakes []sharedMistake
 }
 
-type htmlCount struct {
-	Verdict judge.Verdict
-	Count   int
-}
-
 type htmlRow struct {
 	*judge.Result
-	Ran       bool
 	CPUMillis float64
 	MemoryKiB int64
 	// Note says how the verdict compares with that of the submission's folder.
 	Note string
 	// Cells has an element for each of the section's Columns.
-	Cells     []judge.CaseResult
-	Subscores []judge.Subscore
+	Cells []judge.CaseResult
 	// Shown are the cases that have a Detail, and Others the remaining failures.
 	Shown, Others []judge.CaseResult
 }
 
 // HasDetails says that there is more to show than the row.
 func (r htmlRow) HasDetails() bool {
-	return r.Message != "" || len(r.Subscores)+len(r.Shown)+len(r.Others) > 0
+	return r.Message != "" || len(r.Parts)+len(r.Groups)+len(r.Shown)+len(r.Others) > 0
 }
 
 // Span is the number of columns in the section's table.
@@ -105,17 +91,10 @@ func (s htmlSection) Span() int { return 6 + len(s.Columns) }
 
 func htmlSectionOf(id string, p Problem, results []judge.Result) htmlSection {
 	const listed = 8
-	s := htmlSection{Problem: p, ID: id, Scores: plotScores(results), Times: plotTimes(results)}
-	counts := verdictCounts{}
+	s := htmlSection{Problem: p, ID: id, Verdicts: countVerdicts(results), Scores: plotScores(results), Times: plotTimes(results)}
 	for i := range results {
-		counts[results[i].Verdict]++
 		if len(results[i].Cases) > len(s.Columns) {
 			s.Columns = results[i].Cases
-		}
-	}
-	for _, v := range verdictNames {
-		if counts[v.Verdict] > 0 {
-			s.Verdicts = append(s.Verdicts, htmlCount{v.Verdict, counts[v.Verdict]})
 		}
 	}
 	for i := range results {
@@ -130,7 +109,7 @@ func htmlSectionOf(id string, p Problem, results []judge.Result) htmlSection {
 }
 
 func htmlRowOf(r *judge.Result, columns int) htmlRow {
-	row := htmlRow{Result: r, Ran: ran(r), Cells: slices.Clone(r.Cases), Subscores: subscoresOf(r)}
+	row := htmlRow{Result: r, Cells: slices.Clone(r.Cases)}
 	row.CPUMillis, row.MemoryKiB = peak(r.Cases)
 	for len(row.Cells) < columns {
 		row.Cells = append(row.Cells, judge.CaseResult{Verdict: judge.SKIP})
@@ -151,13 +130,9 @@ func htmlRowOf(r *judge.Result, columns int) htmlRow {
 	return row
 }
 
-// htmlMark is a case's sign in the grid, so that colour never stands alone.
+// htmlMark is a case's sign in the grid, so that colour is never the only signal.
 func htmlMark(v judge.Verdict) string {
-	switch v {
-	case judge.AC:
-		return "·"
-	case judge.SKIP, "":
-		return "–"
-	}
-	return string(v[:1])
+	return htmlMarks.Replace(string(markOf(v)))
 }
+
+var htmlMarks = strings.NewReplacer(string(markPassed), "·", string(markSkipped), "–", string(markPending), "–")

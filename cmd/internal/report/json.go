@@ -1,12 +1,11 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/gavel/gavel/judge"
 )
@@ -17,28 +16,18 @@ const JSONFormat = 1
 // JSON writes the report with one result a line, and never holds more than one
 // of them as text.
 func JSON(w io.Writer, r *Report) error {
-	w = SafeJSON(w)
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	fmt.Fprintf(&b, `{"format":%d,"sandbox":%q,"results":[`, JSONFormat, r.Sandbox)
-	for i, result := range r.Results {
-		if i > 0 {
-			b.WriteByte(',')
-		}
-		b.WriteByte('\n')
+	fmt.Fprintf(w, `{"format":%d,"sandbox":%q,"results":[`, JSONFormat, r.Sandbox)
+	separator := "\n"
+	for _, result := range r.Results {
 		if result.Cases == nil {
 			result.Cases = []judge.CaseResult{}
 		}
-		if err := encoder.Encode(&result); err != nil {
+		if err := encodeJSON(w, separator, &result, ""); err != nil {
 			return err
 		}
-		b.Truncate(b.Len() - len("\n"))
-		if _, err := b.WriteTo(w); err != nil {
-			return err
-		}
+		separator = ",\n"
 	}
-	b.WriteString("\n]")
+	io.WriteString(w, "\n]")
 	notes := map[string][]string{}
 	for _, p := range r.Problems {
 		if len(p.Notes) > 0 {
@@ -46,45 +35,37 @@ func JSON(w io.Writer, r *Report) error {
 		}
 	}
 	if len(notes) > 0 {
-		b.WriteString(`,"notes":`)
-		if err := encoder.Encode(notes); err != nil {
+		if err := encodeJSON(w, `,"notes":`, notes, ""); err != nil {
 			return err
 		}
 	}
-	b.WriteString("}\n")
-	_, err := b.WriteTo(w)
+	_, err := io.WriteString(w, "}\n")
 	return err
 }
 
-// SafeJSON returns a writer for a json.Encoder that also escapes the characters
-// which JSON allows and a terminal would obey. They decode as before.
-func SafeJSON(w io.Writer) io.Writer { return safeJSON{w} }
+// WriteJSON writes a small report, indented.
+func WriteJSON(w io.Writer, v any) error {
+	defer io.WriteString(w, "\n")
+	return encodeJSON(w, "", v, "  ")
+}
 
-type safeJSON struct{ w io.Writer }
+// encodeJSON writes v after a prefix. It also escapes the control characters that
+// JSON allows in a string and a terminal would obey. They decode as before.
+func encodeJSON(w io.Writer, prefix string, v any, indent string) error {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	if err := encoder.Encode(v); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, prefix+escape(strings.TrimSuffix(b.String(), "\n"), "\n", jsonEscape))
+	return err
+}
 
-func (s safeJSON) Write(p []byte) (int, error) {
-	var escaped []byte
-	copied := 0
-	for i := 0; i < len(p); i++ {
-		if p[i] < 0x7f {
-			continue
-		}
-		r, size := utf8.DecodeRune(p[i:])
-		if steers(r) {
-			escaped = append(escaped, p[copied:i]...)
-			for _, unit := range utf16.AppendRune(nil, r) {
-				escaped = fmt.Appendf(escaped, `\u%04x`, unit)
-			}
-			copied = i + size
-		}
-		i += size - 1
+func jsonEscape(char string) (escaped string) {
+	for _, unit := range utf16.Encode([]rune(char)) {
+		escaped += fmt.Sprintf(`\u%04x`, unit)
 	}
-	rest := p[copied:]
-	if escaped != nil {
-		rest = append(escaped, rest...)
-	}
-	if _, err := s.w.Write(rest); err != nil {
-		return 0, err
-	}
-	return len(p), nil
+	return escaped
 }

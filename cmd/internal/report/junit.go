@@ -117,7 +117,7 @@ func junitSuiteOf(r *judge.Result, sandbox string) junitSuite {
 
 func junitCaseOf(c *judge.CaseResult, text string, asExpected bool) junitCase {
 	test := junitCase{Name: SafeLine(c.Name), Time: decimal(c.CPUMillis/1000, 3)}
-	message := SafeLine(cmp.Or(c.Message, spelledOut(c.Verdict)))
+	message := SafeLine(cmp.Or(c.Message, verdictName(c.Verdict)))
 	switch note := (&junitNote{Message: message, Type: string(c.Verdict), Text: text}); {
 	case c.Verdict == judge.SKIP:
 		test.Skipped = &junitNote{Message: message}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -20,16 +21,16 @@ func (s *Stream) View(style Style, height int) []string {
 	room := height - len(footer)
 	// Headings take lines too, so fewer rows than that may fit.
 	for n := room; n > 0; n-- {
-		if lines := s.viewRows(style, s.worthShowing(n)); len(lines) <= room {
+		if lines := s.viewRows(style, s.visibleRows(n)); len(lines) <= room {
 			return append(lines, footer...)
 		}
 	}
 	return footer
 }
 
-// worthShowing picks at most n rows, in order: those under way, then the latest
+// visibleRows picks at most n rows, in order: those under way, then the latest
 // that are done, then the next in line.
-func (s *Stream) worthShowing(n int) []*row {
+func (s *Stream) visibleRows(n int) []*row {
 	var running, done, queued []int
 	for i := s.written; i < len(s.rows); i++ {
 		switch r := s.rows[i]; {
@@ -54,12 +55,12 @@ func (s *Stream) worthShowing(n int) []*row {
 func (s *Stream) viewRows(style Style, rows []*row) []string {
 	var lines []string
 	var above *row
-	if s.w != nil {
+	if s.w != io.Discard {
 		above = s.before(s.written)
 	}
 	for _, r := range rows {
 		l := r.table.layout(style)
-		if l.excess() > 0 {
+		if l.overflow() > 0 {
 			return nil // too narrow a screen for anything but the progress
 		}
 		lines = append(append(lines, l.headings(above, r)...), l.row(r))
@@ -73,7 +74,7 @@ func (s *Stream) progress(style Style) string {
 	text := fmt.Sprintf("%d/%d cases · %d/%d submissions · %d s",
 		s.judged, s.cases, s.finished, len(s.rows), int(time.Since(s.began).Seconds()))
 	if len(rowIndent)+barWidth+len(gap)+Width(text) >= style.Width {
-		return style.Dim(Clip(rowIndent+text, style.Width-1))
+		return style.Dim(clip(rowIndent+text, style.Width-1))
 	}
 	filled := barWidth * min(s.judged, s.cases) / max(s.cases, 1)
 	return rowIndent + strings.Repeat("━", filled) + style.Dim(strings.Repeat("─", barWidth-filled)+gap+text)

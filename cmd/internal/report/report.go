@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"time"
 
 	"github.com/gavel/gavel/judge"
@@ -29,10 +30,7 @@ type Problem struct {
 
 // ResultsOf returns the results on one problem.
 func (r *Report) ResultsOf(slug string) []judge.Result {
-	start := 0
-	for start < len(r.Results) && r.Results[start].Problem != slug {
-		start++
-	}
+	start := max(0, slices.IndexFunc(r.Results, func(result judge.Result) bool { return result.Problem == slug }))
 	end := start
 	for end < len(r.Results) && r.Results[end].Problem == slug {
 		end++

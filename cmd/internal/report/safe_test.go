@@ -36,7 +36,7 @@ func FuzzSafeAndWrap(f *testing.F) {
 		if !utf8.ValidString(line) || strings.ContainsFunc(line, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
 			t.Fatalf("SafeLine(%q) = %q", raw, line)
 		}
-		if pieces := wrap(line, narrowest); strings.Join(pieces, "") != line {
+		if pieces := wrap(line, minWrapWidth); strings.Join(pieces, "") != line {
 			t.Fatalf("wrap(%q) = %q", line, pieces)
 		}
 	})

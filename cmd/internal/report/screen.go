@@ -86,7 +86,7 @@ func (s *Screen) Show(view View) {
 // Status shows one line of progress as the view.
 func (s *Screen) Status(text string) {
 	s.Show(func(style Style, _ int) []string {
-		return []string{style.Dim(Clip("  "+SafeLine(text), style.Width-1))}
+		return []string{style.Dim(clip("  "+SafeLine(text), style.Width-1))}
 	})
 }
 

@@ -112,7 +112,7 @@ func bestScore(results []*judge.Result, slug string) *float64 {
 	for _, score := range parts {
 		sum += score
 	}
-	// Each part's score is rounded, so their sum may beat the whole by a hair.
+	// Each part's score is rounded, so their sum may be slightly above the total.
 	if best != nil && sum > *best+0.01*float64(len(parts)) {
 		return &sum
 	}
@@ -133,26 +133,23 @@ func standings(w io.Writer, s Style, r *Report) {
 	if rows == nil {
 		return
 	}
-	const nameColumn, widestName = 1, 32
+	const nameColumn, maxNameWidth = 1, 32
 	table := [][]string{{"#", "submitter"}}
 	for _, p := range r.Problems {
-		table[0] = append(table[0], Clip(SafeLine(p.Slug), widestName))
+		table[0] = append(table[0], clip(SafeLine(p.Slug), maxNameWidth))
 	}
 	table[0] = append(table[0], "total")
 	for _, row := range rows {
-		cells := []string{strconv.Itoa(row.Rank), Clip(SafeLine(row.Name), widestName)}
+		cells := []string{strconv.Itoa(row.Rank), clip(SafeLine(row.Name), maxNameWidth)}
 		for _, score := range append(row.Scores, &row.Total) {
 			cells = append(cells, scoreOrDash(score))
 		}
 		table = append(table, cells)
 	}
 	for column := range table[0] {
-		width, pad := 0, PadLeft
+		width, pad := widest(table, func(cells []string) string { return cells[column] }), padLeft
 		if column == nameColumn {
-			pad = PadRight
-		}
-		for _, cells := range table {
-			width = max(width, Width(cells[column]))
+			pad = padRight
 		}
 		for _, cells := range table {
 			cells[column] = pad(cells[column], width)

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"fmt"
+
 	"github.com/fatih/color"
 	"github.com/mattn/go-runewidth"
 )
@@ -35,11 +37,36 @@ var columns = &runewidth.Condition{StrictEmojiNeutral: true}
 // Width returns the number of columns that uncoloured text takes.
 func Width(text string) int { return columns.StringWidth(text) }
 
-// PadRight fills uncoloured text with spaces up to a width in columns.
-func PadRight(text string, width int) string { return columns.FillRight(text, width) }
+// padRight fills uncoloured text with spaces up to a width in columns.
+func padRight(text string, width int) string { return columns.FillRight(text, width) }
 
-// PadLeft is PadRight for text that is aligned to the right.
-func PadLeft(text string, width int) string { return columns.FillLeft(text, width) }
+// padLeft is padRight for text that is aligned to the right.
+func padLeft(text string, width int) string { return columns.FillLeft(text, width) }
 
-// Clip shortens uncoloured text to a width in columns, ending it with "…".
-func Clip(text string, width int) string { return columns.Truncate(text, max(width, 1), "…") }
+// clip shortens uncoloured text to a width in columns, ending it with "…".
+func clip(text string, width int) string { return columns.Truncate(text, max(width, 1), "…") }
+
+// widest returns the width of the longest of the items' names, once made safe.
+func widest[T any](items []T, name func(T) string) int {
+	width := 0
+	for _, item := range items {
+		width = max(width, Width(SafeLine(name(item))))
+	}
+	return width
+}
+
+// fitNames joins as many names as fit in a width, and at least one. It counts the
+// rest in the format more, and leaves room for that.
+func fitNames(names []string, separator, more string, width int) (list, rest string) {
+	width -= len(fmt.Sprintf(more, len(names)))
+	for i, name := range names {
+		if i == 0 {
+			list = clip(SafeLine(name), max(width, minNameWidth))
+		} else if longer := list + separator + SafeLine(name); Width(longer) <= width {
+			list = longer
+		} else {
+			return list, fmt.Sprintf(more, len(names)-i)
+		}
+	}
+	return list, ""
+}

@@ -54,12 +54,12 @@ type row struct {
 	judged int
 }
 
-// NewStream returns a stream for one call of Grade on the given problems. With a
-// nil w it serves for its View alone.
+// NewStream returns a stream for one call of Grade on the given problems. Where w
+// is io.Discard only its View is of use.
 func NewStream(w io.Writer, problems []Problem, options TextOptions) *Stream {
 	s := &Stream{w: w, options: options, tables: map[string]*table{}, began: time.Now()}
 	for _, p := range problems {
-		s.tables[p.Slug] = &table{problem: p, told: map[string]string{}}
+		s.tables[p.Slug] = &table{problem: p, shown: map[string]string{}}
 	}
 	return s
 }
@@ -83,7 +83,7 @@ func (s *Stream) Event(e judge.Event) {
 		s.judged += len(r.marks) - r.judged
 		s.finished++
 		r.result, r.done, r.marks = e.Result, true, r.marks[:0]
-		if score := e.Result.Score; score != nil { // an unbounded one has no width to foresee
+		if score := e.Result.Score; score != nil { // an unbounded score's width is not known in advance
 			r.table.scoreWidth = max(r.table.scoreWidth, len(scoreText(*score, e.Result.MaxScore)))
 		}
 		for i := range e.Result.Cases {
@@ -128,7 +128,7 @@ func (s *Stream) End(r *Report) error {
 func (s *Stream) writeReady() {
 	var b bytes.Buffer
 	for ; s.written < len(s.rows) && s.rows[s.written].done; s.written++ {
-		if s.w != nil {
+		if s.w != io.Discard {
 			s.writeRow(&b, s.before(s.written), s.rows[s.written])
 		}
 	}
@@ -149,7 +149,7 @@ func (s *Stream) writeRow(b *bytes.Buffer, above, r *row) {
 	for _, line := range append(l.headings(above, r), l.row(r)) {
 		b.WriteString(line + "\n")
 	}
-	r.written, t.headed = true, l.rowShape
+	r.written, t.writtenShape = true, l.rowShape
 	class := t.isClass()
 	e := explainer{page: page{w: b, s: style, indent: blockIndent, full: s.options.Verbose}, table: t}
 	e.explain(r.result, class && r.result.Folder == "" && !s.options.Verbose)
@@ -164,7 +164,7 @@ func (s *Stream) writeRow(b *bytes.Buffer, above, r *row) {
 }
 
 func (s *Stream) flush(b *bytes.Buffer) {
-	if s.w != nil && s.err == nil && b.Len() > 0 {
+	if s.err == nil && b.Len() > 0 {
 		_, s.err = b.WriteTo(s.w)
 	}
 }

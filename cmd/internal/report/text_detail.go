@@ -3,15 +3,14 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge"
 )
 
-// shape says how a long text is shortened.
-type shape struct {
+// cut says how a long text is shortened.
+type cut struct {
 	// head and tail are the lines kept at each end. With neither, all are kept.
 	head, tail int
 	// clip cuts long lines off, so that the columns of a grid stay in place.
@@ -21,68 +20,61 @@ type shape struct {
 }
 
 var (
-	inputShape    = shape{head: 8, clip: true}
-	compilerShape = shape{head: 12, collapse: true}
+	inputCut    = cut{head: 8, clip: true}
+	compilerCut = cut{head: 12, collapse: true}
 	// The cause of a crash is at the start or the end of a trace, by language.
-	traceShape = shape{head: 5, tail: 7, collapse: true}
+	traceCut = cut{head: 5, tail: 7, collapse: true}
 	// An answer comes already clipped around its first difference.
-	answerShape = shape{}
+	answerCut = cut{}
 )
 
-// longestPipedInput bounds a line of input where no terminal does.
-const longestPipedInput = 200
+// maxPipedInput bounds a line of input where there is no terminal.
+const maxPipedInput = 200
 
-// WriteDetail writes a run's input, answers and other output beside their names,
-// shortening nothing.
-func WriteDetail(w io.Writer, s Style, indent string, d *judge.Detail) {
-	page{w: w, s: s, indent: indent, full: true}.detail(d)
-}
-
+// field is a named text, and how to shorten it.
 type field struct {
-	judge.Field
-	shape shape
+	Name, Text string
+	cut        cut
 }
 
-func (p page) detail(d *judge.Detail) {
+// detailFields returns a Detail's texts in reading order. Empty ones are left out,
+// except an empty output beside the answer.
+func detailFields(d *judge.Detail) []field {
 	if d == nil {
-		return
+		return nil
 	}
 	var fields []field
-	add := func(name, text string, s shape) {
-		fields = append(fields, field{judge.Field{Name: name, Text: text}, s})
-	}
 	for _, f := range d.Input {
-		add(f.Name, f.Text, inputShape)
+		fields = append(fields, field{f.Name, f.Text, inputCut})
 	}
+	if d.Expected != "" {
+		fields = append(fields, field{"expected", d.Expected, answerCut})
+	}
+	if d.Expected != "" || d.Got != "" {
+		fields = append(fields, field{"got", d.Got, answerCut})
+	}
+	others := []field{{"printed", d.Printed, traceCut}, {"transcript", d.Transcript, traceCut}, {"stderr", d.Stderr, traceCut}}
+	return append(fields, slices.DeleteFunc(others, func(f field) bool { return f.Text == "" })...)
+}
+
+// detail writes a run's input, answers and other output beside their names.
+func (p page) detail(d *judge.Detail) {
 	pair := -1
-	switch {
-	case d.Expected == "" && d.Got != "":
-		add("got", d.Got, answerShape)
-	case d.Expected != "":
-		pair = len(fields)
-		add("expected", d.Expected, answerShape)
-		add("got", d.Got, answerShape)
+	if d.Expected != "" {
+		pair = len(d.Input)
 	}
-	for _, f := range []judge.Field{{Name: "printed", Text: d.Printed}, {Name: "transcript", Text: d.Transcript}, {Name: "stderr", Text: d.Stderr}} {
-		if f.Text != "" {
-			add(f.Name, f.Text, traceShape)
-		}
-	}
-	p.fields(fields, pair)
+	p.fields(detailFields(d), pair)
 }
 
 // fields writes texts beside their names. The two from index pair on, if that is
 // not negative, have their first difference coloured.
 func (p page) fields(fields []field, pair int) {
-	width := 0
-	for _, f := range fields {
-		width = max(width, Width(SafeLine(f.Name))+len(gap))
-	}
+	width := widest(fields, func(f field) string { return f.Name }) + len(gap)
 	inner := p
-	inner.indent += PadRight("", width)
+	inner.indent += padRight("", width)
 	texts := make([][]string, len(fields))
 	for i, f := range fields {
-		texts[i] = inner.shape(f.Text, f.shape)
+		texts[i] = inner.fit(f.Text, f.cut)
 	}
 	if pair >= 0 {
 		p.markDifference(texts[pair], texts[pair+1])
@@ -92,8 +84,8 @@ func (p page) fields(fields []field, pair int) {
 			lines = []string{p.s.Dim("(nothing)")}
 		}
 		name := SafeLine(fields[i].Name)
-		p.lines([]string{p.s.Dim(name) + PadRight("", width-Width(name)) + lines[0]})
-		inner.lines(lines[1:])
+		p.lines(p.s.Dim(name) + padRight("", width-Width(name)) + lines[0])
+		inner.lines(lines[1:]...)
 	}
 }
 
@@ -111,8 +103,8 @@ func (p page) markDifference(want, got []string) {
 	}
 }
 
-// shape turns raw text into safe lines that fit the page.
-func (p page) shape(text string, s shape) []string {
+// fit turns raw text into safe lines that fit the page.
+func (p page) fit(text string, s cut) []string {
 	lines := safeLines(text)
 	if s.collapse {
 		lines = collapseRepeats(lines)
@@ -120,7 +112,7 @@ func (p page) shape(text string, s shape) []string {
 	var fitted []string
 	for _, line := range lines {
 		if s.clip && !p.full {
-			fitted = append(fitted, Clip(line, cmp.Or(p.room(), longestPipedInput)))
+			fitted = append(fitted, clip(line, cmp.Or(p.room(), maxPipedInput)))
 		} else {
 			fitted = append(fitted, wrap(line, p.room())...)
 		}

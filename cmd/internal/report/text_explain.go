@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,11 +18,11 @@ type explainer struct {
 	table *table
 }
 
-// explain says why a submission got its verdict. When brief, it tells only what
-// the submitter is not to blame for.
+// explain says why a submission got its verdict. When brief, it does so only for
+// judge errors and entries that were not graded.
 func (e explainer) explain(r *judge.Result, brief bool) {
 	switch outcome := OutcomeOf(r); {
-	case outcome == Skipped: // told once for all, at the end
+	case outcome == Skipped: // each reason is listed once, at the end
 	case outcome == NotGraded:
 		e.prose(r.Message, e.s.Dim)
 	case outcome == JudgeError:
@@ -67,11 +68,11 @@ func (e explainer) message(r *judge.Result) {
 	// Warnings must not push the first error out of sight.
 	lines := strings.SplitAfter(text, "\n")
 	first := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "error") })
-	if !e.full && r.Verdict == judge.CE && first > compilerShape.head/2 {
-		e.lines([]string{e.omitted(first)})
+	if !e.full && r.Verdict == judge.CE && first > compilerCut.head/2 {
+		e.lines(e.omitted(first))
 		text = strings.Join(lines[first:], "")
 	}
-	e.lines(e.shape(text, compilerShape))
+	e.lines(e.fit(text, compilerCut)...)
 }
 
 // failure shows the first failing case, unless another submission's was the same.
@@ -81,7 +82,7 @@ func (e explainer) failure(r *judge.Result) {
 	if c != nil && r.Verdict != judge.CE {
 		key += fmt.Sprintf("\x00%q", []any{c.Name, c.Verdict, c.Message, shownFields(c.Detail)})
 	}
-	if other, ok := e.table.told[key]; ok && key != "" {
+	if other, ok := e.table.shown[key]; ok && key != "" {
 		if c == nil || r.Verdict == judge.CE {
 			e.prose("the same message as "+SafeLine(other), e.s.Dim)
 		} else {
@@ -89,7 +90,7 @@ func (e explainer) failure(r *judge.Result) {
 		}
 		return
 	}
-	e.table.told[key] = r.Submission
+	e.table.shown[key] = r.Submission
 	if c == nil || r.Verdict == judge.CE || c.Message != r.Message {
 		e.message(r)
 	}
@@ -109,11 +110,11 @@ func (e explainer) failedCase(r *judge.Result, c *judge.CaseResult) {
 		return
 	}
 	d := shownDetail(c)
-	// A long input is worth its lines once.
+	// A long input is shown only once.
 	key := "input\x00" + c.Name
-	if other, ok := e.table.told[key]; !ok {
-		e.table.told[key] = r.Submission
-	} else if strings.Count(fieldsText(d.Input, ""), "\n") > 3 {
+	if other, ok := e.table.shown[key]; !ok {
+		e.table.shown[key] = r.Submission
+	} else if strings.Count(fieldsText(detailFields(&judge.Detail{Input: d.Input}), ""), "\n") > 3 {
 		d.Input = []judge.Field{{Name: "input", Text: "(as above, for " + other + ")"}}
 	}
 	e.detail(d)
@@ -122,10 +123,7 @@ func (e explainer) failedCase(r *judge.Result, c *judge.CaseResult) {
 // shownDetail is a copy of the case's detail, without the answer where the run
 // ended before it gave one.
 func shownDetail(c *judge.CaseResult) *judge.Detail {
-	var d judge.Detail
-	if c.Detail != nil {
-		d = *c.Detail
-	}
+	d := *cmp.Or(c.Detail, &judge.Detail{})
 	if c.Verdict != judge.WA && d.Got == "" {
 		d.Expected = ""
 	}
@@ -148,16 +146,16 @@ func (e explainer) everyCase(r *judge.Result) {
 	inner.indent += "    "
 	for i := range r.Cases {
 		c := &r.Cases[i]
-		usage := PadLeft(millis(c.CPUMillis), timeWidth) + gap + PadLeft(Bytes(c.MemoryKiB<<10), memoryWidth)
+		usage := padLeft(millis(c.CPUMillis), timeWidth) + gap + padLeft(Bytes(c.MemoryKiB<<10), memoryWidth)
 		if c.Verdict == judge.SKIP {
-			usage = PadLeft("", len(usage))
+			usage = padLeft("", len(usage))
 		}
 		cached := ""
 		if c.Cached {
 			cached = gap + "cached"
 		}
-		e.lines([]string{e.s.Verdict(c.Verdict) + PadLeft("", len("SKIP ")-len(c.Verdict)) + e.s.Dim(usage) +
-			gap + e.s.Bold(SafeLine(c.Name)) + e.s.Dim(cached)})
+		e.lines(e.s.Verdict(c.Verdict) + padLeft("", len("SKIP ")-len(c.Verdict)) + e.s.Dim(usage) +
+			gap + e.s.Bold(SafeLine(c.Name)) + e.s.Dim(cached))
 		inner.caseMessage(c)
 		inner.detail(shownDetail(c))
 	}

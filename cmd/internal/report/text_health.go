@@ -44,8 +44,8 @@ const (
 	Untested = "untested" // installed, but there is no sandbox to test it in
 )
 
-// WriteHealth writes the text report of gavel doctor.
-func WriteHealth(w io.Writer, s Style, h *Health) {
+// WriteText writes the text report.
+func (h *Health) WriteText(w io.Writer, s Style) {
 	fmt.Fprintf(w, "gavel %s\n\n%s\n", SafeLine(h.Version), s.Bold("Sandbox"))
 	writeLevels(w, s, h)
 	fmt.Fprintf(w, "\n%s\n", s.Bold("Languages"))
@@ -64,10 +64,7 @@ func WriteHealth(w io.Writer, s Style, h *Health) {
 }
 
 func writeLevels(w io.Writer, s Style, h *Health) {
-	width := 0
-	for _, l := range h.Levels {
-		width = max(width, len(l.Name))
-	}
+	width := widest(h.Levels, func(l Level) string { return l.Name })
 	block := page{w: w, s: s, indent: blockIndent}
 	stronger := true // than the level in force
 	for _, l := range h.Levels {
@@ -80,7 +77,7 @@ func writeLevels(w io.Writer, s Style, h *Health) {
 		case l.Available:
 			status = "available"
 		}
-		fmt.Fprintf(w, "  %s  %s\n", PadRight(l.Name, width), status)
+		fmt.Fprintf(w, "  %s  %s\n", padRight(l.Name, width), status)
 		if l.Name == h.Sandbox || !l.Available {
 			block.prose(l.Reason, s.Dim)
 		}
@@ -91,18 +88,16 @@ func writeLevels(w io.Writer, s Style, h *Health) {
 }
 
 func writeLanguages(w io.Writer, s Style, languages []LanguageHealth) {
-	idWidth, statusWidth := 0, 0
-	for _, l := range languages {
-		idWidth, statusWidth = max(idWidth, Width(SafeLine(l.ID))), max(statusWidth, len(l.Status))
-	}
-	tones := map[string]func(string) string{Works: s.Good, Broken: s.Bad, Missing: s.Warn, Untested: s.Warn}
+	idWidth := widest(languages, func(l LanguageHealth) string { return l.ID })
+	statusWidth := widest(languages, func(l LanguageHealth) string { return l.Status })
+	paints := map[string]func(string) string{Works: s.Good, Broken: s.Bad, Missing: s.Warn, Untested: s.Warn}
 	block := page{w: w, s: s, indent: blockIndent}
 	for _, l := range languages {
 		version := SafeLine(l.Version)
 		if s.Width > 0 {
-			version = Clip(version, s.Width-idWidth-statusWidth-7)
+			version = clip(version, s.Width-idWidth-statusWidth-7)
 		}
-		line := PadRight(SafeLine(l.ID), idWidth) + gap + tones[l.Status](l.Status) + PadRight("", statusWidth-len(l.Status)) + gap + version
+		line := padRight(SafeLine(l.ID), idWidth) + gap + paints[l.Status](l.Status) + padRight("", statusWidth-len(l.Status)) + gap + version
 		fmt.Fprintln(w, rowIndent+strings.TrimRight(line, " "))
 		block.prose(l.Message, nil)
 	}

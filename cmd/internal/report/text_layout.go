@@ -13,30 +13,30 @@ const (
 	timeWidth    = len("2.00 s")
 	memoryWidth  = len("256 MiB")
 	asExpected   = "as expected"
-	// Names and grids are squeezed no further than this, however narrow the screen.
-	leastName = 12
-	leastGrid = 5
-	// A pipe has no width, but a row of thousands of marks is of no use to anyone.
-	longestPipedGrid = 100
-	longestPipedName = 60
+	// Names and grids are never narrower than this, however narrow the screen.
+	minNameWidth = 12
+	minGridWidth = 5
+	// A pipe has no width, but a row of thousands of marks cannot be read.
+	maxPipedGrid = 100
+	maxPipedName = 60
 )
 
-// table is the rows of one problem, and the widths that they call for.
+// table is the rows of one problem, and the widths that they need.
 type table struct {
 	problem Problem
 	rows    []*row
-	// told maps each failure that has been shown to the submission that had it.
-	told map[string]string
+	// shown maps each failure that has been shown to the submission that had it.
+	shown map[string]string
 
-	// headed is the shape of the rows that have been written.
-	headed rowShape
+	// writtenShape is the shape of the rows that have been written.
+	writtenShape rowShape
 
 	cases, scoreWidth int
 	// nameWidth is for whole names, and leafWidth for names under their folder.
 	nameWidth, leafWidth int
 	hasNotes             bool
-	// unsorted counts the submissions that are in no verdict's folder.
-	unsorted int
+	// outsideFolders counts the submissions that are in no verdict's folder.
+	outsideFolders int
 }
 
 func (t *table) add(r *row) {
@@ -47,12 +47,12 @@ func (t *table) add(r *row) {
 	t.scoreWidth = max(t.scoreWidth, len("100"), scoreWidth(r.result.MaxScore))
 	t.hasNotes = t.hasNotes || shouldFail(r.result)
 	if r.result.Folder == "" {
-		t.unsorted++
+		t.outsideFolders++
 	}
 }
 
 // isClass says that there are too many submissions to explain each failure.
-func (t *table) isClass() bool { return t.unsorted >= 12 }
+func (t *table) isClass() bool { return t.outsideFolders >= 12 }
 
 func shouldFail(r *judge.Result) bool { return r.Folder != "" && r.Folder != "accepted" }
 
@@ -73,7 +73,7 @@ type layout struct {
 	name       int
 }
 
-// rowShape is what a table's headings say of its rows.
+// rowShape is the part of a layout that the table's headings describe.
 type rowShape struct {
 	// byFolder moves folders out of the names and into headings.
 	byFolder bool
@@ -87,38 +87,38 @@ type rowShape struct {
 func (t *table) layout(s Style) layout {
 	l := layout{table: t, s: s, withMemory: true, name: t.nameWidth, rowShape: rowShape{perMark: 1}}
 	if s.Width == 0 {
-		l.name = min(l.name, longestPipedName)
-		l.perMark = max(1, ceilDiv(t.cases, longestPipedGrid))
+		l.name = min(l.name, maxPipedName)
+		l.perMark = max(1, ceilDiv(t.cases, maxPipedGrid))
 		return l
 	}
-	if l.excess() > 0 && t.leafWidth < t.nameWidth {
+	if l.overflow() > 0 && t.leafWidth < t.nameWidth {
 		l.byFolder, l.name = true, t.leafWidth
 	}
-	if l.excess() > 0 {
+	if l.overflow() > 0 {
 		l.withMemory = false
 	}
-	l.squeezeName(s.Width * 2 / 5)
-	if excess := l.excess(); excess > 0 {
-		l.perMark = max(1, ceilDiv(t.cases, max(t.cases-excess, leastGrid)))
+	l.shrinkName(s.Width * 2 / 5)
+	if overflow := l.overflow(); overflow > 0 {
+		l.perMark = max(1, ceilDiv(t.cases, max(t.cases-overflow, minGridWidth)))
 	}
 	// A coarser grid may have left room to spare.
 	if l.name = t.nameWidth; l.byFolder {
 		l.name = t.leafWidth
 	}
-	l.squeezeName(leastName)
-	l.withMemory = l.withMemory || l.excess()+len(gap)+memoryWidth <= 0
+	l.shrinkName(minNameWidth)
+	l.withMemory = l.withMemory || l.overflow()+len(gap)+memoryWidth <= 0
 	return l
 }
 
-func (l *layout) squeezeName(least int) {
-	l.name = min(l.name, max(least, l.name-l.excess()))
+func (l *layout) shrinkName(minWidth int) {
+	l.name = min(l.name, max(minWidth, l.name-l.overflow()))
 }
 
 func (l layout) gridWidth() int { return ceilDiv(l.cases, l.perMark) }
 
-// excess is by how much the longest row is too wide. The last column stays empty,
+// overflow is by how much the longest row is too wide. The last column stays empty,
 // since terminals differ on when writing to it wraps.
-func (l layout) excess() int {
+func (l layout) overflow() int {
 	width := len(rowIndent) + l.name + len(gap) + l.gridWidth() + len(gap) +
 		verdictWidth + 1 + l.scoreWidth + len(gap) + timeWidth + len(cachedMark)
 	if l.withMemory {
@@ -139,5 +139,5 @@ func clipMiddle(name string, width int) string {
 		return name
 	}
 	tail := columns.TruncateLeft(name, total-width/3, "")
-	return Clip(name, width-Width(tail)) + tail
+	return clip(name, width-Width(tail)) + tail
 }

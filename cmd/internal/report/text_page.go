@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// narrowest is the least room that text is wrapped to.
-const narrowest = 20
+// minWrapWidth is the least room that text is wrapped to.
+const minWrapWidth = 20
 
 // page writes indented text. It wraps on a terminal, and leaves lines whole in
 // a pipe, where they may be searched.
@@ -18,33 +18,28 @@ type page struct {
 	full bool
 }
 
-// WriteProse writes raw text safely, indented, and wrapped on a terminal.
-func WriteProse(w io.Writer, s Style, indent, text string) {
-	page{w: w, s: s, indent: indent}.prose(text, nil)
-}
-
 // room is the width left for text, or 0 where there is no limit.
 func (p page) room() int {
 	if p.s.Width == 0 {
 		return 0
 	}
-	return max(p.s.Width-1-len(p.indent), narrowest)
+	return max(p.s.Width-1-len(p.indent), minWrapWidth)
 }
 
-func (p page) lines(lines []string) {
+func (p page) lines(lines ...string) {
 	for _, line := range lines {
 		io.WriteString(p.w, strings.TrimRight(p.indent+line, " ")+"\n")
 	}
 }
 
-// prose writes raw text, in a tone unless that is nil.
-func (p page) prose(text string, tone func(string) string) {
+// prose writes raw text, coloured by paint unless that is nil.
+func (p page) prose(text string, paint func(string) string) {
 	for _, line := range safeLines(text) {
 		for _, piece := range wrap(line, p.room()) {
-			if tone != nil {
-				piece = tone(strings.TrimRight(piece, " "))
+			if paint != nil {
+				piece = paint(strings.TrimRight(piece, " "))
 			}
-			p.lines([]string{piece})
+			p.lines(piece)
 		}
 	}
 }
@@ -68,7 +63,7 @@ func (p page) list(items []item) {
 			lines[len(lines)-1] += p.s.Dim(between) + it.painted
 		}
 	}
-	p.lines(lines)
+	p.lines(lines...)
 }
 
 // safeLines splits raw text into lines that are safe and can be measured.

@@ -5,11 +5,12 @@ import (
 	"io"
 	"strings"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
 
-// mostAdded is how many new answers are shown. Every changed one is.
-const mostAdded = 20
+// maxAdded is how many new answers are shown. Every changed one is.
+const maxAdded = 20
 
 // RegenOptions adjust WriteRegenerated.
 type RegenOptions struct {
@@ -32,18 +33,18 @@ func WriteRegenerated(w io.Writer, s Style, slug string, r judge.Regenerated, op
 	added := 0
 	for _, c := range r.Changes {
 		if c.Kind == "added" {
-			if added++; added > mostAdded && !options.Verbose {
+			if added++; added > maxAdded && !options.Verbose {
 				continue
 			}
 		}
 		writeChange(block, c)
 	}
-	if added > mostAdded && !options.Verbose {
-		fmt.Fprintf(w, "  %s\n", s.Dim(fmt.Sprintf("… %d more added; -v shows them", added-mostAdded)))
+	if added > maxAdded && !options.Verbose {
+		fmt.Fprintf(w, "  %s\n", s.Dim(fmt.Sprintf("… %d more added; -v shows them", added-maxAdded)))
 	}
 }
 
-func answer(name, text string) field { return field{judge.Field{Name: name, Text: text}, answerShape} }
+func answer(name, text string) field { return field{name, text, answerCut} }
 
 // writeChange uses one line where the answers are short.
 func writeChange(block page, c judge.Change) {
@@ -58,7 +59,7 @@ func writeChange(block page, c judge.Change) {
 	for _, f := range fields {
 		texts = append(texts, strings.TrimSuffix(f.Text, "\n"))
 	}
-	kind, name, short := PadRight(c.Kind, len("changed")), SafeLine(c.Case), strings.Join(texts, " → ")
+	kind, name, short := padRight(c.Kind, len("changed")), SafeLine(c.Case), strings.Join(texts, " → ")
 	heading := rowIndent + block.s.Warn(kind) + gap + name
 	if c.Kind == "added" {
 		heading = rowIndent + block.s.Good(kind) + gap + name
@@ -69,29 +70,27 @@ func writeChange(block page, c judge.Change) {
 	}
 	fmt.Fprintln(block.w, heading)
 	if pair < 0 {
-		fields[0].shape = inputShape
+		fields[0].cut = inputCut
 	}
 	block.fields(fields, pair)
 }
 
 func regenStatus(s Style, r judge.Regenerated, check bool) string {
-	cases := Plural(r.Cases, "case")
+	cases := human.Count(r.Cases, "case")
 	if len(r.Conflicts) > 0 {
 		return s.Bad(fmt.Sprintf("the reference disagrees with expect in %d of %s", len(r.Conflicts), cases)) + "; nothing written"
 	}
 	if !r.Differs {
 		return cases + ", " + s.Good("up to date")
 	}
+	byKind := map[string]int{}
+	for _, c := range r.Changes {
+		byKind[c.Kind]++
+	}
 	var counts []string
 	for _, kind := range []string{"added", "changed", "input changed", "removed"} {
-		n := 0
-		for _, c := range r.Changes {
-			if c.Kind == kind {
-				n++
-			}
-		}
-		if n > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", n, kind))
+		if byKind[kind] > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", byKind[kind], kind))
 		}
 	}
 	if len(counts) == 0 {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -32,10 +33,10 @@ func markOf(v judge.Verdict) byte {
 }
 
 // headings returns the lines that come between a row and the one above it. They
-// start afresh where a resize has changed the shape of the rows.
+// are repeated where a resize has changed the shape of the rows.
 func (l layout) headings(above, r *row) []string {
 	var lines []string
-	if above == nil || above.table != r.table || above.written && l.headed != l.rowShape {
+	if above == nil || above.table != r.table || above.written && l.writtenShape != l.rowShape {
 		if above != nil {
 			lines = append(lines, "")
 		}
@@ -43,7 +44,7 @@ func (l layout) headings(above, r *row) []string {
 		above = nil
 	}
 	if folder := r.result.Folder; l.byFolder && folder != "" && (above == nil || above.result.Folder != folder) {
-		lines = append(lines, rowIndent+l.s.Dim(Clip(SafeLine(folder)+"/", l.s.Width-3)))
+		lines = append(lines, rowIndent+l.s.Dim(clip(SafeLine(folder)+"/", l.s.Width-3)))
 	}
 	return lines
 }
@@ -66,7 +67,7 @@ func (l layout) otherTimes() []string {
 
 func (l layout) title() []string {
 	p := l.problem
-	facts := []string{Plural(l.cases, "case")}
+	facts := []string{human.Count(l.cases, "case")}
 	if l.cases < len(p.Cases) {
 		facts[0] = fmt.Sprintf("%d of %d cases", l.cases, len(p.Cases))
 	}
@@ -74,10 +75,7 @@ func (l layout) title() []string {
 		facts[0] += fmt.Sprintf(", %d to a mark", l.perMark)
 	}
 	facts = append(facts, p.Limits.Time.String(), Bytes(p.Limits.Memory))
-	slug, title, limits := SafeLine(p.Slug), "", strings.Join(facts, " · ")
-	if p.Title != "" && p.Title != p.Slug {
-		title = gap + SafeLine(p.Title)
-	}
+	slug, title, limits := SafeLine(p.Slug), titleAfter(p.Slug, p.Title), strings.Join(facts, " · ")
 	var notes []string
 	for _, note := range append(l.otherTimes(), p.Notes...) {
 		for _, piece := range wrap(SafeLine(note), page{s: l.s}.room()) {
@@ -85,14 +83,22 @@ func (l layout) title() []string {
 		}
 	}
 	if room := l.s.Width - 1; room > 0 && Width(slug+title+"   "+limits) > room {
-		slug = Clip(slug, room)
-		if room -= Width(slug); room < leastName {
+		slug = clip(slug, room)
+		if room -= Width(slug); room < minNameWidth {
 			title = ""
 		}
-		title = Clip(title, room)
-		return append([]string{l.s.Bold(slug) + title, l.s.Dim(Clip(limits, l.s.Width-1))}, notes...)
+		title = clip(title, room)
+		return append([]string{l.s.Bold(slug) + title, l.s.Dim(clip(limits, l.s.Width-1))}, notes...)
 	}
 	return append([]string{l.s.Bold(slug) + title + "   " + l.s.Dim(limits)}, notes...)
+}
+
+// titleAfter is the text that follows a slug in a heading.
+func titleAfter(slug, title string) string {
+	if title == "" || title == slug {
+		return ""
+	}
+	return gap + SafeLine(title)
 }
 
 func (l layout) row(r *row) string {
@@ -106,29 +112,29 @@ func (l layout) row(r *row) string {
 	if !r.done && !r.started {
 		return rowIndent + l.s.Dim(name)
 	}
-	name = rowIndent + PadRight(name, l.name) + gap
+	name = rowIndent + padRight(name, l.name) + gap
 	switch {
 	case !r.done && r.judged == 0:
 		return name + l.s.Dim("building…")
 	case !r.done:
-		return name + l.grid(r.marks, l.toneOfFailure(r.result))
+		return name + l.grid(r.marks, l.failureColor(r.result))
 	case OutcomeOf(r.result) == NotGraded:
 		return l.s.Dim(name + "not graded")
 	}
-	tone := l.s.toneOf(r.result)
-	return name + l.grid(r.marks, tone) + gap + l.outcome(r.result, tone)
+	paint := l.s.colorOf(r.result)
+	return name + l.grid(r.marks, paint) + gap + l.outcome(r.result, paint)
 }
 
-// toneOfFailure colours failures before it is known what they add up to.
-func (l layout) toneOfFailure(r *judge.Result) func(string) string {
+// failureColor colours failures while the submission's verdict is not yet known.
+func (l layout) failureColor(r *judge.Result) func(string) string {
 	if shouldFail(r) {
 		return l.s.Warn
 	}
 	return l.s.Bad
 }
 
-// toneOf is green for whatever was expected, failures included.
-func (s Style) toneOf(r *judge.Result) func(string) string {
+// colorOf is green for whatever was expected, failures included.
+func (s Style) colorOf(r *judge.Result) func(string) string {
 	switch OutcomeOf(r) {
 	case Accepted, FailedAsExpected:
 		return s.Good
@@ -176,12 +182,12 @@ func worstMark(marks []byte) byte {
 	return worst
 }
 
-func (l layout) outcome(r *judge.Result, tone func(string) string) string {
-	verdict := tone(string(r.Verdict))
+func (l layout) outcome(r *judge.Result, paint func(string) string) string {
+	verdict := paint(string(r.Verdict))
 	if r.Score == nil {
 		return verdict
 	}
-	line := verdict + PadLeft(scoreText(*r.Score, r.MaxScore), l.scoreWidth+1+verdictWidth-len(r.Verdict))
+	line := verdict + padLeft(scoreText(*r.Score, r.MaxScore), l.scoreWidth+1+verdictWidth-len(r.Verdict))
 	var cpu, memory, cached string
 	if ran(r) && r.Verdict != judge.CE {
 		cpuMillis, memoryKiB := peak(r.Cases)
@@ -190,9 +196,9 @@ func (l layout) outcome(r *judge.Result, tone func(string) string) string {
 	if slices.ContainsFunc(r.Cases, func(c judge.CaseResult) bool { return c.Cached }) {
 		cached = cachedMark
 	}
-	usage := gap + PadLeft(cpu, timeWidth) + PadRight(cached, len(cachedMark))
+	usage := gap + padLeft(cpu, timeWidth) + padRight(cached, len(cachedMark))
 	if l.withMemory {
-		usage += " " + PadLeft(memory, memoryWidth)
+		usage += " " + padLeft(memory, memoryWidth)
 	}
 	switch {
 	case OutcomeOf(r) == FailedAsExpected:

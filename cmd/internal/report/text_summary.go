@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -14,7 +15,7 @@ func WriteSummary(w io.Writer, s Style, r *Report) {
 	tally := Count(r.Results)
 	kinds := [len(tally)]struct {
 		words string
-		tone  func(string) string
+		paint func(string) string
 	}{
 		Accepted:         {"accepted", s.Good},
 		FailedAsExpected: {"failed as expected", s.Good},
@@ -24,7 +25,7 @@ func WriteSummary(w io.Writer, s Style, r *Report) {
 		NotGraded:        {"not graded", s.Dim},
 	}
 	var items []item
-	lead, left := Plural(len(r.Results), "submission")+": ", len(r.Results)
+	lead, left := human.Count(len(r.Results), "submission")+": ", len(r.Results)
 	for outcome, n := range tally {
 		if n == 0 {
 			continue
@@ -33,7 +34,7 @@ func WriteSummary(w io.Writer, s Style, r *Report) {
 		if left -= n; left == 0 {
 			comma = ""
 		}
-		items, lead = append(items, item{lead + count + comma, lead + kinds[outcome].tone(count) + comma}), ""
+		items, lead = append(items, item{lead + count + comma, lead + kinds[outcome].paint(count) + comma}), ""
 	}
 	for _, fact := range []string{cachedCases(r.Results), fmt.Sprintf("%.1f s", r.Elapsed.Seconds()), "sandbox: " + r.Sandbox} {
 		if fact != "" {
@@ -47,20 +48,17 @@ func WriteSummary(w io.Writer, s Style, r *Report) {
 func cachedCases(results []judge.Result) string {
 	cached, judged := 0, 0
 	for i := range results {
-		for k := range results[i].Cases {
-			c := &results[i].Cases[k]
+		for _, c := range results[i].Cases {
 			if c.Cached {
 				cached++
 			}
-			if c.Verdict != judge.SKIP {
-				judged++
-			}
 		}
+		judged += countCases(&results[i], func(v judge.Verdict) bool { return v != judge.SKIP })
 	}
 	if cached == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s%d of %s cached", cachedMark, cached, Plural(judged, "case"))
+	return fmt.Sprintf("%s%d of %s cached", cachedMark, cached, human.Count(judged, "case"))
 }
 
 // writeSkipped gives each reason for skipping once, however many it applies to.
@@ -84,7 +82,7 @@ func writeSkipped(w io.Writer, s Style, results []judge.Result) {
 
 // writeRecap names the failures of a report so long that they have scrolled away.
 func writeRecap(w io.Writer, s Style, r *Report) {
-	const screenful, most = 20, 10
+	const screenful, maxListed = 20, 10
 	failed := slices.DeleteFunc(slices.Clone(r.Results), func(r judge.Result) bool {
 		return OutcomeOf(&r) != Failed && OutcomeOf(&r) != JudgeError
 	})
@@ -92,11 +90,11 @@ func writeRecap(w io.Writer, s Style, r *Report) {
 		return
 	}
 	fmt.Fprintln(w, s.Bold("Not as expected"))
-	for _, f := range failed[:min(len(failed), most)] {
-		fmt.Fprintf(w, "  %s %s  %s\n", s.Bad(PadRight(string(f.Verdict), verdictWidth)), SafeLine(f.Problem), SafeLine(f.Submission))
+	for _, f := range failed[:min(len(failed), maxListed)] {
+		fmt.Fprintf(w, "  %s %s  %s\n", s.Bad(padRight(string(f.Verdict), verdictWidth)), SafeLine(f.Problem), SafeLine(f.Submission))
 	}
-	if len(failed) > most {
-		fmt.Fprintf(w, "  and %d more\n", len(failed)-most)
+	if len(failed) > maxListed {
+		fmt.Fprintf(w, "  and %d more\n", len(failed)-maxListed)
 	}
 	fmt.Fprintln(w)
 }

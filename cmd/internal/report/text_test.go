@@ -206,9 +206,10 @@ func TestWarningsDoNotHideTheError(t *testing.T) {
 
 func TestHealthWithoutASandbox(t *testing.T) {
 	var b bytes.Buffer
-	WriteHealth(&b, Style{Width: 80}, &Health{Version: "v1.0.0", Error: "no sandbox is available",
+	h := &Health{Version: "v1.0.0", Error: "no sandbox is available",
 		Levels:    []Level{{Name: "namespaces", Reason: "user namespaces are denied", Hint: "allow them"}, {Name: "off", Available: true}},
-		Languages: []LanguageHealth{{ID: "go", Status: Untested, Version: "1.26"}, {ID: "rust", Status: Missing, Message: "install rustc"}}})
+		Languages: []LanguageHealth{{ID: "go", Status: Untested, Version: "1.26"}, {ID: "rust", Status: Missing, Message: "install rustc"}}}
+	h.WriteText(&b, Style{Width: 80})
 	golden(t, "text/health", b.String())
 }
 

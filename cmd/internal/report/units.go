@@ -4,15 +4,9 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-)
 
-// Plural counts things whose plural ends in s: "1 case", "2 cases".
-func Plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}
+	"github.com/gavel/gavel/internal/human"
+)
 
 // Bytes shows a size in the largest unit that it fills, to two or three digits.
 func Bytes(n int64) string {
@@ -46,3 +40,6 @@ func decimal(x float64, places int) string {
 	scale := math.Pow10(places)
 	return strconv.FormatFloat(math.Round(x*scale)/scale, 'f', -1, 64)
 }
+
+// Plural is human.Count.
+var Plural = human.Count

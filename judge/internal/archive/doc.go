@@ -1,8 +1,8 @@
-// Package archive reads zips that nobody has vouched for.
+// Package archive reads zips that are not trusted.
 //
 // [List] gives a zip's entries under clean relative names without unpacking
 // anything. An entry that cannot be used is still listed, with the reason, so that
-// one bad file need not cost the rest. [Unzip] is for a zip that is wanted whole: it
+// one bad file does not stop the rest from being read. [Unzip] is for a zip that is wanted whole: it
 // writes every entry below one folder, or fails.
 //
 // An entry never yields more bytes than its Size, so sizes can be checked before

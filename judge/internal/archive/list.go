@@ -76,8 +76,8 @@ func describe(f *zip.File) Entry {
 	return e
 }
 
-// refuseClashes refuses every file whose name another entry has too, since there
-// is no telling which one was meant.
+// refuseClashes refuses every file whose name another entry has too, since it
+// is not known which one was meant.
 func refuseClashes(entries []Entry) {
 	files, folders := map[string]int{}, map[string]bool{}
 	for _, e := range entries {

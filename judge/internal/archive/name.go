@@ -19,8 +19,8 @@ const (
 	maxNameBytes = 255
 )
 
-// storedName returns an entry's name as UTF-8. The format's flag for UTF-8 is no
-// guide, as macOS writes UTF-8 without it.
+// storedName returns an entry's name as UTF-8. The format's flag for UTF-8 is not
+// reliable, as macOS writes UTF-8 without it.
 func storedName(f *zip.File) string {
 	if name, ok := unicodePath(f); ok {
 		return name

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
@@ -39,7 +40,7 @@ func Unzip(file, dir string, limits Limits) error {
 	}
 	entries, err := List(f, info.Size(), limits.Entries)
 	if err == nil {
-		err = admit(entries, limits.Bytes)
+		err = checkEntries(entries, limits.Bytes)
 	}
 	if err != nil {
 		return &spec.Fault{Where: file, What: err.Error(), Hint: "make the zip again, or give the unpacked folder"}
@@ -52,14 +53,14 @@ func Unzip(file, dir string, limits Limits) error {
 	return unpacker{file, root}.unpack(entries)
 }
 
-func admit(entries []Entry, maxBytes int64) error {
+func checkEntries(entries []Entry, maxBytes int64) error {
 	var total int64
 	for _, e := range entries {
 		if e.Refused != "" {
 			return fmt.Errorf("%s %s", e.Name, e.Refused)
 		}
 		if total += e.Size; total > maxBytes {
-			return fmt.Errorf("unpacks to more than the limit of %d MiB", maxBytes>>20)
+			return fmt.Errorf("unpacks to more than the limit of %s", human.Bytes(maxBytes))
 		}
 	}
 	return nil

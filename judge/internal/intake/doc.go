@@ -3,6 +3,6 @@
 //
 // Folders and zips are read through one kind of entry, and nothing is unpacked to
 // disk. What is wrong with one submission is that submission's NotGraded, and never
-// costs the rest of a class their grades. Only a path that cannot be read at all, or
+// stops the others from being graded. Only a path that cannot be read at all, or
 // an upload past a limit on the whole, is an error: a *spec.Fault.
 package intake

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/archive"
 )
 
@@ -41,8 +42,8 @@ func (e *entry) isZip() bool {
 
 func (e *entry) holdsEntries() bool { return e.folder || e.isZip() }
 
-// tidy makes a name on disk the same as that name in a zip.
-func tidy(name string) string {
+// normalizeName makes a name on disk the same as that name in a zip.
+func normalizeName(name string) string {
 	return norm.NFC.String(strings.ToValidUTF8(name, "\uFFFD"))
 }
 
@@ -66,17 +67,17 @@ func entryAt(path string) (*entry, error) {
 		return nil, err
 	}
 	e := diskEntry(target, info)
-	// Even a link that is followed must not pass answers.toml off as a program, whose
-	// compile error would quote it.
+	// A link named like a program must not lead to answers.toml, which the compile
+	// error would then quote.
 	if !e.folder && !strings.EqualFold(filepath.Ext(path), filepath.Ext(target)) {
 		e.refused = "is a link to a file of another kind"
 	}
-	e.name = tidy(filepath.Base(path))
+	e.name = normalizeName(filepath.Base(path))
 	return e, nil
 }
 
 func diskEntry(path string, info fs.FileInfo) *entry {
-	e := &entry{name: tidy(info.Name()), folder: info.IsDir(), size: info.Size(), path: path}
+	e := &entry{name: normalizeName(info.Name()), folder: info.IsDir(), size: info.Size(), path: path}
 	if e.link = info.Mode()&fs.ModeSymlink != 0; e.link {
 		e.refused = "is a link that leads outside, or nowhere"
 	} else if !e.folder && !info.Mode().IsRegular() {
@@ -170,7 +171,7 @@ func (r *reader) listAll(e *entry) ([]*entry, error) {
 		if info, err := d.Info(); err == nil {
 			entries = append(entries, diskEntry(child, info))
 		} else if !errors.Is(err, fs.ErrNotExist) { // an editor's file may be gone already
-			entries = append(entries, &entry{name: tidy(d.Name()), refused: reason(err)})
+			entries = append(entries, &entry{name: normalizeName(d.Name()), refused: reason(err)})
 		}
 	}
 	return entries, err
@@ -178,7 +179,7 @@ func (r *reader) listAll(e *entry) ([]*entry, error) {
 
 func (r *reader) listZip(e *entry) ([]*entry, error) {
 	if e.size > r.limit.zipped {
-		return nil, fmt.Errorf("is a zip of more than %d MiB", r.limit.zipped>>20)
+		return nil, fmt.Errorf("is a zip of more than %s", human.Bytes(r.limit.zipped))
 	}
 	r.zipped += e.size
 	data, err := e.content()

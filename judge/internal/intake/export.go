@@ -11,7 +11,7 @@ type exportedEntry struct {
 func (r *reader) addExported(entries []exportedEntry, at place) {
 	var prefixes []string
 	groups := map[string][]exportedEntry{}
-	firstID, namesakes := map[string]string{}, map[string]bool{}
+	firstID, sharedName := map[string]string{}, map[string]bool{}
 	for _, e := range entries {
 		if groups[e.prefix] == nil {
 			prefixes = append(prefixes, e.prefix)
@@ -20,7 +20,7 @@ func (r *reader) addExported(entries []exportedEntry, at place) {
 		if id, seen := firstID[e.student]; !seen {
 			firstID[e.student] = e.id
 		} else if id != e.id {
-			namesakes[e.student] = true
+			sharedName[e.student] = true
 		}
 	}
 	for _, prefix := range prefixes {
@@ -29,7 +29,7 @@ func (r *reader) addExported(entries []exportedEntry, at place) {
 		}
 		group := groups[prefix]
 		student := group[0].student
-		if namesakes[student] {
+		if sharedName[student] {
 			student += "_" + group[0].id
 		}
 		r.addStudent(student, group, at)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
@@ -16,7 +17,7 @@ import (
 func (r *reader) add(s Submission, e *entry, at place) {
 	s.Folder = at.folder
 	if at.plain {
-		s.Submitter = "" // an example of a verdict is nobody's entry in the standings
+		s.Submitter = "" // submissions in verdict folders have no place in the standings
 	}
 	if !e.holdsEntries() && !r.isProgram(e) {
 		r.refuse(s, cmp.Or(e.refused, whyNoProgram(e.name)))
@@ -104,7 +105,7 @@ func (g *gatherer) files(e *entry) ([]spec.File, error) {
 
 func holds(name, why string) error { return fmt.Errorf("holds %s, which %s", name, why) }
 
-// walk lists the files in and below entries. A zip gives way to what it holds.
+// walk lists the files in and below entries. A zip is replaced by its contents.
 func (g *gatherer) walk(entries []*entry, dir string, zips int) ([]member, error) {
 	var members []member
 	for _, e := range entries {
@@ -116,7 +117,7 @@ func (g *gatherer) walk(entries []*entry, dir string, zips int) ([]member, error
 		case g.entries-g.entriesBefore > g.limit.entries:
 			return nil, fmt.Errorf("has more than %d files and folders", g.limit.entries)
 		case g.zipped-g.zippedBefore > g.limit.zipped:
-			return nil, fmt.Errorf("holds more than %d MiB of zips", g.limit.zipped>>20)
+			return nil, fmt.Errorf("holds more than %s of zips", human.Bytes(g.limit.zipped))
 		case e.refused != "" && g.isProgram(e):
 			return nil, holds(name, e.refused)
 		case e.refused != "":
@@ -197,7 +198,7 @@ func (g *gatherer) check(members []member) error {
 	}
 	if total > g.limit.bytes {
 		largest := slices.MaxFunc(members, func(a, b member) int { return cmp.Compare(a.size, b.size) })
-		return fmt.Errorf("is over the limit of %d MiB; its largest file is %s", g.limit.bytes>>20, largest.as)
+		return fmt.Errorf("is over the limit of %s; its largest file is %s", human.Bytes(g.limit.bytes), largest.as)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
@@ -40,7 +41,7 @@ type limits struct {
 	allBytes, allZipped     int64
 }
 
-var standard = limits{
+var defaultLimits = limits{
 	files: 1000, entries: 20_000, bytes: 16 << 20, zipped: 256 << 20,
 	submissions: 50_000, allEntries: 1_000_000, allBytes: 512 << 20, allZipped: 4 << 30,
 }
@@ -57,7 +58,7 @@ type reader struct {
 
 // Read returns the submissions at the paths: path by path, and by name within each.
 func Read(paths []string, o Options) ([]Submission, error) {
-	return (&reader{Options: o, limit: standard}).read(paths)
+	return (&reader{Options: o, limit: defaultLimits}).read(paths)
 }
 
 func (r *reader) read(paths []string) ([]Submission, error) {
@@ -83,9 +84,9 @@ func (r *reader) overLimit() string {
 	case r.entries > r.limit.allEntries:
 		return fmt.Sprintf("are more than %d files and folders", r.limit.allEntries)
 	case r.bytes > r.limit.allBytes:
-		return fmt.Sprintf("is more than %d MiB of submissions", r.limit.allBytes>>20)
+		return fmt.Sprintf("is more than %s of submissions", human.Bytes(r.limit.allBytes))
 	case r.zipped > r.limit.allZipped:
-		return fmt.Sprintf("is more than %d MiB of zips inside", r.limit.allZipped>>20)
+		return fmt.Sprintf("is more than %s of zips inside", human.Bytes(r.limit.allZipped))
 	}
 	return ""
 }
@@ -105,7 +106,7 @@ func pathNames(paths []string) []string {
 		if uses[names[i]] > 1 {
 			names[i] = filepath.Clean(path)
 		}
-		names[i] = tidy(names[i])
+		names[i] = normalizeName(names[i])
 	}
 	return names
 }

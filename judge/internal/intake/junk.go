@@ -14,7 +14,7 @@ var (
 	junkExtensions = []string{".class", ".pyc", ".o", ".gch", ".swp", ".swo", ".bak", ".orig", ".tmp", ".iml"}
 	junkPrefixes   = []string{"._", ".#", "~$"}
 	// A tool that fills a folder leaves one of these in it, whatever the folder is called.
-	toolMarks = []string{"pyvenv.cfg", "cmakecache.txt", "cachedir.tag"}
+	toolFiles = []string{"pyvenv.cfg", "cmakecache.txt", "cachedir.tag"}
 
 	// No program needs these, and a write-up must not push its program past the size limit.
 	documentExtensions = []string{".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".xls", ".xlsx",
@@ -39,9 +39,9 @@ func (r *reader) isJunk(e *entry) bool {
 
 var errToolFolder = errors.New("is a virtual environment or a build folder")
 
-// isToolFolder spares a folder with sources of its own, as after "python -m venv .".
+// isToolFolder is false for a folder that also has sources, as after "python -m venv .".
 func (r *reader) isToolFolder(entries []*entry) bool {
-	marked := slices.ContainsFunc(entries, func(e *entry) bool { return slices.Contains(toolMarks, strings.ToLower(e.name)) })
+	marked := slices.ContainsFunc(entries, func(e *entry) bool { return slices.Contains(toolFiles, strings.ToLower(e.name)) })
 	return marked && !slices.ContainsFunc(entries, r.isProgram)
 }
 

@@ -107,7 +107,7 @@ func TestALargeClassIsOpenedBesideAFewOtherEntries(t *testing.T) {
 	} {
 		files := named(c.beside...)
 		for _, folder := range c.folders {
-			for i := range fewestForCertain {
+			for i := range minCertainClass {
 				files.with(fmt.Sprintf("%s/s%d/a.py", folder, i), "")
 			}
 		}
@@ -173,7 +173,7 @@ func FuzzExportedName(f *testing.F) {
 		f.Add(name, false)
 	}
 	f.Fuzz(func(t *testing.T, name string, folder bool) {
-		name = tidy(strings.ReplaceAll(name, "/", ""))
+		name = normalizeName(strings.ReplaceAll(name, "/", ""))
 		x, ok := parseExported(&entry{name: name, folder: folder})
 		if !ok {
 			return

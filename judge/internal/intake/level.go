@@ -86,9 +86,9 @@ func (r *reader) readVerdictFolder(e *entry, at place) {
 // the instructor's, who may put a course system's export next to anything.
 func (r *reader) wrappers(entries []*entry, at place) map[*entry][]*entry {
 	candidates := r.candidates(entries)
-	// So few are no class: they are its sections, or the class and the starter code.
-	const mostBesideClass = 4
-	few := len(candidates) <= mostBesideClass
+	// So few entries may be a class's sections, or the class and the starter code.
+	const maxBesideClass = 4
+	few := len(candidates) <= maxBesideClass
 	wrapped, large := map[*entry][]*entry{}, map[*entry][]*entry{}
 	for _, e := range candidates {
 		if r.overLimit() != "" {
@@ -98,7 +98,7 @@ func (r *reader) wrappers(entries []*entry, at place) map[*entry][]*entry {
 		if e.holdsEntries() {
 			inner, _ = r.list(e) // reading it as a submission will report the error
 		}
-		if few && len(r.candidates(inner)) >= fewestForCertain && !slices.ContainsFunc(inner, marksProgram) {
+		if few && len(r.candidates(inner)) >= minCertainClass && !slices.ContainsFunc(inner, isProjectFile) {
 			large[e] = inner
 		}
 		alone := len(candidates) == 1 && (!at.own || e.isZip())
@@ -130,22 +130,22 @@ func isExport(entries []*entry) bool {
 	return 2*named > len(entries)
 }
 
-// These names, in lower case, give away the top folder of one program.
+// These names, in lower case, mark the top folder of one program.
 var (
 	programStems = []string{"main", "__main__", "solution", "src", "makefile"}
 	programFiles = []string{"go.mod", "cargo.toml", "package.json", "cmakelists.txt", "pom.xml"}
 )
 
-// fewestForCertain is more programs and folders than one student puts side by side.
-const fewestForCertain = 20
+// minCertainClass is more programs and folders than one student puts side by side.
+const minCertainClass = 20
 
 // isClass tells a lone folder of submissions from the lone folder of one student.
 func (r *reader) isClass(entries []*entry, depth int) bool {
 	candidates := r.candidates(entries)
 	switch {
-	case isExport(entries) || len(candidates) >= fewestForCertain:
+	case isExport(entries) || len(candidates) >= minCertainClass:
 		return true
-	case slices.ContainsFunc(entries, marksProgram):
+	case slices.ContainsFunc(entries, isProjectFile):
 		return false
 	case len(candidates) == 1 && candidates[0].holdsEntries() && depth < maxWrapping:
 		inner, _ := r.list(candidates[0])
@@ -154,7 +154,7 @@ func (r *reader) isClass(entries []*entry, depth int) bool {
 	return len(candidates) > 1
 }
 
-func marksProgram(e *entry) bool {
+func isProjectFile(e *entry) bool {
 	name := strings.ToLower(e.name)
 	return slices.Contains(programFiles, name) || hasExtension(name, []string{".h", ".hpp"}) ||
 		slices.Contains(programStems, strings.TrimSuffix(name, path.Ext(name)))

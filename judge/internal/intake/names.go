@@ -9,7 +9,7 @@ import (
 // exported is what a course system put into the name of an entry.
 type exported struct {
 	student string
-	// id tells namesakes apart. Moodle's differs from one assignment to the next.
+	// id tells apart students who share a name. Moodle's differs from one assignment to the next.
 	id string
 	// prefix is the start of the name, which all entries of one submission share.
 	prefix string

@@ -79,7 +79,7 @@ func (e *examiner) readAuthor(ctx context.Context, id authorID, program *spec.Pr
 		return nil, &spec.Fault{Where: e.File, What: fmt.Sprintf("%s: %v", a.name, err), Hint: "paths are relative to this file"}
 	}
 	if id.role == referenceRole {
-		a.request.Function, a.request.Params = e.Function, e.Params
+		a.request.Signature = e.signature()
 	}
 	if a.key, err = a.builder.Key(ctx, a.request); err != nil {
 		return nil, a.buildFailure(err)

@@ -12,6 +12,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/icpc"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/toolchain"
+	"github.com/gavel/gavel/judge/internal/value"
 )
 
 const (
@@ -44,16 +45,23 @@ type contestant struct {
 
 func (e *examiner) newContestant(source toolchain.Source) *contestant {
 	c := &contestant{
-		request: toolchain.Request{Source: source, Function: e.Function, Params: e.Params, PreferPyPy: e.Package != nil, Memory: e.Limits.Memory},
+		request: toolchain.Request{Source: source, Signature: e.signature(), Memory: e.Limits.Memory},
 		limits:  sandbox.Limits{Memory: e.Limits.Memory, Output: e.Limits.Output, Scratch: scratchLimit, Processes: maxProcesses},
 		part:    allParts,
 	}
-	if e.Function == nil {
-		// They change no build, and would only keep problems from sharing one.
-		c.request.Params = nil
+	if e.Package != nil {
+		c.request.Prefer = []string{"pypy3"}
 	}
 	c.setTime(e.Limits.TimeFor(source.Language))
 	return c
+}
+
+func (e *examiner) signature() *value.Signature {
+	if e.Function == nil {
+		return nil
+	}
+	signature, _ := value.NewSignature(e.Function, e.Params) // The loader has parsed the types.
+	return signature
 }
 
 func (c *contestant) setTime(limit time.Duration) {

@@ -46,7 +46,7 @@ func Starter(workspace string, p *Problem, language string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	return row.Starter(p.Problem)
+	return row.Starter(p.spec)
 }
 
 func loadLanguages(workspace string) (*toolchain.Table, error) {

@@ -19,8 +19,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// templates has a folder for each style, with a solution in each language that
-// can do that style.
+// templates has the files of a new problem, other than its solution.
 //
 //go:embed templates
 var templates embed.FS
@@ -32,8 +31,7 @@ var preferredLanguages = []string{"python", "javascript", "go", "cpp"}
 type scaffold struct {
 	Slug, Style string
 	language    judge.Language
-	// Extension is that of the language's template.
-	Extension string
+	solution    judge.File
 }
 
 func (a *app) newCommand() *cobra.Command {
@@ -92,12 +90,8 @@ func scaffolds(slug, style, lang string) ([]scaffold, error) {
 	var all []scaffold
 	var ids []string
 	for _, l := range languages {
-		for _, extension := range l.Extensions {
-			s := scaffold{Slug: slug, Style: style, language: l, Extension: extension}
-			if _, err := s.solution(); err == nil && (l.Functions || style != "function") {
-				all, ids = append(all, s), append(ids, l.ID)
-				break
-			}
+		if solution, ok := l.Example(style); ok {
+			all, ids = append(all, scaffold{slug, style, l, solution}), append(ids, l.ID)
 		}
 	}
 	if lang == "" && len(all) > 0 {
@@ -117,9 +111,8 @@ func scaffolds(slug, style, lang string) ([]scaffold, error) {
 
 func (s scaffold) dir() string { return filepath.Join(workspace, "cases", s.Slug) }
 
-func (s scaffold) solution() ([]byte, error) {
-	return templates.ReadFile("templates/" + s.Style + "/solution" + s.Extension)
-}
+// Extension is that of the solution.
+func (s scaffold) Extension() string { return filepath.Ext(s.solution.Name) }
 
 func (s scaffold) files() ([]judge.File, error) {
 	var files []judge.File
@@ -134,11 +127,10 @@ func (s scaffold) files() ([]judge.File, error) {
 		}
 		files = append(files, judge.File{Name: filepath.Join(s.dir(), name), Data: b.Bytes()})
 	}
-	solution, err := s.solution()
 	return append(files,
-		judge.File{Name: filepath.Join(s.dir(), "reference"+s.Extension), Data: solution},
-		judge.File{Name: filepath.Join(workspace, "submissions", s.Slug, "accepted", "solution"+s.Extension), Data: solution},
-	), err
+		judge.File{Name: filepath.Join(s.dir(), "reference"+s.Extension()), Data: s.solution.Data},
+		judge.File{Name: filepath.Join(workspace, "submissions", s.Slug, "accepted", s.solution.Name), Data: s.solution.Data},
+	), nil
 }
 
 // writeProblem leaves a whole problem or nothing.

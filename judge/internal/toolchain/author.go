@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/mod/modfile"
 
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -40,43 +37,50 @@ func (t *Table) readProgram(name string) (Source, error) {
 	if err != nil {
 		return Source{}, errors.Unwrap(err)
 	}
-	g := &gatherer{files: map[string][]byte{}}
+	g := &gatherer{files: map[string][]byte{}, path: name}
 	if info.IsDir() {
 		err = g.addTree(name)
 	} else {
-		err = g.add(name)
+		g.entry, err = name, g.add(name)
 	}
 	if err != nil {
 		return Source{}, err
 	}
-	l, err := t.Detect(g.list())
-	if err != nil {
+	if g.lang, err = t.Detect(g.list()); err != nil {
 		return Source{}, err
 	}
-	if l.Family == "go" {
-		return g.goProgram(l, name, info.IsDir())
+	gather := g.lang.family().gather
+	if gather == nil {
+		gather = gatherImports
 	}
+	if err := gather(g); err != nil {
+		return Source{}, err
+	}
+	return g.source(), nil
+}
+
+func gatherImports(g *gatherer) error {
 	// The order grows as files are added.
 	for i := 0; i < len(g.order); i++ {
-		if l.isText(g.order[i]) {
-			for _, needed := range l.neighbours(g.order[i], text.Clean(g.files[g.order[i]])) {
+		if name := g.order[i]; g.lang.isText(name) {
+			for _, needed := range g.lang.neighbours(name, text.Clean(g.files[name])) {
 				if err := g.add(needed); err != nil {
-					return Source{}, err
+					return err
 				}
 			}
 		}
 	}
-	if info.IsDir() {
-		name = ""
-	}
-	return g.source(l, name), nil
+	return nil
 }
 
 // gatherer collects files by their absolute paths.
 type gatherer struct {
-	files map[string][]byte
-	order []string
-	size  int64
+	lang *Language
+	// path is what the author named. It is the entry too, unless it is a folder.
+	path, entry string
+	files       map[string][]byte
+	order       []string
+	size        int64
 }
 
 func (g *gatherer) add(name string) error {
@@ -120,13 +124,13 @@ func (g *gatherer) list() []spec.File {
 }
 
 // source names the files relative to the folder that holds them all.
-func (g *gatherer) source(l *Language, entry string) Source {
-	s := Source{Language: l.ID, Files: sortedByName(g.list())}
+func (g *gatherer) source() Source {
+	s := Source{Language: g.lang.ID, Files: sortedByName(g.list())}
 	root := commonFolder(s)
 	for i := range s.Files {
 		s.Files[i].Name = strings.TrimPrefix(s.Files[i].Name, root)
 	}
-	s.Entry = strings.TrimPrefix(entry, root)
+	s.Entry = strings.TrimPrefix(g.entry, root)
 	return s
 }
 
@@ -151,65 +155,4 @@ func (l *Language) neighbours(name string, source []byte) (found []string) {
 		}
 	}
 	return found
-}
-
-// goProgram adds the packages that the program imports from the module around it.
-func (g *gatherer) goProgram(l *Language, name string, isDir bool) (Source, error) {
-	g.order = slices.DeleteFunc(g.order, func(file string) bool {
-		return isDir && (strings.HasSuffix(file, "_test.go") || strings.Contains(file[len(name):], "/testdata/"))
-	})
-	folder, entry := filepath.Dir(name), name
-	if isDir {
-		folder, entry = name, g.goEntry(l, name)
-	}
-	root, module := enclosingModule(folder)
-	imported := false
-	for i := 0; i < len(g.order) && module != ""; i++ {
-		_, imports, _ := goImports(text.Clean(g.files[g.order[i]]))
-		for _, importPath := range imports {
-			if below, own := strings.CutPrefix(importPath+"/", module+"/"); own && fs.ValidPath(path.Clean(below)) {
-				imported = true
-				if err := g.addGoPackage(filepath.Join(root, below)); err != nil {
-					return Source{}, fmt.Errorf("import %q: %w", importPath, err)
-				}
-			}
-		}
-	}
-	if goMod := filepath.Join(root, "go.mod"); imported {
-		if !slices.Contains(g.order, goMod) {
-			g.order = append(g.order, goMod)
-		}
-		// The name alone, so that a new requirement does not change the program's hash.
-		g.files[goMod] = fmt.Appendf(nil, "module %s\n", modfile.AutoQuote(module))
-	}
-	return g.source(l, entry), nil
-}
-
-// goEntry returns a file of the package in the folder: the one with main, if any.
-func (g *gatherer) goEntry(l *Language, folder string) string {
-	files := slices.DeleteFunc(slices.Clone(g.order), func(file string) bool { return filepath.Dir(file) != folder || !l.isSource(file) })
-	files = narrow(files, func(file string) bool { return !compiled(`(?m)^//go:build ignore`).Match(g.files[file]) })
-	files = narrow(files, func(file string) bool { return l.Main.regexp().Match(g.files[file]) })
-	return append(files, "")[0]
-}
-
-func (g *gatherer) addGoPackage(folder string) error {
-	entries, err := os.ReadDir(folder)
-	for _, entry := range entries {
-		if name := entry.Name(); err == nil && compiled(`^[^._].*\.go$`).MatchString(name) && !strings.HasSuffix(name, "_test.go") {
-			err = g.add(filepath.Join(folder, name))
-		}
-	}
-	return err
-}
-
-func enclosingModule(folder string) (root, module string) {
-	for root = folder; ; root = filepath.Dir(root) {
-		if data, err := os.ReadFile(filepath.Join(root, "go.mod")); err == nil {
-			return root, modfile.ModulePath(text.Clean(data))
-		}
-		if root == filepath.Dir(root) {
-			return "", ""
-		}
-	}
 }

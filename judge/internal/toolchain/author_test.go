@@ -9,7 +9,7 @@ import (
 	"github.com/gavel/gavel/judge/problem"
 )
 
-var authorTree = files{
+var authorTree = tree{
 	"go.mod":                   "module example.org/site\ngo 1.21\nrequire example.org/absent v1.0.0\n",
 	"search/search.go":         "package search\nimport \"example.org/site/internal/six\"\nfunc Times(n int) int { return six.N * n }",
 	"search/search_test.go":    "package search\nimport \"example.org/absent\"",

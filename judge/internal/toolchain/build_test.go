@@ -18,7 +18,7 @@ import (
 
 // unseen makes a source that no cache has.
 func unseen(language, name, text string) Request {
-	return Request{Source: files{name: text + "\n// " + rand.Text()}.source(language)}
+	return Request{Source: tree{name: text + "\n// " + rand.Text()}.source(language)}
 }
 
 func TestBuildsAndRefusalsAreCached(t *testing.T) {
@@ -83,7 +83,7 @@ func TestSourceCannotCrashTheJudgeThroughTheBundler(t *testing.T) {
 }
 
 func TestCompilerCannotReadTheHost(t *testing.T) {
-	secret := filepath.Join(writeTree(t, files{"answer.js": "secret words"}), "answer.js")
+	secret := filepath.Join(writeTree(t, tree{"answer.js": "secret words"}), "answer.js")
 	for id, text := range map[string]string{"c": "#include %q", "javascript": "import %q"} {
 		t.Run(id, func(t *testing.T) {
 			if message := benchFor(t, id).refusal(unseen(id, "a", fmt.Sprintf(text, secret))); strings.Contains(message, "words") {
@@ -135,18 +135,18 @@ func TestPrecompiledHeaderChangesNothing(t *testing.T) {
 func TestGoShortcutLeavesTheUnusualToTheGoCommand(t *testing.T) {
 	b := benchFor(t, "go")
 	for _, c := range []struct {
-		files  files
+		files  tree
 		want   string
 		direct bool
 	}{
-		{files{"a.go": "package main\nimport (\"container/ring\"; \"fmt\")\nfunc main() { for i := range 2 { fmt.Print(ring.New(i).Len()) } }"}, "01", true},
-		{files{"a.go": "package main\nimport _ \"embed\"\n//go:embed absent\nvar s string\nfunc main() {}"}, "no matching files", false},
-		{files{"a.go": "package main\nfunc f()\nfunc main() {}"}, "missing function body", true},
-		{files{"a.go": "package main\nimport \"os\"\nfunc main() {}"}, "imported and not used", true},
-		{files{"a.go": "package main\nimport _ \"internal/abi\"\nfunc main() {}"}, "use of internal package", false},
-		{files{"a.go": "package main\nimport _ \"example.org/absent\"\nfunc main() {}"}, "no required module", false},
-		{files{"a.go": "package main\nimport _ \"solution/b\"\nfunc main() {}", "b/b.go": "package b\nimport _ \"solution/b\""}, "import cycle", false},
-		{files{"a.go": "package main\nimport _ \"solution/b/internal/c\"\nfunc main() {}", "b/internal/c/c.go": "package c"}, "use of internal package", false},
+		{tree{"a.go": "package main\nimport (\"container/ring\"; \"fmt\")\nfunc main() { for i := range 2 { fmt.Print(ring.New(i).Len()) } }"}, "01", true},
+		{tree{"a.go": "package main\nimport _ \"embed\"\n//go:embed absent\nvar s string\nfunc main() {}"}, "no matching files", false},
+		{tree{"a.go": "package main\nfunc f()\nfunc main() {}"}, "missing function body", true},
+		{tree{"a.go": "package main\nimport \"os\"\nfunc main() {}"}, "imported and not used", true},
+		{tree{"a.go": "package main\nimport _ \"internal/abi\"\nfunc main() {}"}, "use of internal package", false},
+		{tree{"a.go": "package main\nimport _ \"example.org/absent\"\nfunc main() {}"}, "no required module", false},
+		{tree{"a.go": "package main\nimport _ \"solution/b\"\nfunc main() {}", "b/b.go": "package b\nimport _ \"solution/b\""}, "import cycle", false},
+		{tree{"a.go": "package main\nimport _ \"solution/b/internal/c\"\nfunc main() {}", "b/internal/c/c.go": "package c"}, "use of internal package", false},
 	} {
 		c.files["a.go"] += "\n// " + rand.Text()
 		if got, commands := b.outcome(Request{Source: c.files.source("go")}); !strings.Contains(got, c.want) || slices.Contains(commands, "build") == c.direct {
@@ -177,7 +177,7 @@ func TestToolchainBehindAShim(t *testing.T) {
 	toy := func(version string) string {
 		return "#!/bin/sh\necho toy " + version + "\nfor f in ../lib/data ../../../version; do line=; read -r line <\"${0%/*}/$f\"; printf %s \"$line\"; done 2>/dev/null"
 	}
-	home := must(filepath.EvalSymlinks(writeTree(t, files{
+	home := must(filepath.EvalSymlinks(writeTree(t, tree{
 		".pyenv/shims/toy":          "#!/bin/sh\nexit 1",
 		".pyenv/bin/pyenv":          "#!/bin/sh\necho >> $HOME/starts\necho $HOME/.pyenv/versions/${PYENV_VERSION:-$(cat $HOME/.pyenv/version)}/bin/$2",
 		".pyenv/version":            "2",
@@ -205,7 +205,7 @@ func TestToolchainBehindAShim(t *testing.T) {
 	t.Setenv("PATH", filepath.Join(home, ".pyenv/shims")+":"+os.Getenv("PATH"))
 	find("2.0", 1)
 	find("2.0", 1)
-	newBenchAt(t, cacheDir, language).prints(files{"a.toy": ""}.source("toy"), "toy 2.0\ndata")
+	newBenchAt(t, cacheDir, language).prints(tree{"a.toy": ""}.source("toy"), "toy 2.0\ndata")
 	write(".pyenv/versions/2/bin/toy", toy("2.10"))
 	find("2.10", 2)
 	find("2.10", 2)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -11,7 +12,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/toolchain/host"
-	"github.com/gavel/gavel/judge/problem"
+	"github.com/gavel/gavel/judge/internal/value"
 )
 
 // Runner runs one command in the sandbox.
@@ -22,11 +23,10 @@ type Runner interface {
 // Request is one program to build.
 type Request struct {
 	Source
-	// Function, where set, asks for a driver that calls it with Params.
-	Function *problem.Function
-	Params   []problem.Param
-	// PreferPyPy runs Python on PyPy where that is installed.
-	PreferPyPy bool
+	// Signature, where set, asks for a driver that calls the function.
+	Signature *value.Signature
+	// Prefer names programs to use where the language lists them as alternatives.
+	Prefer []string
 	// Memory, if known, is the limit that runs will have. It changes nothing but
 	// lets a runtime be prepared to start faster under that limit.
 	Memory int64
@@ -50,19 +50,17 @@ type Builder struct {
 	table    *Table
 	cache    *cache.Cache
 	notify   func(text string)
-	installs sync.Map // of toolchainID to *installed
-}
-
-type toolchainID struct {
-	language string
-	pypy     bool
+	installs sync.Map // of a language's ID and programs to *installed
 }
 
 // installed is what a Builder has learnt of one toolchain.
 type installed struct {
 	sync.Mutex
 	*host.Install
+	lang    *Language
 	missing *MissingError
+	// runtime is the toolchain that this one runs on, which may be itself.
+	runtime *installed
 	// key stands for the row and the toolchain.
 	key cache.Key
 }
@@ -78,46 +76,42 @@ func New(t *Table, c *cache.Cache, notify func(text string)) *Builder {
 
 // Find returns the version of a language's toolchain, or a *MissingError.
 func (b *Builder) Find(ctx context.Context, id string) (version string, err error) {
-	_, in, err := b.find(ctx, Request{Source: Source{Language: id}})
+	in, err := b.find(ctx, id, nil)
 	if err != nil {
 		return "", err
 	}
 	return in.Version, nil
 }
 
-func (b *Builder) find(ctx context.Context, r Request) (*Language, *installed, error) {
-	l, ok := b.table.Lookup(r.Language)
+func (b *Builder) find(ctx context.Context, id string, prefer []string) (*installed, error) {
+	l, ok := b.table.Lookup(id)
 	if !ok {
-		return nil, nil, fmt.Errorf("unknown language %q", r.Language)
+		return nil, fmt.Errorf("unknown language %q", id)
 	}
-	var jdk cache.Key
-	if l.Family == "kotlin" && l.ID != "java" {
-		_, in, err := b.find(ctx, Request{Source: Source{Language: "java"}})
-		if err != nil {
-			return nil, nil, err
-		}
-		jdk = in.key
-	}
-	id := toolchainID{l.ID, r.PreferPyPy && l.Family == "python"}
-	slot, _ := b.installs.LoadOrStore(id, new(installed))
+	programs := slices.DeleteFunc(slices.Clone(prefer), func(name string) bool { return !slices.Contains(l.Alternatives, name) })
+	programs = append(programs, l.Programs...)
+	slot, _ := b.installs.LoadOrStore(fmt.Sprint(id, programs), &installed{lang: l})
 	in := slot.(*installed)
+	runtime := in
+	if other := l.family().runtime; other != "" && other != id {
+		var err error
+		if runtime, err = b.find(ctx, other, nil); err != nil {
+			return nil, err
+		}
+	}
 	in.Lock()
 	defer in.Unlock()
 	if in.Install == nil && in.missing == nil {
-		programs := l.Programs
-		if id.pypy {
-			programs = append([]string{"pypy3"}, programs...)
-		}
 		found, err := b.search(ctx, l, programs)
 		if err != nil && !errors.As(err, &in.missing) {
-			return nil, nil, err
+			return nil, err
 		}
-		in.Install, in.key = found, cache.NewKey(l, found, jdk)
+		in.Install, in.runtime, in.key = found, runtime, cache.NewKey(l, found, runtime.key)
 	}
 	if in.missing != nil {
-		return nil, nil, in.missing
+		return nil, in.missing
 	}
-	return l, in, nil
+	return in, nil
 }
 
 // search returns the first of the programs that works and is new enough.
@@ -131,7 +125,7 @@ func (b *Builder) search(ctx context.Context, l *Language, programs []string) (*
 			return in, nil
 		case err == nil:
 			reason = fmt.Sprintf("%s is version %s, and %s is needed", program, in.Version, l.MinVersion)
-		case !errors.Is(err, host.ErrUnusable):
+		case !errors.As(err, new(host.UnusableError)):
 			return nil, fmt.Errorf("finding %s: %w", program, err)
 		case reason == "":
 			reason = err.Error()
@@ -142,46 +136,40 @@ func (b *Builder) search(ctx context.Context, l *Language, programs []string) (*
 
 // Key names a build and how it is run, without building it.
 func (b *Builder) Key(ctx context.Context, r Request) (cache.Key, error) {
-	l, in, err := b.find(ctx, r)
+	in, err := b.find(ctx, r.Language, r.Prefer)
 	if err != nil {
 		return "", err
 	}
-	return r.key(l, in), nil
+	return r.key(in), nil
 }
 
-func (r Request) key(l *Language, in *installed) cache.Key {
-	content := r.hash(func(f spec.File) []byte { return l.content(r.Source, f) })
-	return cache.NewKey(in.key, content, r.Function, r.paramTypes())
-}
-
-func (r Request) paramTypes() []problem.Type {
-	if r.Function == nil {
-		return nil
+func (r Request) key(in *installed) cache.Key {
+	parts := []any{in.key, r.hash(func(f spec.File) []byte { return in.lang.content(r.Source, f) })}
+	if s := r.Signature; s != nil {
+		parts = append(parts, s.Name, s.Shapes(), s.Returns.Shape())
 	}
-	types := make([]problem.Type, len(r.Params))
-	for i, param := range r.Params {
-		types[i] = param.Type
-	}
-	return types
+	return cache.NewKey(parts...)
 }
 
 // Build returns the program, from the cache if it can. An error that is neither
 // a *CompileError nor a *MissingError is a fault of the judge.
 func (b *Builder) Build(ctx context.Context, runner Runner, r Request) (*Program, error) {
-	l, in, err := b.find(ctx, r)
+	in, err := b.find(ctx, r.Language, r.Prefer)
 	if err != nil {
 		return nil, err
 	}
-	if r.Function != nil && !l.HasDriver() {
-		return nil, &CompileError{l.Name + " cannot answer a problem that asks for a function"}
-	}
-	y, err := arrange(l, r.Source)
+	y, err := arrange(in.lang, r.Source)
 	if err != nil {
 		return nil, err
 	}
-	if err := y.findEntry(r.Function); err != nil {
+	j := &job{layout: y, builder: b, runner: runner, request: r, install: in, key: r.key(in), explain: strings.TrimSpace}
+	if r.Signature != nil {
+		err = j.stageFunction(r.Signature)
+	} else {
+		err = j.stage(in.lang.family().program, in.lang.Main.regexp())
+	}
+	if err != nil {
 		return nil, err
 	}
-	j := &job{layout: y, builder: b, runner: runner, request: r, install: in.Install, key: r.key(l, in)}
 	return j.build(ctx)
 }

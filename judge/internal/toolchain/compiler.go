@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 )
@@ -25,13 +26,9 @@ const (
 	messageLimit = 16 << 10
 )
 
-// stalledError is a compiler that waited instead of working. That is a compile
+// errStalled is a compiler that waited instead of working. That is a compile
 // error, but it may depend on the machine, so it is never cached.
-type stalledError struct{ limit time.Duration }
-
-func (e *stalledError) Error() string {
-	return fmt.Sprintf("the compiler was stopped at its limit of %v of wall time", e.limit)
-}
+var errStalled = errors.New("the compiler was stopped")
 
 func compileLimits(seconds float64, mib int64) sandbox.Limits {
 	cpu := time.Duration(seconds * float64(time.Second))
@@ -68,7 +65,7 @@ func (j *job) runStep(ctx context.Context, out string, cmd sandbox.Command) erro
 	case outcome.OK():
 		return nil
 	case outcome.Broke == sandbox.WallLimit:
-		return &stalledError{cmd.Limits.Wall}
+		return fmt.Errorf("%w at its limit of %v of wall time", errStalled, cmd.Limits.Wall)
 	case outcome.Broke == "" && outcome.Signal == syscall.SIGKILL:
 		return errors.New("the compiler was killed from outside")
 	case diskIsFull(j.builder.cache.TempDir(), printed, compileScratch):
@@ -127,13 +124,20 @@ func (j *job) workFolder() (string, error) {
 // errPreparing is a toolchain that ran but could not make what was asked of it.
 var errPreparing = errors.New("preparation failed")
 
-// doWithout accepts that the toolchain cannot make a file that only adds speed.
-// The folder is then stored without it, so that nobody tries again.
-func doWithout(file string, err error) error {
-	if errors.Is(err, errPreparing) {
-		return os.RemoveAll(file)
+// prepareOptional prepares a folder for a file that only adds speed, and returns
+// the file's path. Where the toolchain cannot make it the path is empty, and the
+// folder is stored without it so that nobody tries again.
+func (j *job) prepareOptional(ctx context.Context, what, name string, fill func(dir string) error, parts ...any) (string, error) {
+	dir, err := j.prepare(ctx, what, func(dir string) error {
+		if err := fill(dir); !errors.Is(err, errPreparing) {
+			return err
+		}
+		return os.RemoveAll(filepath.Join(dir, name))
+	}, parts...)
+	if file := filepath.Join(dir, name); err == nil && files.Exists(file) {
+		return file, nil
 	}
-	return err
+	return "", err
 }
 
 // runPreparation runs a command that fills a folder for prepare.

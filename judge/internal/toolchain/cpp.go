@@ -2,14 +2,13 @@ package toolchain
 
 import (
 	"context"
-	"errors"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
@@ -45,35 +44,25 @@ func includes(source []byte) (names []string) {
 	return names
 }
 
-func addCppDriver(j *job) error {
-	call, err := j.findCppFunction()
-	if err != nil {
-		return err
-	}
-	j.disarmMain("main_")
-	j.files["gavel_driver.hpp"] = driverFile("driver.hpp")
-	j.files["gavel_main.cpp"], err = render("drivers/main.cpp.tmpl", j.lang, glue{Entry: j.entry, Call: call, Params: j.request.Params})
-	j.units[0] = "gavel_main.cpp"
-	return err
-}
-
-// findCppFunction returns the expression that names the function.
-func (j *job) findCppFunction() (string, error) {
+// stageCppFunction also finds the expression that names the function.
+func stageCppFunction(j *job) error {
 	code := j.code(j.entry)
 	class := compiled(`\b(class|struct)\s+Solution\b[^;{]*\{`).FindSubmatchIndex(code)
-	for _, name := range spellings(j.request.Function.Name) {
+	for _, name := range j.function.Names {
 		declaration := regexp.MustCompile(wordPattern(name) + `\s*[(=]`)
 		if class != nil && outermost(block(code, class[1]), declaration) != nil {
 			// A forgotten "public:" is harmless.
 			j.files[j.entry] = splice(j.files[j.entry], class[2], class[3], "struct")
 			// On the heap and zeroed, for those who keep large arrays in it.
-			return "(new Solution())->" + name, nil
+			j.function.Call = "(new Solution())->" + name
+			return stageC(j)
 		}
 		if outermost(code, declaration) != nil {
-			return "::" + name, nil
+			j.function.Call = "::" + name
+			return stageC(j)
 		}
 	}
-	return "", j.noFunction()
+	return j.function.notFound()
 }
 
 // precompiled are the headers that are worth compiling once.
@@ -85,9 +74,6 @@ var precompiled = []string{"bits/stdc++.h", "iostream"}
 func (j *job) firstHeader() string {
 	var headers []string
 	for _, unit := range j.units {
-		if unit == "gavel_main.cpp" {
-			unit = j.entry
-		}
 		match := compiled(`\A(?:\s|//[^\n\\]*\n|/\*(?:[^*\\]|\*+[^*/\\])*\*+/)*#[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]`).FindSubmatch(j.files[unit])
 		if match == nil {
 			return ""
@@ -105,31 +91,10 @@ func (j *job) firstHeader() string {
 }
 
 func shadowsLibrary(name string) bool {
-	if path.Ext(name) != ".h" {
-		return false
-	}
-	_, err := os.Stat(filepath.Join("/usr/include", name))
-	return err == nil || strings.HasPrefix(name, "bits/")
+	return path.Ext(name) == ".h" && (strings.HasPrefix(name, "bits/") || files.Exists(filepath.Join("/usr/include", name)))
 }
 
 func compileCpp(ctx context.Context, j *job) error {
-	err := compileWithHeader(ctx, j)
-	refusal, refused := errors.AsType[*CompileError](err)
-	if !refused || j.request.Function == nil {
-		return err
-	}
-	// What the driver's templates make of a mistake only buries it.
-	own := compiled(`(?ms)^(?:In file included from )?(?:\./)?gavel_(?:main\.cpp|driver\.hpp):.*`).ReplaceAllString(refusal.Message, "")
-	switch {
-	case strings.Contains(own, "error"):
-		refusal.Message = strings.TrimSpace(own)
-	case strings.Contains(refusal.Message, "gavel_wrong_signature"):
-		refusal.Message = j.wrongSignature()
-	}
-	return refusal
-}
-
-func compileWithHeader(ctx context.Context, j *job) error {
 	cmd := j.compileCommand()
 	if j.lang.OwnCompile || strings.Contains(j.install.Banner, "clang") {
 		return j.compileAndLink(ctx, cmd)
@@ -137,28 +102,27 @@ func compileWithHeader(ctx context.Context, j *job) error {
 	// Collecting garbage walks the whole precompiled header, so put it off.
 	cmd.Args = withOptions(cmd.Args, "--param=ggc-min-heapsize=524288")
 	if header := j.firstHeader(); header != "" {
-		dir, err := j.precompile(ctx, header)
+		precompiled, err := j.precompile(ctx, header)
 		if err != nil {
 			return err
 		}
-		cmd.Args = withOptions(cmd.Args, "-include", filepath.Join(dir, "first.h"))
-		cmd.Readable = []string{dir}
+		if precompiled != "" {
+			cmd.Args = withOptions(cmd.Args, "-include", strings.TrimSuffix(precompiled, ".gch"))
+			cmd.Readable = []string{filepath.Dir(precompiled)}
+		}
 	}
 	return j.compileAndLink(ctx, cmd)
 }
 
-// precompile returns a folder with first.h, which includes the header, and GCC's
-// precompiled form of it. GCC reads the former if it cannot use the latter.
+// precompile returns GCC's precompiled form of first.h, which includes the header.
+// GCC reads the first.h beside it if it cannot use that.
 func (j *job) precompile(ctx context.Context, header string) (string, error) {
-	first := []byte("#include <" + header + ">\n")
-	return j.prepare(ctx, "the precompiled header <"+header+">", func(dir string) error {
-		if err := os.WriteFile(filepath.Join(dir, "first.h"), first, 0o644); err != nil {
-			return err
-		}
-		err := j.runPreparation(ctx, sandbox.Command{
-			Args:  slices.Concat([]string{j.install.Program}, j.lang.Flags, []string{"-x", "c++-header", "first.h", "-o", outFolder + "/first.h.gch"}),
-			Files: []sandbox.File{{Name: "first.h", Content: sandbox.Content{Data: first}}},
+	const first = outFolder + "/first.h"
+	return j.prepareOptional(ctx, "the precompiled header <"+header+">", "first.h.gch", func(dir string) error {
+		source := []byte("#include <" + header + ">\n")
+		return j.runPreparation(ctx, sandbox.Command{
+			Args:  slices.Concat([]string{j.install.Program}, j.lang.Flags, []string{"-x", "c++-header", "first.h", "-o", first + ".gch"}),
+			Files: []sandbox.File{dataFile("first.h", source), dataFile(first, source)},
 		}, dir)
-		return doWithout(filepath.Join(dir, "first.h.gch"), err)
 	}, j.lang.Flags)
 }

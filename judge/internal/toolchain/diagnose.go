@@ -12,7 +12,6 @@ import (
 	"syscall"
 
 	"github.com/gavel/gavel/judge/internal/sandbox"
-	"github.com/gavel/gavel/judge/internal/toolchain/host"
 )
 
 // Diagnosis is what a run's stderr says. For its texts, see Builder.OwnNames.
@@ -48,7 +47,7 @@ func (p *Program) Diagnose(o sandbox.Outcome, stderr []byte) Diagnosis {
 	l := p.lang
 	d := Diagnosis{Failed: o.OK() && l.Failure != "" && l.Failure.regexp().Match(stderr)}
 	if o.OK() && !d.Failed {
-		d.Stderr = p.scrubber.hidePaths(string(stderr))
+		d.Stderr = p.scrubber.paths.Replace(string(stderr))
 		return d
 	}
 	d.Stderr = p.scrubber.scrub(string(stderr))
@@ -104,16 +103,23 @@ func (j *job) scrubber(private []string) *scrubber {
 		var quoted []string
 		for name := range maps.Keys(j.own) {
 			quoted = append(quoted, regexp.QuoteMeta(strings.ToValidUTF8(name, "\uFFFD")))
-			if j.lang.onJVM() {
+			if j.lang.family().flatTraces {
 				quoted = append(quoted, regexp.QuoteMeta(strings.ToValidUTF8(path.Base(name), "\uFFFD")))
 			}
 		}
 		slices.SortFunc(quoted, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 		return "(" + strings.Join(quoted, "|") + ")"
 	})
+	var paths []string
+	for _, folder := range private {
+		paths = append(paths, folder+"/", "")
+	}
+	if root := j.install.Root; root != "/" && root != "/usr" {
+		paths = append(paths, root+"/", "<"+j.lang.ID+">/")
+	}
 	return &scrubber{
 		lang:  j.lang,
-		paths: hostPaths(j.lang, j.install, private),
+		paths: strings.NewReplacer(paths...),
 		folder: sync.OnceValue(func() *regexp.Regexp {
 			return regexp.MustCompile(`(?m)(^|[\s"'(])(?:(?:file://)?/(?:[^\s"'():]*?/)??|\./)` + names() + `([\s"':)]|$)`)
 		}),
@@ -123,21 +129,8 @@ func (j *job) scrubber(private []string) *scrubber {
 	}
 }
 
-func hostPaths(l *Language, in *host.Install, private []string) *strings.Replacer {
-	var pairs []string
-	for _, folder := range private {
-		pairs = append(pairs, folder+"/", "")
-	}
-	if in.Root != "/" && in.Root != "/usr" {
-		pairs = append(pairs, in.Root+"/", "<"+l.ID+">/")
-	}
-	return strings.NewReplacer(pairs...)
-}
-
-func (s *scrubber) hidePaths(text string) string { return s.paths.Replace(text) }
-
 func (s *scrubber) scrub(text string) string {
-	text = s.hidePaths(text)
+	text = s.paths.Replace(text)
 	if s.unmap != nil {
 		text = s.unmap(text)
 	}

@@ -13,7 +13,7 @@ func TestUnusualFailures(t *testing.T) {
 	} {
 		t.Run(c.language, func(t *testing.T) {
 			b := benchFor(t, c.language)
-			got := b.run(b.build(Request{Source: files{"a": c.source}.source(c.language)}), nil)
+			got := b.run(b.build(Request{Source: tree{"a": c.source}.source(c.language)}), nil)
 			if got.Summary != c.want || !got.Crashed || got.OK() != got.Failed {
 				t.Errorf("got %+v, want %s", got, c.want)
 			}

@@ -13,8 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
 	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
@@ -59,8 +57,7 @@ func compileGo(ctx context.Context, j *job) error {
 			Args:     slices.Concat([]string{program, "-importcfg", "gavel_driver.cfg"}, args, files),
 			Env:      []string{"GOMAXPROCS=1", "GOGC=off", fmt.Sprintf("GOMEMLIMIT=%dMiB", j.lang.CompileMiB/4)},
 			Readable: append([]string{work}, libraries...),
-			Files: append(j.scratchFiles(func(name string) bool { return slices.Contains(files, name) }),
-				sandbox.File{Name: "gavel_driver.cfg", Content: sandbox.Content{Data: config}}),
+			Files:    append(j.scratchFiles(func(name string) bool { return slices.Contains(files, name) }), dataFile("gavel_driver.cfg", config)),
 		})
 	}
 	archive := ""
@@ -76,7 +73,7 @@ func compileGo(ctx context.Context, j *job) error {
 }
 
 func newGoPlan(j *job) *goPlan {
-	plan := &goPlan{job: j, module: modfile.ModulePath(j.files["go.mod"]), context: goTarget(), finished: map[string]bool{}}
+	plan := &goPlan{job: j, module: j.goModule(), context: goTarget(), finished: map[string]bool{}}
 	plan.context.OpenFile = func(name string) (io.ReadCloser, error) {
 		return io.NopCloser(bytes.NewReader(j.files[name])), nil
 	}

@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"go/parser"
 	"go/token"
@@ -17,26 +18,26 @@ import (
 func renameGo(y *layout) { y.renameOdd(`^[\pL\pN][\pL\pN_.-]*\.go$`) }
 
 // stageGo makes a module of the files, in which no name or constraint hides the entry.
-func stageGo(j *job) error {
+func stageGo(j *job) {
 	entry := path.Join(path.Dir(j.entry), j.lang.loneName())
 	if compiled(`_\w+\.go$`).MatchString(j.entry) {
 		j.rename(j.entry, entry)
 	}
 	j.files[j.entry] = compiled(`(?m)^//(?:go:build| \+build) .*`).ReplaceAll(j.files[j.entry], nil)
-	if j.request.Function == nil {
-		j.dropOtherMains()
-		if clause, _, err := goImports(j.files[j.entry]); err == nil && clause != "main" {
-			return &CompileError{fmt.Sprintf("%s: a program that reads stdin starts with package main, not package %s", j.entry, clause)}
-		}
-	}
 	// A go.mod keeps only its module's name: nothing can be downloaded.
-	module := modfile.ModulePath(j.files["go.mod"])
-	if module == "" {
-		module = "solution"
+	j.files["go.mod"] = fmt.Appendf(nil, "module %s\n\ngo %s\n", modfile.AutoQuote(j.goModule()), j.goLanguage())
+}
+
+func stageGoProgram(j *job) error {
+	stageGo(j)
+	j.dropOtherMains()
+	if clause, _, err := goImports(j.files[j.entry]); err == nil && clause != "main" {
+		return &CompileError{fmt.Sprintf("%s: a program that reads stdin starts with package main, not package %s", j.entry, clause)}
 	}
-	j.files["go.mod"] = fmt.Appendf(nil, "module %s\n\ngo %s\n", modfile.AutoQuote(module), j.goLanguage())
 	return nil
 }
+
+func (j *job) goModule() string { return cmp.Or(modfile.ModulePath(j.files["go.mod"]), "solution") }
 
 // goLanguage is the toolchain's own language version, such as 1.24.
 func (j *job) goLanguage() string { return compiled(`^\d+\.\d+`).FindString(j.install.Version) }
@@ -54,8 +55,9 @@ func goImports(source []byte) (clause string, imports []string, err error) {
 	return file.Name.Name, imports, nil
 }
 
-// addGoDriver turns the entry's package, whatever its name, into a command.
-func addGoDriver(j *job) error {
+// stageGoFunction turns the entry's package, whatever its name, into a command.
+func stageGoFunction(j *job) error {
+	stageGo(j)
 	folder := path.Dir(j.entry)
 	var code []byte
 	for _, name := range j.sources() {
@@ -64,19 +66,11 @@ func addGoDriver(j *job) error {
 			code = append(code, j.code(name)...)
 		}
 	}
-	call, found := findGoFunction(code, j.request.Function.Name)
-	if !found {
-		return j.noFunction()
-	}
-	module := modfile.ModulePath(j.files["go.mod"])
-	main, err := render("drivers/main.go.tmpl", j.lang, glue{Entry: module + "/gavel_driver", Call: call})
-	j.files[path.Join(folder, "gavel_main.go")] = main
-	j.files["gavel_driver/driver.go"] = driverFile("godriver/driver.go")
-	j.args = j.signature()[1:]
-	return err
+	j.function.Import = path.Join(j.goModule(), folder, "gavel_driver")
+	return findGoFunction(code, j.function)
 }
 
-// asGoCommand moves a file to package main and disarms its own main, keeping
+// asGoCommand moves a file to package main and renames its own main, keeping
 // every line in its place.
 func asGoCommand(source, code []byte) []byte {
 	if main := compiled(`(?m)^func\s+(main)\s*\(`).FindSubmatchIndex(code); main != nil {
@@ -88,18 +82,20 @@ func asGoCommand(source, code []byte) []byte {
 	return slices.Concat([]byte("package main; "), source)
 }
 
-func findGoFunction(code []byte, declared string) (call string, found bool) {
+func findGoFunction(code []byte, f *function) error {
 	functions := compiled(`(?m)^(?:func\s*(\([^()]*\))?|var)\s*([\pL\pN_]+)\s*[(=]`).FindAllSubmatch(code, -1)
-	for _, name := range spellings(declared) {
+	for _, name := range f.Names {
 		for _, function := range functions {
 			switch receiver := function[1]; {
 			case string(function[2]) != name:
 			case receiver == nil:
-				return name, true
+				f.Call = name
+				return nil
 			case bytes.HasSuffix(receiver, []byte("Solution)")):
-				return "(&Solution{})." + name, true
+				f.Call = "(&Solution{})." + name
+				return nil
 			}
 		}
 	}
-	return "", false
+	return f.notFound()
 }

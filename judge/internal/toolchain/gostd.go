@@ -3,10 +3,8 @@ package toolchain
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"go/build"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -105,24 +103,14 @@ func (j *job) exportGo(ctx context.Context, dir string, packages []string) error
 	var names []string
 	for line := range strings.Lines(string(out)) {
 		name, archive, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		if err := copyFile(archive, filepath.Join(dir, fmt.Sprintf("%d.a", len(names)))); err != nil {
+		data, err := os.ReadFile(archive)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, fmt.Sprintf("%d.a", len(names))), data, 0o644)
+		}
+		if err != nil {
 			return err
 		}
 		names = append(names, name)
 	}
 	return os.WriteFile(filepath.Join(dir, "packages"), []byte(strings.Join(names, "\n")), 0o644)
-}
-
-func copyFile(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	target, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Close())
 }

@@ -48,7 +48,7 @@ func newBenchAt(t testing.TB, cacheDir, languages string) *bench {
 		testenv.Missing(t, err.Error())
 	}
 	t.Cleanup(func() { box.Close() })
-	return &bench{t, New(must(LoadTable(writeTree(t, files{tableFile: languages}))), c, nil), box.NewSlot()}
+	return &bench{t, New(must(LoadTable(writeTree(t, tree{tableFile: languages}))), c, nil), box.NewSlot()}
 }
 
 // benchFor skips or fails the test where the language is not installed.
@@ -69,9 +69,9 @@ func (b *bench) need(language string) {
 	}
 }
 
-type files map[string]string
+type tree map[string]string
 
-func (f files) source(language string) Source {
+func (f tree) source(language string) Source {
 	s := Source{Language: language}
 	for _, name := range slices.Sorted(maps.Keys(f)) {
 		s.Files = append(s.Files, spec.File{Name: name, Data: []byte(f[name])})
@@ -79,9 +79,9 @@ func (f files) source(language string) Source {
 	return s
 }
 
-func writeTree(t testing.TB, tree files) string {
+func writeTree(t testing.TB, files tree) string {
 	root := t.TempDir()
-	for name, content := range tree {
+	for name, content := range files {
 		name = filepath.Join(root, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(content), 0o755)); err != nil {
 			t.Fatal(err)

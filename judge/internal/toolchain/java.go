@@ -14,8 +14,6 @@ import (
 
 const javaType = `\b(?:class|interface|enum|record)\s+([\pL_$][\pL\pN_$]*)`
 
-func (l *Language) onJVM() bool { return l.Family == "java" || l.Family == "kotlin" }
-
 // renameJava names each file after its public class, as javac insists.
 func renameJava(y *layout) {
 	for _, name := range y.sources() {
@@ -26,19 +24,17 @@ func renameJava(y *layout) {
 	}
 }
 
-// addJavaDriver only puts a class around a bare method. The driver is the same
-// for every function, so it is compiled once.
-func addJavaDriver(j *job) error {
+// wrapJavaMethod puts a class around a bare method.
+func wrapJavaMethod(j *job) error {
 	code := j.code(j.entry)
 	if outermost(code, compiled(javaType)) == nil {
 		start := compiled(`\A(?:\s*(?:package|import)\b[^;]*;)*`).FindIndex(code)[1]
 		j.files[j.entry] = append(splice(j.files[j.entry], start, start, "class Solution { "), "\n}\n"...)
 	}
-	j.args = j.signature()
 	return nil
 }
 
-func compileJava(ctx context.Context, j *job) error {
+func (j *job) javac(ctx context.Context) error {
 	cmd := j.compileCommand()
 	if !j.lang.OwnCompile {
 		options, folder, err := j.javacTuning(ctx)
@@ -47,14 +43,36 @@ func compileJava(ctx context.Context, j *job) error {
 		}
 		cmd.Args, cmd.Readable = withOptions(cmd.Args, options...), folder
 	}
-	if err := j.runCompiler(ctx, cmd); err != nil {
-		return err
-	}
-	return j.findClass()
+	return j.runCompiler(ctx, cmd)
 }
 
-// findClass sets j.Class to the class that has main, or the function.
-func (j *job) findClass() error {
+func compileJavaProgram(ctx context.Context, j *job) error {
+	if err := j.javac(ctx); err != nil {
+		return err
+	}
+	return j.findMainClass()
+}
+
+func compileJavaFunction(ctx context.Context, j *job) error {
+	if err := j.javac(ctx); err != nil {
+		return err
+	}
+	isFunction := func(m classfile.Method) bool { return slices.Contains(j.function.Names, m.Name) }
+	return j.findClass(isFunction, j.function.notFound(), "Solution", stem(j.entry))
+}
+
+func (j *job) findMainClass() error {
+	isMain := func(m classfile.Method) bool {
+		classic := m.Public && m.Static && m.Descriptor == "([Ljava/lang/String;)V"
+		// Java 25 also starts an instance method, and one without parameters.
+		return m.Name == "main" && (classic || j.install.AtLeast("25") && strings.HasSuffix(m.Descriptor, ")V"))
+	}
+	none := &CompileError{"there is no entry point: no class has public static void main(String[] args)"}
+	return j.findClass(isMain, none, stem(j.entry), stem(j.entry)+"Kt", "Main", "Solution")
+}
+
+// findClass sets j.Class to a class that has the wanted method, or returns none.
+func (j *job) findClass(wanted func(classfile.Method) bool, none error, preferred ...string) error {
 	var classes []string
 	out := os.DirFS(j.out)
 	err := fs.WalkDir(out, ".", func(name string, _ fs.DirEntry, err error) error {
@@ -66,22 +84,16 @@ func (j *job) findClass() error {
 			return err
 		}
 		methods, err := classfile.Methods(data)
-		if slices.ContainsFunc(methods, j.startsJVM) {
+		if slices.ContainsFunc(methods, wanted) {
 			classes = append(classes, name)
 		}
 		return err
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return fmt.Errorf("reading the compiled classes: %w", err)
-	case len(classes) == 0 && j.request.Function != nil:
-		return j.noFunction()
-	case len(classes) == 0:
-		return &CompileError{"there is no entry point: no class has public static void main(String[] args)"}
 	}
-	preferred := []string{stem(j.entry), stem(j.entry) + "Kt", "Main", "Solution"}
-	if j.request.Function != nil {
-		preferred = []string{"Solution", stem(j.entry)}
+	if len(classes) == 0 {
+		return none
 	}
 	for _, name := range preferred {
 		classes = narrow(classes, func(class string) bool { return strings.EqualFold(stem(class), name) })
@@ -90,25 +102,19 @@ func (j *job) findClass() error {
 	return nil
 }
 
-func (j *job) startsJVM(m classfile.Method) bool {
-	if function := j.request.Function; function != nil {
-		return slices.Contains(spellings(function.Name), m.Name)
-	}
-	classic := m.Public && m.Static && m.Descriptor == "([Ljava/lang/String;)V"
-	// Java 25 also starts an instance method, and one without parameters.
-	return m.Name == "main" && (classic || j.install.AtLeast("25") && strings.HasSuffix(m.Descriptor, ")V"))
-}
-
 func finishJava(ctx context.Context, j *job, p *Program) error {
 	options, folder, err := j.jvmTuning(ctx)
-	if err != nil {
+	p.options, p.readable = options, append(p.readable, folder...)
+	return err
+}
+
+func finishJavaFunction(ctx context.Context, j *job, p *Program) error {
+	if err := finishJava(ctx, j, p); err != nil {
 		return err
 	}
-	p.options, p.readable = options, append(p.readable, folder...)
-	if j.request.Function == nil {
-		return nil
-	}
-	driver, err := j.javaDriver(ctx)
+	driver, err := j.prepare(ctx, "Java's function driver", func(dir string) error {
+		return j.compileOwnJava(ctx, "GavelDriver.java", dir)
+	}, javaSupport("GavelDriver.java"))
 	if j.install.AtLeast("23") { // See openResult in the driver.
 		p.options = append(p.options, "--add-opens=java.base/java.io=ALL-UNNAMED")
 	}

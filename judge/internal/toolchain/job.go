@@ -1,27 +1,23 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/sandbox"
-	"github.com/gavel/gavel/judge/internal/toolchain/host"
 )
 
-const (
-	// outFolder is where a compiler writes, in its scratch folder.
-	outFolder = "gavel_out"
-	// manifestFile lies beside a build's copy of that folder.
-	manifestFile = "build.json"
-)
+// outFolder is where a compiler writes, in its scratch folder.
+const outFolder = "gavel_out"
 
 // job is one build in progress.
 type job struct {
@@ -29,10 +25,18 @@ type job struct {
 	builder *Builder
 	runner  Runner
 	request Request
-	install *host.Install
+	install *installed
 	key     cache.Key
 
-	// units are the files that the compiler is given, if not all the sources.
+	steps steps
+	// function is what the driver calls. Only a function's steps read it.
+	function *function
+	// explain rewrites a compile error for its author.
+	explain func(message string) string
+	// start is the driver's file that the program starts in, if not the entry.
+	start string
+	// units are the files that the compiler is given, if not all the sources:
+	// the entry, then the rest.
 	units []string
 	// args come before the caller's on the program's command line.
 	args []string
@@ -50,74 +54,57 @@ type manifest struct {
 	HugeArrays int64 `json:",omitempty"`
 }
 
+// stage chooses the steps, and readies the files of an entry that has the marks.
+func (j *job) stage(s steps, marks ...*regexp.Regexp) error {
+	j.steps = s
+	if err := j.findEntry(marks); err != nil || s.stage == nil {
+		return err
+	}
+	return s.stage(j)
+}
+
 func (j *job) build(ctx context.Context) (*Program, error) {
-	family := j.lang.family()
-	if family.stage != nil {
-		if err := family.stage(j); err != nil {
-			return nil, err
-		}
-	}
-	if j.request.Function != nil {
-		if err := family.addDriver(j); err != nil {
-			return nil, err
-		}
-	}
-	compiles := len(j.lang.Compile) > 0 || j.lang.Family == "node"
-	if compiles {
+	if len(j.lang.Compile) > 0 || j.lang.family().alwaysCompiles {
 		if err := j.compileOnce(ctx); err != nil {
 			return nil, err
 		}
 	}
-	p := j.program(compiles)
-	if family.finish != nil {
-		if err := family.finish(ctx, j, p); err != nil {
-			return nil, err
-		}
+	p := j.program()
+	if j.steps.finish == nil {
+		return p, nil
 	}
-	return p, nil
+	return p, j.steps.finish(ctx, j, p)
 }
 
 // compileOnce sets j.out and j.manifest from the cache, compiling if it must.
 func (j *job) compileOnce(ctx context.Context) error {
-	dir, err := j.builder.cache.Entry(ctx, "builds", j.key, func(dir string) error {
-		j.out = filepath.Join(dir, "out")
-		if err := os.Mkdir(j.out, 0o755); err != nil {
-			return err
-		}
-		err := j.compile(ctx)
+	m, dir, err := cache.Record(ctx, j.builder.cache, "builds", j.key, func(dir string) (manifest, error) {
+		err := j.compile(ctx, filepath.Join(dir, "out"))
 		if refusal, ok := errors.AsType[*CompileError](err); ok {
-			j.CompileError = refusal.Message
+			j.CompileError = j.explain(refusal.Message)
 			err = errors.Join(j.proveToolchain(ctx), os.RemoveAll(j.out))
 		}
-		if err != nil {
-			return err
-		}
-		data, err := json.Marshal(j.manifest)
-		return errors.Join(err, os.WriteFile(filepath.Join(dir, manifestFile), data, 0o644))
+		return j.manifest, err
 	})
-	if stall, ok := errors.AsType[*stalledError](err); ok {
-		return &CompileError{stall.Error()}
-	}
-	if err != nil {
+	switch {
+	case errors.Is(err, errStalled):
+		return &CompileError{err.Error()}
+	case err != nil:
 		return fmt.Errorf("building a %s program: %w", j.lang.Name, err)
+	case m.CompileError != "":
+		return &CompileError{m.CompileError}
 	}
-	j.out = filepath.Join(dir, "out")
-	data, err := os.ReadFile(filepath.Join(dir, manifestFile))
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(data, &j.manifest); err != nil {
-		return err
-	}
-	if j.CompileError != "" {
-		return &CompileError{j.CompileError}
-	}
+	j.manifest, j.out = m, filepath.Join(dir, "out")
 	return nil
 }
 
-func (j *job) compile(ctx context.Context) error {
-	if compile := j.lang.family().compile; compile != nil {
-		return compile(ctx, j)
+func (j *job) compile(ctx context.Context, out string) error {
+	j.out = out
+	if err := os.Mkdir(out, 0o755); err != nil {
+		return err
+	}
+	if j.steps.compile != nil {
+		return j.steps.compile(ctx, j)
 	}
 	return j.runCompiler(ctx, j.compileCommand())
 }
@@ -126,13 +113,11 @@ func (j *job) compile(ctx context.Context) error {
 // then a refusal says nothing about the source: a linker may be missing.
 func (j *job) proveToolchain(ctx context.Context) error {
 	source, _ := j.lang.SelfTest()
-	probe := Request{Source: source, PreferPyPy: j.request.PreferPyPy}
+	probe := Request{Source: source, Prefer: j.request.Prefer}
 	if len(source.Files) == 0 {
 		return nil
 	}
-	if key, err := j.builder.Key(ctx, probe); err != nil {
-		return err
-	} else if key == j.key {
+	if probe.key(j.install) == j.key {
 		return fmt.Errorf("the toolchain cannot build the simplest program: %s", j.CompileError)
 	}
 	_, err := j.builder.Build(ctx, j.runner, probe)
@@ -144,18 +129,18 @@ func (j *job) proveToolchain(ctx context.Context) error {
 
 // vars returns the values of the placeholders that are known before a run.
 func (j *job) vars(out string) variables {
-	units := j.units
-	if units == nil {
-		units = j.sources()
+	start := cmp.Or(j.start, j.entry)
+	units := j.sources()
+	if j.units != nil {
+		units = append([]string{start}, j.units[1:]...)
 	}
-	sources := make([]string, len(units))
 	for i, name := range units {
-		sources[i] = operand(name)
+		units[i] = operand(name)
 	}
 	return variables{
 		"{program}": {j.install.Program}, "{bin}": {filepath.Dir(j.install.Program)}, "{root}": {j.install.Root},
 		"{flags}": j.lang.Flags, "{link}": j.install.Link, "{out}": {out}, "{class}": {j.Class},
-		"{entry}": {operand(j.entry)}, "{package}": {"./" + path.Dir(j.entry)}, "{sources}": sources,
+		"{entry}": {operand(start)}, "{package}": {"./" + path.Dir(j.entry)}, "{sources}": units,
 	}
 }
 
@@ -192,10 +177,14 @@ func (y *layout) scratchFiles(test func(name string) bool) []sandbox.File {
 	var files []sandbox.File
 	for _, name := range y.names() {
 		if test(name) {
-			files = append(files, sandbox.File{Name: name, Content: sandbox.Content{Data: y.files[name]}})
+			files = append(files, dataFile(name, y.files[name]))
 		}
 	}
 	return files
+}
+
+func dataFile(name string, data []byte) sandbox.File {
+	return sandbox.File{Name: name, Content: sandbox.Content{Data: data}}
 }
 
 // compileCommand returns the row's compile command on all the files.

@@ -28,16 +28,14 @@ func forJavac(options ...string) []string {
 
 func (j *job) java() string { return filepath.Join(filepath.Dir(j.install.Program), "java") }
 
-func driverSource(name string) []sandbox.File {
-	return []sandbox.File{{Name: name, Content: sandbox.Content{Data: driverFile(name)}}}
-}
+func javaSupport(name string) []byte { return embedded("java/support/" + name) }
 
 // javacTuning returns the options for javac, and the folder that they need.
 func (j *job) javacTuning(ctx context.Context) (options, folder []string, err error) {
 	options, folder, err = j.classArchive(ctx, "javac's class archive", func(work string) error {
 		return j.runPreparation(ctx, sandbox.Command{
 			Args:  slices.Concat([]string{j.install.Program}, forJavac(quickJVM...), forJavac(dumpList...), j.lang.Flags, []string{"Warmup.java"}),
-			Files: driverSource("Warmup.java"),
+			Files: []sandbox.File{dataFile("Warmup.java", javaSupport("Warmup.java"))},
 		}, work)
 	})
 	// Plain string concatenation spares every run the linking of invokedynamic.
@@ -59,40 +57,28 @@ func (j *job) jvmTuning(ctx context.Context) (options, folder []string, err erro
 
 var dumpList = []string{"-Xshare:off", "-XX:DumpLoadedClassList=" + outFolder + "/classes.txt"}
 
-// classArchive archives the classes that a trial run lists. A JVM that cannot
-// make archives goes without, which is remembered too.
+// classArchive archives the classes that a trial run lists.
 func (j *job) classArchive(ctx context.Context, what string, trial func(work string) error) (options, folder []string, err error) {
-	dir, err := j.prepare(ctx, what, func(dir string) error {
+	archive, err := j.prepareOptional(ctx, what, archiveFile, func(dir string) error {
 		work, err := j.workFolder()
 		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(work)
-		if err = trial(work); err == nil {
-			err = j.runPreparation(ctx, sandbox.Command{
-				Args: []string{j.java(), "-Xshare:dump", "-XX:+UseG1GC", "-Xmx256m", "-XX:SharedClassListFile=" + filepath.Join(work, "classes.txt"),
-					"-XX:SharedArchiveFile=" + outFolder + "/" + archiveFile},
-				Readable: []string{work},
-			}, dir)
+		if err := trial(work); err != nil {
+			return err
 		}
-		return doWithout(filepath.Join(dir, archiveFile), err)
-	}, driverFile("Warmup.java"), quickJVM)
-	if err != nil {
+		return j.runPreparation(ctx, sandbox.Command{
+			Args: []string{j.java(), "-Xshare:dump", "-XX:+UseG1GC", "-Xmx256m", "-XX:SharedClassListFile=" + filepath.Join(work, "classes.txt"),
+				"-XX:SharedArchiveFile=" + outFolder + "/" + archiveFile},
+			Readable: []string{work},
+		}, dir)
+	}, javaSupport("Warmup.java"), quickJVM)
+	if archive == "" {
 		return nil, nil, err
 	}
-	archive := filepath.Join(dir, archiveFile)
-	if _, err := os.Stat(archive); err != nil {
-		return nil, nil, nil
-	}
 	// A JVM that cannot use the archive would say so on stdout.
-	return []string{"-XX:SharedArchiveFile=" + archive, "-Xshare:auto", "-Xlog:disable"}, []string{dir}, nil
-}
-
-// javaDriver returns a folder with the compiled function driver.
-func (j *job) javaDriver(ctx context.Context) (string, error) {
-	return j.prepare(ctx, "Java's function driver", func(dir string) error {
-		return j.compileOwnJava(ctx, "GavelDriver.java", dir)
-	}, driverFile("GavelDriver.java"))
+	return []string{"-XX:SharedArchiveFile=" + archive, "-Xshare:auto", "-Xlog:disable"}, []string{filepath.Dir(archive)}, nil
 }
 
 func (j *job) compileOwnJava(ctx context.Context, name, out string) error {
@@ -102,6 +88,6 @@ func (j *job) compileOwnJava(ctx context.Context, name, out string) error {
 	}
 	return j.runPreparation(ctx, sandbox.Command{
 		Args:  slices.Concat([]string{j.install.Program}, options, []string{"-d", outFolder, name}),
-		Files: driverSource(name), Readable: folder,
+		Files: []sandbox.File{dataFile(name, javaSupport(name))}, Readable: folder,
 	}, out)
 }

@@ -22,13 +22,15 @@ type Language struct {
 	Companions []string `toml:"companions"`
 	Comment    string   `toml:"comment"`
 	Main       pattern  `toml:"main"`
+	Detect     pattern  `toml:"detect"`
 
-	Programs   []string `toml:"programs"`
-	Locate     []string `toml:"locate"`
-	Needs      []string `toml:"needs"`
-	Version    []string `toml:"version"`
-	MinVersion string   `toml:"min_version"`
-	Install    string   `toml:"install"`
+	Programs     []string `toml:"programs"`
+	Alternatives []string `toml:"alternatives"`
+	Locate       []string `toml:"locate"`
+	Needs        []string `toml:"needs"`
+	Version      []string `toml:"version"`
+	MinVersion   string   `toml:"min_version"`
+	Install      string   `toml:"install"`
 
 	Compile        []string `toml:"compile"`
 	Flags          []string `toml:"flags"`
@@ -49,14 +51,13 @@ type Language struct {
 
 	SelfTestSource string `toml:"self_test"`
 	StarterSource  string `toml:"starter"`
+	// StarterFile is the embedded template, which "like" brings along.
+	StarterFile string `toml:"-"`
 
 	// OwnCompile says that the workspace chose the compiler's command, which then
 	// runs as written, without the family's shortcuts.
 	OwnCompile bool `toml:"-"`
 }
-
-// HasDriver says that the language can answer a function-style problem.
-func (l *Language) HasDriver() bool { return l.family().addDriver != nil }
 
 // SelfTest returns a tiny program and what it prints. The source has no files
 // where the row gives none.
@@ -103,7 +104,7 @@ func (l *Language) check(file string) error {
 	if len(l.Run) == 0 {
 		fault(`"run" is missing`, `add a line such as run = ["{program}", "{entry}"]`)
 	}
-	if _, known := families[l.Family]; !known {
+	if families[l.Family] == nil && !l.HasDriver() {
 		fault(fmt.Sprintf("unknown family %q", l.Family), `leave it out, or start from a built-in row with like = "cpp"`)
 	}
 	if _, known := syntaxes[l.Comment]; !known && l.Comment != "" {
@@ -126,7 +127,7 @@ func (l *Language) check(file string) error {
 			}
 		}
 	}
-	for _, p := range []pattern{l.Main, l.OutOfMemory, l.SyntaxError, l.Failure, l.Exception, l.Noise} {
+	for _, p := range []pattern{l.Main, l.Detect, l.OutOfMemory, l.SyntaxError, l.Failure, l.Exception, l.Noise} {
 		if _, err := regexp.Compile(string(p)); err != nil {
 			fault(err.Error(), "patterns have RE2's syntax, and are best written in 'single quotes'")
 		}

@@ -9,8 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // layout is a source as it lies in the scratch folder.
@@ -24,7 +22,7 @@ type layout struct {
 
 // arrange cleans the files and gives them names that their tools accept.
 func arrange(l *Language, s Source) (*layout, error) {
-	y := &layout{lang: l, files: map[string][]byte{}, own: map[string]string{}}
+	y := &layout{lang: l, files: map[string][]byte{}, own: map[string]string{}, entry: l.family().entry}
 	if len(s.Files) == 0 {
 		return nil, &CompileError{"the submission has no files"}
 	}
@@ -32,7 +30,7 @@ func arrange(l *Language, s Source) (*layout, error) {
 	for _, f := range sortedByName(s.Files) {
 		name := strings.TrimPrefix(f.Name, wrapper)
 		switch {
-		case len(s.Files) == 1 && l.Family != "scripts":
+		case len(s.Files) == 1 && l.family().entry == "":
 			name = l.loneName()
 		case !fs.ValidPath(name) || strings.ContainsRune(name, 0):
 			return nil, &CompileError{fmt.Sprintf("a file cannot be named %q", f.Name)}
@@ -42,7 +40,7 @@ func arrange(l *Language, s Source) (*layout, error) {
 			data = l.mendComments(data)
 		}
 		y.files[name], y.own[name] = data, cmp.Or(f.Name, name)
-		if f.Name == s.Entry {
+		if f.Name == s.Entry && y.entry == "" {
 			y.entry = name
 		}
 	}
@@ -111,10 +109,7 @@ var entryNames = []string{"__main__", "main", "solution", "index"}
 
 // findEntry applies the entry-point rule of docs/languages.md: each step narrows
 // the candidates, unless it would leave none.
-func (y *layout) findEntry(function *problem.Function) error {
-	if y.lang.Family == "scripts" {
-		y.entry = "run"
-	}
+func (y *layout) findEntry(marks []*regexp.Regexp) error {
 	if y.entry != "" {
 		return nil
 	}
@@ -129,7 +124,7 @@ func (y *layout) findEntry(function *problem.Function) error {
 	candidates = narrow(candidates, func(name string) bool {
 		return !compiled(`^test_|[_.](?:test|spec|d)$`).MatchString(lowerStem(y.own[name]))
 	})
-	for _, mark := range y.entryMarks(function) {
+	for _, mark := range marks {
 		candidates = narrow(candidates, func(name string) bool { return mark.Match(y.code(name)) })
 	}
 	for _, entryName := range entryNames {
@@ -148,12 +143,9 @@ func (y *layout) findEntry(function *problem.Function) error {
 	return nil
 }
 
-// entryMarks match what an entry point has in it, loosely and then closely.
-func (y *layout) entryMarks(function *problem.Function) []*regexp.Regexp {
-	if function == nil {
-		return []*regexp.Regexp{y.lang.Main.regexp()}
-	}
-	name := wordPattern(spellings(function.Name)...)
+// functionMarks match a source that has the function, loosely and then closely.
+func functionMarks(names []string) []*regexp.Regexp {
+	name := wordPattern(names...)
 	return []*regexp.Regexp{
 		regexp.MustCompile(name),
 		regexp.MustCompile(`\b(?:def|fn|func|function|const|let|var)\s+` + name + `|` + name + `\s*\([^;(){}]*\)[^;(){}]*\{`),
@@ -195,8 +187,8 @@ func (y *layout) dropOtherMains() {
 	}
 }
 
-// disarmMain renames the entry's own main, so that the driver's can stand.
-func (y *layout) disarmMain(to string) {
+// renameMain renames the entry's own main, if it has one.
+func (y *layout) renameMain(to string) {
 	code := y.code(y.entry)
 	if match := outermost(code, y.lang.Main.regexp()); match != nil {
 		at := match[0] + strings.LastIndex(string(code[match[0]:match[1]]), "main")
@@ -220,7 +212,7 @@ func (b *Builder) OwnNames(s Source, text string) string {
 	for _, name := range y.names() {
 		own := strings.TrimPrefix(y.own[name], commonFolder(s))
 		pairs = append(pairs, name, own)
-		if l.onJVM() { // A stack trace has no folders.
+		if l.family().flatTraces {
 			pairs = append(pairs, path.Base(name), path.Base(own))
 		}
 	}

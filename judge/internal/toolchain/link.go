@@ -4,12 +4,12 @@ import (
 	"context"
 	"debug/elf"
 	"errors"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/toolchain/host"
 )
@@ -29,8 +29,7 @@ func inspectLinker(ctx context.Context, in *host.Install) {
 			return false
 		}
 		in.Watched = append(in.Watched, found)
-		_, err = os.Stat(found)
-		return err == nil
+		return files.Exists(found)
 	}
 	in.Link = []string{"-s"}
 	cpp := strings.Contains(filepath.Base(in.Program), "++")

@@ -35,7 +35,7 @@ func stageMiniScript(j *job) error {
 				source = splice(source, 0, 0, "//")
 			}
 			j.files[j.entry] = splice(source, 0, 0, `import "gavel_driver"; `)
-			j.files[path.Join(path.Dir(j.entry), "gavel_driver.ms")] = driverFile("pprint.ms")
+			j.files[path.Join(path.Dir(j.entry), "gavel_driver.ms")] = embedded("miniscript/support/pprint.ms")
 			break
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/toolchain/bundle"
 )
@@ -18,11 +19,8 @@ import (
 // nodeDriver is a name whose frames the row leaves out of stack traces.
 const nodeDriver = "gavel_driver.cjs"
 
-// addNodeDriver has the entry hand its top-level names to the driver.
-func addNodeDriver(j *job) (err error) {
-	names := append(spellings(j.request.Function.Name), "Solution")
-	j.files[bundle.Footer], err = render("drivers/scope.js.tmpl", j.lang, glue{Names: names})
-	return err
+func nodeSupport(name string) sandbox.File {
+	return dataFile(name, embedded("javascript/support/"+name))
 }
 
 // compileNode bundles the files into one, with gavel itself as the compiler.
@@ -48,23 +46,25 @@ func compileNode(ctx context.Context, j *job) error {
 // finishNode puts the bundle in the scratch folder, where __dirname should be.
 func finishNode(ctx context.Context, j *job, p *Program) error {
 	name := bundle.CommonJS
-	if _, err := os.Stat(filepath.Join(j.out, name)); err != nil {
+	if !files.Exists(filepath.Join(j.out, name)) {
 		name = bundle.Module
 	}
-	p.files = slices.DeleteFunc(p.files, func(f sandbox.File) bool { return f.Name == bundle.Footer })
 	p.files = append(p.files, sandbox.File{Name: name, Content: sandbox.Content{Path: filepath.Join(j.out, name)}})
 	p.readable = slices.DeleteFunc(p.readable, func(path string) bool { return path == j.out })
 	p.vars["{entry}"] = []string{name}
-	if j.request.Function != nil {
-		p.files = append(p.files, sandbox.File{Name: nodeDriver, Content: sandbox.Content{Data: driverFile("driver.cjs")}})
-		p.vars["{entry}"] = slices.Concat([]string{nodeDriver, name}, j.signature())
-	}
-	places := sync.OnceValue(func() *bundle.Places { return bundle.ReadPlaces(filepath.Join(j.out, name)) })
+	places := sync.OnceValue(func() bundle.Places { return bundle.ReadPlaces(filepath.Join(j.out, name)) })
 	p.scrubber.unmap = func(text string) string { return places().Unmap(text) }
 	if j.request.Memory == 0 || j.lang.Run[len(j.lang.Run)-1] != "{entry}" {
 		return nil
 	}
 	return j.useNodeSnapshot(ctx, p)
+}
+
+func finishNodeFunction(ctx context.Context, j *job, p *Program) error {
+	err := finishNode(ctx, j, p)
+	p.files = append(p.files, nodeSupport(nodeDriver))
+	p.vars["{entry}"] = append([]string{nodeDriver}, p.vars["{entry}"]...)
+	return err
 }
 
 // useNodeSnapshot wins back what the limits cost. Node has its own modules ready
@@ -74,20 +74,21 @@ func (j *job) useNodeSnapshot(ctx context.Context, p *Program) error {
 	vars := maps.Clone(p.vars)
 	maps.Copy(vars, memoryVars(j.request.Memory))
 	node := vars.expand(j.lang.Run[:len(j.lang.Run)-1])
-	const blob = "node.blob"
-	dir, err := j.prepare(ctx, fmt.Sprintf("Node's snapshot for %d MiB", j.request.Memory>>20), func(dir string) error {
+	const name = "node.blob"
+	script := nodeSupport("snapshot.cjs").Data
+	blob, err := j.prepareOptional(ctx, fmt.Sprintf("Node's snapshot for %d MiB", j.request.Memory>>20), name, func(dir string) error {
 		err := j.runPreparation(ctx, sandbox.Command{
-			Args:  slices.Concat(node, []string{"--snapshot-blob", outFolder + "/" + blob, "--build-snapshot", nodeDriver}),
-			Files: []sandbox.File{{Name: nodeDriver, Content: sandbox.Content{Data: driverFile("snapshot.cjs")}}},
+			Args:  slices.Concat(node, []string{"--snapshot-blob", outFolder + "/" + name, "--build-snapshot", nodeDriver}),
+			Files: []sandbox.File{dataFile(nodeDriver, script)},
 		}, dir)
-		if err == nil {
-			err = j.tryNodeSnapshot(ctx, node, filepath.Join(dir, blob))
+		if err != nil {
+			return err
 		}
-		return doWithout(filepath.Join(dir, blob), err)
-	}, node, driverFile("snapshot.cjs"), cpu.X86, cpu.ARM64)
-	if _, absent := os.Stat(filepath.Join(dir, blob)); err == nil && absent == nil {
-		p.options, p.optionsMemory = []string{"--snapshot-blob", filepath.Join(dir, blob)}, j.request.Memory
-		p.readable = append(p.readable, dir)
+		return j.tryNodeSnapshot(ctx, node, filepath.Join(dir, name))
+	}, node, script, cpu.X86, cpu.ARM64)
+	if blob != "" {
+		p.options, p.optionsMemory = []string{"--snapshot-blob", blob}, j.request.Memory
+		p.readable = append(p.readable, filepath.Dir(blob))
 	}
 	return err
 }
@@ -95,7 +96,7 @@ func (j *job) useNodeSnapshot(ctx context.Context, p *Program) error {
 func (j *job) tryNodeSnapshot(ctx context.Context, node []string, blob string) error {
 	outcome, printed, err := j.runTool(ctx, sandbox.Command{
 		Args:   slices.Concat(node, []string{"--snapshot-blob", "node.blob", "trial.cjs"}),
-		Files:  append(driverSource("trial.cjs"), sandbox.File{Name: "node.blob", Content: sandbox.Content{Path: blob}}),
+		Files:  []sandbox.File{nodeSupport("trial.cjs"), {Name: "node.blob", Content: sandbox.Content{Path: blob}}},
 		Limits: compileLimits(30, 1024),
 	}, filepath.Dir(blob))
 	if err == nil && (!outcome.OK() || printed != "true\n") {

@@ -3,8 +3,6 @@ package toolchain
 import (
 	"context"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -30,12 +28,13 @@ type Program struct {
 	oversized bool
 }
 
-func (j *job) program(compiled bool) *Program {
+func (j *job) program() *Program {
+	compiled := j.out != ""
 	p := &Program{
 		lang: j.lang, key: j.key, cache: j.builder.cache, vars: j.vars(j.out), args: j.args,
 		oversized: j.request.Memory > 0 && j.HugeArrays > j.request.Memory,
 		// A compiled program keeps the data files that came with it.
-		files: j.scratchFiles(func(name string) bool { return !compiled || !j.lang.isText(name) }),
+		files: j.scratchFiles(func(name string) bool { return !compiled || j.own[name] != "" && !j.lang.isText(name) }),
 	}
 	var private []string
 	if compiled {
@@ -44,8 +43,8 @@ func (j *job) program(compiled bool) *Program {
 	p.readable, p.scrubber = private, j.scrubber(private)
 	// What starts as an executable of its own needs nothing of its compiler, unless
 	// it is linked to the compiler's libraries.
-	selfContained := j.lang.Family == "go" || j.lang.Family == "rust" || slices.Contains(j.install.Link, "-static")
-	if !selfContained || j.lang.Run[0] != "{out}/solution" {
+	standalone := j.lang.family().standalone || slices.Contains(j.install.Link, "-static")
+	if !standalone || j.lang.Run[0] != "{out}/solution" {
 		p.readable = slices.Concat(private, j.install.Readable)
 	}
 	return p
@@ -95,26 +94,18 @@ func memoryVars(limit int64) variables {
 // returns a *CompileError if that shows the fault too, and nil if it does not.
 // Any other error is a fault of the judge. The answer is cached.
 func (p *Program) Recheck(ctx context.Context, runner Runner, limits sandbox.Limits) error {
-	dir, err := p.cache.Entry(ctx, "builds", cache.NewKey(p.key, "recheck", limits), func(dir string) error {
+	message, _, err := cache.Record(ctx, p.cache, "builds", cache.NewKey(p.key, "recheck", limits), func(string) (string, error) {
 		var stderr head
 		cmd := p.Command(limits)
 		cmd.Stderr = &stderr
 		outcome, err := runner.Run(ctx, cmd)
-		if err != nil {
-			return err
-		}
-		message := ""
 		if d := p.Diagnose(outcome, []byte(stderr.String())); d.CompileError {
-			message = compileMessage(d.Stderr)
+			return compileMessage(d.Stderr), err
 		}
-		return os.WriteFile(filepath.Join(dir, "message"), []byte(message), 0o644)
+		return "", err
 	})
-	if err != nil {
-		return err
-	}
-	message, err := os.ReadFile(filepath.Join(dir, "message"))
-	if len(message) > 0 {
-		return &CompileError{string(message)}
+	if message != "" {
+		return &CompileError{message}
 	}
 	return err
 }

@@ -12,10 +12,3 @@ func finishPython(_ context.Context, j *job, p *Program) error {
 	p.forkServer = slices.Equal(j.lang.Run, []string{"{program}", "{entry}"}) && !strings.Contains(j.install.Program, "pypy")
 	return nil
 }
-
-func addPythonDriver(j *job) error {
-	j.args = append([]string{j.entry}, j.signature()...)
-	j.entry = "gavel_driver.py"
-	j.files[j.entry] = driverFile("driver.py")
-	return nil
-}

@@ -2,51 +2,22 @@ package toolchain
 
 import (
 	"bytes"
-	"context"
-	"errors"
-	"path"
 	"regexp"
 	"slices"
-	"strings"
 )
 
-// addRustDriver appends a main to the entry, which stays the crate's root so that
-// its private items, inner attributes and modules all work as they are.
-func addRustDriver(j *job) error {
-	g, err := j.findRustFunction()
-	if err != nil {
-		return err
-	}
-	j.disarmMain("main_")
-	main, err := render("drivers/main.rs.tmpl", j.lang, g)
-	j.files[j.entry] = slices.Concat(j.files[j.entry], main)
-	j.files[path.Join(path.Dir(j.entry), "gavel_driver.rs")] = driverFile("driver.rs")
-	return err
-}
-
-func compileRust(ctx context.Context, j *job) error {
-	err := j.runCompiler(ctx, j.compileCommand())
-	if refusal, refused := errors.AsType[*CompileError](err); refused && j.request.Function != nil {
-		if first, _, _ := strings.Cut(refusal.Message, "\n\n"); strings.Contains(first, "gavel_driver::finish(") {
-			refusal.Message = j.wrongSignature()
-		}
-	}
-	return err
-}
-
-func (j *job) findRustFunction() (glue, error) {
-	code := j.code(j.entry)
+// findRustFunction sets how the function is called, and which arguments it borrows.
+func findRustFunction(j *job) error {
+	f, code := j.function, j.code(j.entry)
 	impls := compiled(`\bimpl\s+Solution\s*\{`).FindAllIndex(code, -1)
-	g := glue{
-		Params:       j.request.Params,
-		LacksStruct:  impls != nil && !compiled(`\b(?:struct|enum|type)\s+Solution\b`).Match(code),
-		BorrowsParam: make([]string, len(j.request.Params)),
+	if impls != nil && !compiled(`\b(?:struct|enum|type)\s+Solution\b`).Match(code) {
+		f.Declarations = "struct Solution;"
 	}
 	scopes := [][]byte{code}
 	for _, impl := range impls {
 		scopes = append(scopes, block(code, impl[1]))
 	}
-	for _, name := range spellings(j.request.Function.Name) {
+	for _, name := range f.Names {
 		declaration := regexp.MustCompile(`\bfn\s+` + wordPattern(name) + `\s*(?:<[^(]*>)?\s*\(([^)]*)\)`)
 		for i, scope := range slices.Backward(scopes) {
 			match := outermost(scope, declaration)
@@ -56,19 +27,19 @@ func (j *job) findRustFunction() (glue, error) {
 			params := bytes.Split(scope[match[4]:match[5]], []byte(","))
 			switch {
 			case compiled(`\bself\b`).Match(params[0]):
-				g.Call, params = "(Solution {})."+name, params[1:]
+				f.Call, params = "(Solution {})."+name, params[1:]
 			case i > 0:
-				g.Call = "Solution::" + name
+				f.Call = "Solution::" + name
 			default:
-				g.Call = name
+				f.Call = name
 			}
-			for i, param := range params[:min(len(params), len(g.Params))] {
-				g.BorrowsParam[i] = rustBorrow(param)
+			for i, param := range params[:min(len(params), len(f.Params))] {
+				f.Params[i].Prefix = rustBorrow(param)
 			}
-			return g, nil
+			return nil
 		}
 	}
-	return g, j.noFunction()
+	return f.notFound()
 }
 
 // rustBorrow returns what must stand before an argument for the parameter.

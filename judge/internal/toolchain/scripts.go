@@ -13,7 +13,7 @@ import (
 // with one named build that makes it. Such scripts see the system's tools alone.
 
 func compileScripts(ctx context.Context, j *job) error {
-	j.files["gavel_driver.sh"] = driverFile("build.sh")
+	j.files["gavel_driver.sh"] = embedded("scripts/support/build.sh")
 	cmd := j.compileCommand()
 	for i := range cmd.Files {
 		cmd.Files[i].Executable = true

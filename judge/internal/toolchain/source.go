@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -61,7 +62,7 @@ func (t *Table) Detect(files []spec.File) (*Language, error) {
 		}
 	}
 	if len(found) == 0 {
-		return nil, noLanguage(files)
+		return nil, cmp.Or(t.refuseUnlisted(files, nil), noLanguage(files))
 	}
 	languages := slices.SortedFunc(maps.Keys(found), func(a, b *Language) int { return strings.Compare(a.ID, b.ID) })
 	chosen := narrow(languages, func(l *Language) bool {
@@ -73,22 +74,27 @@ func (t *Table) Detect(files []spec.File) (*Language, error) {
 	if len(chosen) > 1 {
 		return nil, fmt.Errorf("it mixes %s and %s; name the file that starts it main", chosen[0].Name, chosen[1].Name)
 	}
-	if l := chosen[0]; l.ID == "python" && slices.ContainsFunc(found[l], asksForPython2) {
-		return nil, errPython2
+	if err := t.refuseUnlisted(found[chosen[0]], chosen[0]); err != nil {
+		return nil, err
 	}
 	return chosen[0], nil
 }
 
-var errPython2 = errors.New("it is Python 2, which gavel does not run")
-
-func asksForPython2(f spec.File) bool {
-	return compiled(`\A#!.*\b(?:python|pypy)2`).Match(f.Data)
+// refuseUnlisted recognises an unlisted language that has a "detect" pattern: by the
+// pattern where the files were taken for the language that it is like, and by the
+// extension where they were taken for none.
+func (t *Table) refuseUnlisted(files []spec.File, taken *Language) error {
+	for _, l := range t.rows {
+		if l.Unlisted && l.Detect != "" && slices.ContainsFunc(files, func(f spec.File) bool {
+			return l.isSource(f.Name) && (taken == nil || taken.ID == l.Like && l.Detect.regexp().Match(f.Data))
+		}) {
+			return fmt.Errorf("it is %s, which gavel does not run", l.Name)
+		}
+	}
+	return nil
 }
 
 func noLanguage(files []spec.File) error {
-	if slices.ContainsFunc(files, func(f spec.File) bool { return hasExtension(f.Name, []string{".py2"}) }) {
-		return errPython2
-	}
 	if len(files) != 1 {
 		return errors.New("it has no source file in a language that gavel knows")
 	}
@@ -113,7 +119,7 @@ func (l *Language) isSource(name string) bool { return hasExtension(name, l.Exte
 
 // isText says that the file is program text, not data that must keep its bytes.
 func (l *Language) isText(name string) bool {
-	return l.isSource(name) || hasExtension(name, l.Companions) || path.Base(name) == "go.mod"
+	return l.isSource(name) || hasExtension(name, l.Companions) || path.Base(name) == l.family().projectFile
 }
 
 // content returns a file of s as it is built.

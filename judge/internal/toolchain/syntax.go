@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -114,21 +113,11 @@ func snakeCase(name string) string {
 }
 
 func pascalCase(name string) string {
-	var b strings.Builder
-	for word := range strings.SplitSeq(name, "_") {
-		b.WriteString(withFirst(word, unicode.ToUpper))
-	}
-	return b.String()
+	return compiled(`(?:^|_)_*.?`).ReplaceAllStringFunc(name, func(start string) string { return strings.ToUpper(strings.Trim(start, "_")) })
 }
 
-func camelCase(name string) string { return withFirst(pascalCase(name), unicode.ToLower) }
-
-func withFirst(word string, change func(rune) rune) string {
-	if word == "" {
-		return word
-	}
-	first, size := utf8.DecodeRuneInString(word)
-	return string(change(first)) + word[size:]
+func camelCase(name string) string {
+	return compiled(`^.`).ReplaceAllStringFunc(pascalCase(name), strings.ToLower)
 }
 
 // wordPattern matches any of the words, whole, as its first group.

@@ -2,11 +2,11 @@ package toolchain
 
 import (
 	"cmp"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,9 +19,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/text"
 )
-
-//go:embed languages.toml
-var builtinRows string
 
 const (
 	tableFile   = "languages.toml"
@@ -37,8 +34,13 @@ type Table struct {
 // languages.toml if it has one. It runs nothing.
 func LoadTable(workspace string) (*Table, error) {
 	t := new(Table)
-	if _, err := t.merge("built-in "+tableFile, builtinRows); err != nil {
-		return nil, err
+	for _, id := range builtinIDs() {
+		if _, err := t.merge(id, string(embedded(id+"/language.toml"))); err != nil {
+			return nil, err
+		}
+		if starter := id + "/starter.tmpl"; embedded(starter) != nil {
+			t.rows[len(t.rows)-1].StarterFile = starter
+		}
 	}
 	file := filepath.Join(workspace, tableFile)
 	data, err := os.ReadFile(file)
@@ -55,7 +57,7 @@ func LoadTable(workspace string) (*Table, error) {
 	var faults []error
 	for _, l := range t.rows {
 		if meta.IsDefined(l.ID) {
-			l.OwnCompile = meta.IsDefined(l.ID, "compile") || l.Family == "go" && meta.IsDefined(l.ID, "flags")
+			l.OwnCompile = meta.IsDefined(l.ID, "compile") || l.family().ignoresFlags && meta.IsDefined(l.ID, "flags")
 			faults = append(faults, l.check(file))
 		}
 	}
@@ -122,21 +124,17 @@ func (t *Table) mergeRow(where, id string, meta *toml.MetaData, row toml.Primiti
 }
 
 func checkKeys(where string, given map[string]any) error {
-	var known, unknown []string
+	var known []string
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[Language]()) {
 		if key := field.Tag.Get("toml"); key != "-" {
 			known = append(known, key)
 		}
 	}
-	for key := range given {
-		if !slices.Contains(known, key) {
-			unknown = append(unknown, key)
-		}
-	}
-	slices.Sort(unknown)
 	var faults []error
-	for _, key := range unknown {
-		faults = append(faults, &spec.Fault{Where: where, What: fmt.Sprintf("unknown key %q", key), Hint: "the keys are " + strings.Join(known, ", ")})
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		if !slices.Contains(known, key) {
+			faults = append(faults, &spec.Fault{Where: where, What: fmt.Sprintf("unknown key %q", key), Hint: "the keys are " + strings.Join(known, ", ")})
+		}
 	}
 	return errors.Join(faults...)
 }

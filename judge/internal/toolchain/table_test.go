@@ -2,9 +2,13 @@ package toolchain
 
 import (
 	"fmt"
+	"io/fs"
+	"path"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/gavel/gavel/judge/internal/spec"
 )
 
 func inUTF16(text string) string {
@@ -19,15 +23,35 @@ func TestBuiltInRowsAreValid(t *testing.T) {
 	}
 }
 
+func TestEveryFolderIsListed(t *testing.T) {
+	for _, row := range must(fs.Glob(folders, "languages/*/language.toml")) {
+		if _, ok := must(LoadTable(t.TempDir())).Lookup(path.Base(path.Dir(row))); !ok {
+			t.Errorf("%s is not in order.txt, or its row has another ID", row)
+		}
+	}
+}
+
+// The families' names are part of the format of languages.toml.
+func TestFamilyBringsItsDriverAndStarter(t *testing.T) {
+	for family, want := range map[string]string{"node": "readFileSync", "python": "sys.stdin", "java": "BufferedReader", "go": "bufio", "cpp": "cin", "rust": "BufRead"} {
+		row := fmt.Sprintf("[own]\nfamily = %q\nextensions = ['.x']\nprograms = ['x']\nrun = ['x']", family)
+		l, _ := must(LoadTable(writeTree(t, tree{tableFile: row}))).Lookup("own")
+		wantText(t, string(must(l.Starter(new(spec.Problem))).Data), want)
+		if !l.HasDriver() {
+			t.Errorf("the family %s has no driver", family)
+		}
+	}
+}
+
 func TestWorkspaceAddsALanguage(t *testing.T) {
 	b := newBench(t, inUTF16("format = 1\r\n[shell]\r\nextensions = ['.sh']\r\nprograms = ['no-such-shell', 'sh']\r\nrun = ['{program}', '{entry}', '{memory_mib}MiB']\r\n"))
-	source := files{"-{out}.SH": "echo $1\r\n"}.source("")
+	source := tree{"-{out}.SH": "echo $1\r\n"}.source("")
 	source.Language = must(b.table.Detect(source.Files)).ID
 	b.prints(source, "256MiB")
 }
 
 func TestOverrideKeepsTheRestOfARow(t *testing.T) {
-	table := must(LoadTable(writeTree(t, files{tableFile: "[cpp]\nflags = ['-O1']\n[c11]\nlike = 'c'\nflags = ['-std=c11']\n"})))
+	table := must(LoadTable(writeTree(t, tree{tableFile: "[cpp]\nflags = ['-O1']\n[c11]\nlike = 'c'\nflags = ['-std=c11']\n"})))
 	cpp, _ := table.Lookup("cpp")
 	c, _ := table.Lookup("c")
 	forC, _ := table.ForFile("a.c")
@@ -51,7 +75,7 @@ func TestMistakesInTheTable(t *testing.T) {
 		"[python]\nexception = '('":            {"missing closing )"},
 		"[c]\ncompile_seconds = 0":             {"compile limit is out of range"},
 	} {
-		_, err := LoadTable(writeTree(t, files{tableFile: text}))
+		_, err := LoadTable(writeTree(t, tree{tableFile: text}))
 		wantText(t, fmt.Sprint(err), append(wants, tableFile)...)
 	}
 }
@@ -59,9 +83,9 @@ func TestMistakesInTheTable(t *testing.T) {
 func FuzzTable(f *testing.F) {
 	f.Add("[ruby]\nlike = 'python'\nextensions = ['.rb']\nmain = 'x'")
 	f.Add("a.b.c = 1\nformat = 1")
+	empty := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
-		table := new(Table)
-		must(table.merge("", builtinRows))
+		table := must(LoadTable(empty))
 		if _, err := table.merge("", text); err == nil {
 			for _, l := range table.rows {
 				if l.check("") == nil && l.loneName() == "solution" {

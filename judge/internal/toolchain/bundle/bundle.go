@@ -20,8 +20,8 @@ import (
 const (
 	// Variable is the environment variable that makes the program a bundler.
 	Variable = "GAVEL_INTERNAL_BUNDLE"
-	// Footer is a file that, where it exists, is appended to the entry.
-	Footer = "gavel_driver.footer"
+	// footerFile, where it lies beside the entry, is appended to it.
+	footerFile = "gavel_driver.footer"
 	// CommonJS is the name of the result, and Module its name where it awaits at
 	// the top level. Its source map lies beside it.
 	CommonJS = "gavel_bundle.cjs"
@@ -52,7 +52,7 @@ var (
 func build(entry, out string) []api.Message {
 	// First without the footer, which would be blamed for an unclosed brace.
 	messages := bundle(entry, out, true)
-	footer, err := os.ReadFile(Footer)
+	footer, err := os.ReadFile(filepath.Join(filepath.Dir(entry), footerFile))
 	if err != nil || len(messages) > 0 {
 		return messages
 	}

@@ -1,24 +1,23 @@
 package bundle
 
 import (
-	"strings"
+	"os"
+	"path/filepath"
 	"testing"
 )
 
-const sourceMap = `{"sources": ["../my%20day.ts"], "mappings": ";AAgBA,IADE"}`
-
 func TestUnmap(t *testing.T) {
-	got := parsePlaces([]byte(sourceMap)).Unmap("/w/gavel_bundle.cjs:2\nat f (file:///w/gavel_bundle.mjs:2:5) gavel_bundle.cjs:9:1")
-	if want := "my day.ts:17\nat f (my day.ts:16:3) <generated>"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func FuzzPlaces(f *testing.F) {
-	f.Add([]byte(sourceMap))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if got := parsePlaces(data).Unmap("at gavel_bundle.cjs:2:5"); !strings.HasPrefix(got, "at ") {
-			t.Error(got)
+	const trace = "/w/gavel_bundle.cjs:2\nat f (file:///w/gavel_bundle.mjs:2:5) gavel_bundle.cjs:9:1"
+	for sourceMap, want := range map[string]string{
+		`{"version": 3, "sources": ["../my%20day.ts"], "mappings": ";AAgBA,IAAE;AADA"}`: "my day.ts:17\nat f (my day.ts:17:3) <generated>",
+		"{": "<generated>\nat f (<generated>) <generated>",
+	} {
+		bundle := filepath.Join(t.TempDir(), CommonJS)
+		if err := os.WriteFile(bundle+".map", []byte(sourceMap), 0o644); err != nil {
+			t.Fatal(err)
 		}
-	})
+		if got := ReadPlaces(bundle).Unmap(trace); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }

@@ -2,8 +2,6 @@ package host
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,20 +12,16 @@ import (
 	"github.com/gavel/gavel/judge/internal/cache"
 )
 
-// ErrUnusable marks a toolchain that is absent or broken, as opposed to a fault
-// of the cache.
-var ErrUnusable = errors.New("not usable")
-
-type unusable struct{ error }
-
-func (unusable) Is(target error) bool { return target == ErrUnusable }
+// UnusableError is a toolchain that is absent or broken, as opposed to a fault of
+// the cache.
+type UnusableError struct{ error }
 
 // Find is Resolve, then inspect, remembered in the cache. When nothing has
 // changed it starts no process.
 func Find(ctx context.Context, c *cache.Cache, q Query, inspect func(context.Context, *Install)) (*Install, error) {
 	path, err := exec.LookPath(q.Program)
 	if err != nil {
-		return nil, unusable{fmt.Errorf("%s is not on PATH", q.Program)}
+		return nil, UnusableError{fmt.Errorf("%s is not on PATH", q.Program)}
 	}
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
@@ -35,30 +29,21 @@ func Find(ctx context.Context, c *cache.Cache, q Query, inspect func(context.Con
 	target, _ := filepath.EvalSymlinks(path)
 	key := cache.NewKey(q, path, target, stamps([]string{path}), selection())
 	for {
-		dir, err := c.Entry(ctx, "installs", key, func(dir string) error {
+		in, _, err := cache.Record(ctx, c, "installs", key, func(string) (*Install, error) {
 			in, err := Resolve(ctx, q, path)
 			if err != nil {
-				return unusable{err}
+				return nil, UnusableError{err}
 			}
 			if inspect != nil {
 				inspect(ctx, in)
 			}
 			in.Stamps = stamps(in.Watched)
-			data, err := json.Marshal(in)
-			return errors.Join(ctx.Err(), err, os.WriteFile(filepath.Join(dir, "install.json"), data, 0o644))
+			return in, ctx.Err()
 		})
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		if err != nil {
-			return nil, err
-		}
-		data, err := os.ReadFile(filepath.Join(dir, "install.json"))
-		if err != nil {
-			return nil, err
-		}
-		in := new(Install)
-		if err := json.Unmarshal(data, in); err != nil {
 			return nil, err
 		}
 		now := stamps(in.Watched)

@@ -13,13 +13,13 @@ type decision []bpf.Instruction
 
 var (
 	allow = decision{bpf.RetConstant{Val: unix.SECCOMP_RET_ALLOW}}
-	// ask refers the call to the slot.
-	ask = decision{bpf.RetConstant{Val: unix.SECCOMP_RET_USER_NOTIF}}
-	// pretend reports success and does nothing.
-	pretend = fail(0)
-	deny    = fail(unix.EPERM)
-	// absent makes programs fall back to an older way.
-	absent = fail(unix.ENOSYS)
+	// notify leaves the decision to the slot.
+	notify = decision{bpf.RetConstant{Val: unix.SECCOMP_RET_USER_NOTIF}}
+	// fakeSuccess reports success and does nothing.
+	fakeSuccess = fail(0)
+	deny        = fail(unix.EPERM)
+	// noSys makes programs fall back to an older system call.
+	noSys = fail(unix.ENOSYS)
 )
 
 func fail(errno unix.Errno) decision {
@@ -70,7 +70,7 @@ type rule struct {
 func on(d decision, calls ...uint32) rule { return rule{d, calls} }
 
 // program allows what no rule decides; the first rule for a call counts. Calls of
-// another architecture, and those newer than these rules, do not exist.
+// another architecture, and those newer than these rules, fail with ENOSYS.
 func program(rules ...rule) decision {
 	d := allow
 	for _, r := range slices.Backward(rules) {
@@ -78,16 +78,14 @@ func program(rules ...rule) decision {
 			d = callNumber.test(bpf.JumpEqual, r.decision, d, r.calls...)
 		}
 	}
-	return callArch.test(bpf.JumpNotEqual, absent, callNumber.exceeds(unix.SYS_MSEAL, absent, d), auditArch)
+	return callArch.test(bpf.JumpNotEqual, noSys, callNumber.exceeds(unix.SYS_MSEAL, noSys, d), auditArch)
 }
 
 // assemble returns the program as an array of struct sock_filter.
-func (d decision) assemble() (string, error) {
+func (d decision) assemble() ([]byte, error) {
 	raw, err := bpf.Assemble(d)
-	code := make([]byte, 0, 8*len(raw))
-	for _, r := range raw {
-		code = append(binary.NativeEndian.AppendUint16(code, r.Op), r.Jt, r.Jf)
-		code = binary.NativeEndian.AppendUint32(code, r.K)
+	if err != nil {
+		return nil, err
 	}
-	return string(code), err
+	return binary.Append(nil, binary.NativeEndian, raw)
 }

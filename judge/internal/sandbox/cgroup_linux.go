@@ -8,11 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/judge/internal/sandbox/slot"
 )
 
@@ -40,7 +40,7 @@ func child(c slot.Cgroup, name string) slot.Cgroup {
 }
 
 func openCgroupTree() (*cgroupTree, error) {
-	base, err := home.acquire()
+	base, err := ownCgroup.acquire()
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func makeLocked(dir string) (*os.File, error) {
 		for err = unix.EINTR; err == unix.EINTR; {
 			err = unix.Flock(int(lock.Fd()), unix.LOCK_EX)
 		}
-		if err == nil && exists(dir) {
+		if err == nil && files.Exists(dir) {
 			return lock, nil
 		}
 		lock.Close()
@@ -90,12 +90,9 @@ func makeLocked(dir string) (*os.File, error) {
 // clearLeftovers removes the cgroups of gavels that have died. One that it cannot
 // remove is another user's, or is left for the next time.
 func clearLeftovers(base string) {
-	entries, _ := os.ReadDir(base)
-	for _, e := range entries {
-		if !strings.HasPrefix(e.Name(), treePrefix) {
-			continue
-		}
-		if lock, err := os.Open(filepath.Join(base, e.Name())); err == nil {
+	names, _ := fs.Glob(os.DirFS(base), treePrefix+"*")
+	for _, name := range names {
+		if lock, err := os.Open(filepath.Join(base, name)); err == nil {
 			if unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil {
 				_ = removeCgroup(lock.Name())
 			}
@@ -121,7 +118,7 @@ func (t *cgroupTree) close() (err error) {
 	for _, lock := range t.locks {
 		err = errors.Join(err, removeCgroup(lock.Name()), lock.Close())
 	}
-	return errors.Join(err, home.release())
+	return errors.Join(err, ownCgroup.release())
 }
 
 // removeCgroup removes a cgroup and those below it. It allows the kernel a moment

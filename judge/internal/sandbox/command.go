@@ -26,7 +26,7 @@ type Command struct {
 	Stdout, Stderr io.Writer
 	// Result, where set, receives what the program writes to descriptor 3.
 	Result io.Writer
-	// Pipes, where set, stands in for Stdin and Stdout.
+	// Pipes, where set, replaces Stdin and Stdout.
 	Pipes *Pipes
 	// Keep, where set, saves files from the scratch folder after the run.
 	Keep *Keep
@@ -68,11 +68,11 @@ type Keep struct {
 }
 
 type (
-	// Limits bind a run with all its threads and children.
+	// Limits apply to a run with all its threads and children.
 	Limits = slot.Limits
 	// Limit names the limit that a run broke.
 	Limit = slot.Limit
-	// Outcome is how a program ended. That the sandbox failed is an error instead.
+	// Outcome is how a program ended. A failure of the sandbox is an error instead.
 	Outcome = slot.Outcome
 )
 

@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/internal/testenv"
 )
 
@@ -206,7 +207,7 @@ func TestContainsOtherProcesses(t *testing.T) {
 				r.stopped(r.command("signal", target, int(syscall.SIGSTOP)))
 			}
 			// Yama forbids even an uncontained user to trace what is not its child.
-			if r.level != Off || target != "parent" && (os.Geteuid() == 0 || !exists("/proc/sys/kernel/yama")) {
+			if r.level != Off || target != "parent" && (os.Geteuid() == 0 || !files.Exists("/proc/sys/kernel/yama")) {
 				r.stopped(r.command("trace", target))
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/internal/testenv"
 )
 
@@ -43,7 +44,7 @@ func TestCloseEndsRuns(t *testing.T) {
 		if err := <-result; err == nil || len(sleeping(duration)) > 0 || len(left) > 0 {
 			r.Errorf("got %v, with %v and %v left", err, sleeping(duration), left)
 		}
-		if tree := r.sandbox.cgroups; tree != nil && slices.ContainsFunc(folders(tree.Cgroup), exists) {
+		if tree := r.sandbox.cgroups; tree != nil && slices.ContainsFunc(folders(tree.Cgroup), files.Exists) {
 			r.Errorf("%v is left", tree.Cgroup)
 		}
 		if _, err := r.Slot.Run(r.Context(), r.command()); err == nil {
@@ -79,7 +80,7 @@ func TestKilledGavelLeavesNothing(t *testing.T) {
 	for _, level := range levels {
 		t.Run(string(level), func(t *testing.T) {
 			needLevel(t, level)
-			if level == NamespacesCgroup && home.leaf != "" {
+			if level == NamespacesCgroup && ownCgroup.leaf != "" {
 				t.Skip("on cgroup v2 a second gavel cannot share this one's cgroup")
 			}
 			bystander := newRig(t, variant{level: level})
@@ -111,7 +112,7 @@ func TestKilledGavelLeavesNothing(t *testing.T) {
 				s, err := Open(Config{Level: level, TempDir: t.TempDir()})
 				must(t, err)
 				must(t, s.Close())
-				return !slices.ContainsFunc(cgroups, exists)
+				return !slices.ContainsFunc(cgroups, files.Exists)
 			})
 			o := bystander.probe()
 			bystander.expect(o.OK(), "a live sandbox to be left alone", o)
@@ -154,7 +155,7 @@ func TestAsOrdinaryUser(t *testing.T) {
 		must(t, os.Chmod(parent, 0o755))
 		must(t, os.Mkdir(delegated, 0o755))
 		for _, name := range []string{"", "/cgroup.procs", "/cgroup.subtree_control"} {
-			if exists(delegated + name) {
+			if files.Exists(delegated + name) {
 				must(t, os.Chown(delegated+name, user, user))
 			}
 		}

@@ -1,11 +1,11 @@
 package sandbox
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/binary"
 	"errors"
 	"math"
-	"slices"
 
 	"golang.org/x/net/bpf"
 	"golang.org/x/sys/unix"
@@ -14,7 +14,7 @@ import (
 )
 
 // forbiddenCalls reach other processes, outlast a run, or open parts of the kernel
-// that no submission needs. Those that need a capability fail without help.
+// that no submission needs. Those that need a capability fail anyway.
 var forbiddenCalls = []uint32{
 	unix.SYS_PTRACE, unix.SYS_PROCESS_VM_READV, unix.SYS_PROCESS_VM_WRITEV, unix.SYS_PROCESS_MADVISE, unix.SYS_PROCESS_MRELEASE,
 	unix.SYS_KCMP, unix.SYS_PIDFD_GETFD, unix.SYS_MIGRATE_PAGES, unix.SYS_MOVE_PAGES,
@@ -35,7 +35,7 @@ const newNamespaces = unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID 
 // policy builds the filters of a sandbox.
 type policy struct {
 	*slot.Setup
-	pass uint64
+	bypass uint64
 	// machineMemory is the size beyond which the kernel refuses an allocation.
 	machineMemory uint64
 }
@@ -48,34 +48,30 @@ func buildFilters(setup *slot.Setup) (f slot.Filters, err error) {
 	var secret [8]byte
 	rand.Read(secret[:])
 	p := policy{setup, binary.NativeEndian.Uint64(secret[:]), (info.Totalram + info.Totalswap) * uint64(info.Unit)}
-	assemble := func(d decision) string {
+	assemble := func(d decision) []byte {
 		code, assemblyErr := d.assemble()
 		err = errors.Join(err, assemblyErr)
 		return code
 	}
-	f.Pass = int64(p.pass)
-	f.Asking, f.Silent = assemble(p.inherited(ask)), assemble(p.inherited(allow))
+	f.Bypass = p.bypass
+	f.Notifying, f.NoListener = assemble(p.inherited(notify)), assemble(p.inherited(allow))
 	noChild := fail(unix.EAGAIN)
 	f.NoChildren = assemble(program(on(low(0).hasAny(unix.CLONE_THREAD, allow, noChild), unix.SYS_CLONE), on(noChild, forkCalls...)))
 	if setup.Level == Landlock && setup.LandlockABI < slot.ScopedLandlock {
-		// The only jump on this value is the one that gets the run's pid.
+		// The slot replaces this value with the run's pid.
 		const placeholder = math.MaxInt32
-		d := program(on(low(0).test(bpf.JumpEqual, allow, deny, placeholder, 0), signalCalls...))
-		at := slices.IndexFunc(d, func(i bpf.Instruction) bool {
-			jump, ok := i.(bpf.JumpIf)
-			return ok && jump.Val == placeholder
-		})
-		f.OwnSignals, f.OwnPID = assemble(d), 8*at+4
+		f.OwnSignals = assemble(program(on(low(0).test(bpf.JumpEqual, allow, deny, placeholder, 0), signalCalls...)))
+		f.OwnPID = bytes.Index(f.OwnSignals, binary.NativeEndian.AppendUint32(nil, placeholder))
 	}
 	return f, err
 }
 
-// unlessSlot lets the slot itself through, whose thread carries the filter.
+// unlessSlot exempts the slot itself, whose thread carries the filter too.
 func (p policy) unlessSlot(d decision) decision {
-	return low(5).is(uint32(p.pass), high(5).is(uint32(p.pass>>32), allow, d), d)
+	return low(5).is(uint32(p.bypass), high(5).is(uint32(p.bypass>>32), allow, d), d)
 }
 
-// inherited is the filter of every run. What the slot wants to know of gets refer.
+// inherited is the filter of every run. Calls that the slot should see get refer.
 func (p policy) inherited(refer decision) decision {
 	newTask := refer
 	if p.Level == NamespacesCgroup {
@@ -93,39 +89,39 @@ func (p policy) inherited(refer decision) decision {
 		on(p.unlessSlot(low(0).hasAny(newNamespaces|unix.CLONE_PARENT, deny, newTask)), unix.SYS_CLONE),
 		on(newTask, forkCalls...),
 		// A filter cannot read these calls' arguments, or see what they do.
-		on(p.unlessSlot(absent), unix.SYS_CLONE3),
-		on(absent, unix.SYS_IO_URING_SETUP, unix.SYS_OPENAT2, unix.SYS_PIDFD_SEND_SIGNAL, unix.SYS_MEMFD_SECRET),
+		on(p.unlessSlot(noSys), unix.SYS_CLONE3),
+		on(noSys, unix.SYS_IO_URING_SETUP, unix.SYS_OPENAT2, unix.SYS_PIDFD_SEND_SIGNAL, unix.SYS_MEMFD_SECRET),
 		on(deny, forbiddenCalls...),
 		on(low(0).is(0, allow, deny), unix.SYS_PRLIMIT64, unix.SYS_SCHED_SETAFFINITY),
 		// A datagram socket can send to any address, even as one of a pair.
 		on(low(0).is(unix.AF_UNIX, low(1).hasAny(unix.SOCK_DGRAM, deny, allow), deny), unix.SYS_SOCKETPAIR),
 		// These have the kernel signal a process of the caller's choice, or block others' opens.
 		on(low(1).test(bpf.JumpEqual, deny, allow, unix.F_SETOWN, unix.F_SETOWN_EX, unix.F_SETLEASE, unix.F_NOTIFY), unix.SYS_FCNTL),
-		on(low(1).test(bpf.JumpEqual, allow, fail(unix.ENOTTY), harmlessIoctls...), unix.SYS_IOCTL),
+		on(low(1).test(bpf.JumpEqual, allow, fail(unix.ENOTTY), allowedIoctls...), unix.SYS_IOCTL),
 		on(fail(unix.EOPNOTSUPP), unix.SYS_SETXATTR, unix.SYS_LSETXATTR, unix.SYS_FSETXATTR, unix.SYS_REMOVEXATTR, unix.SYS_LREMOVEXATTR, unix.SYS_FREMOVEXATTR),
 	}
 	if p.Level != NamespacesCgroup {
 		// What is written to such a file is in no process's resident memory.
-		rules = append(rules, on(p.unlessSlot(absent), unix.SYS_MEMFD_CREATE))
+		rules = append(rules, on(p.unlessSlot(noSys), unix.SYS_MEMFD_CREATE))
 	}
 	if p.Level == Landlock {
 		return program(append(rules, p.landlockGaps()...)...)
 	}
 	// The low pids, their process groups and -1 stand for the slot and its fork servers.
-	aimed := low(0).exceeds(math.MaxUint32-(slot.FirstRunPID-1), deny, low(0).exceeds(slot.FirstRunPID-1, allow, low(0).is(0, allow, deny)))
-	return program(append(rules, on(p.unlessSlot(aimed), signalCalls...))...)
+	signalTarget := low(0).exceeds(math.MaxUint32-(slot.FirstRunPID-1), deny, low(0).exceeds(slot.FirstRunPID-1, allow, low(0).is(0, allow, deny)))
+	return program(append(rules, on(p.unlessSlot(signalTarget), signalCalls...))...)
 }
 
-// harmlessIoctls are FIONREAD, FIONBIO, FIONCLEX and FIOCLEX, and the two by which
-// a slot answers its filter. Runs have no terminal, which is what the others are told.
-var harmlessIoctls = []uint32{unix.TIOCINQ, 0x5421, 0x5450, 0x5451, unix.SECCOMP_IOCTL_NOTIF_RECV, unix.SECCOMP_IOCTL_NOTIF_SEND}
+// allowedIoctls are FIONREAD, FIONBIO, FIONCLEX and FIOCLEX, and the two by which
+// a slot handles notifications. The others fail with ENOTTY: runs have no terminal.
+var allowedIoctls = []uint32{unix.TIOCINQ, 0x5421, 0x5450, 0x5451, unix.SECCOMP_IOCTL_NOTIF_RECV, unix.SECCOMP_IOCTL_NOTIF_SEND}
 
 // landlockGaps close the ways to change a file that Landlock does not look at.
 func (p policy) landlockGaps() []rule {
 	rules := []rule{
 		// Copying a file commonly sets these too, and fails if it cannot.
-		on(pretend, append([]uint32{unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_FCHMODAT2, unix.SYS_FCHOWN, unix.SYS_FCHOWNAT, unix.SYS_UTIMENSAT}, oldAttributeCalls...)...),
-		// It could fill a disk between two looks at the scratch folder.
+		on(fakeSuccess, append([]uint32{unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_FCHMODAT2, unix.SYS_FCHOWN, unix.SYS_FCHOWNAT, unix.SYS_UTIMENSAT}, oldAttributeCalls...)...),
+		// It could fill a disk between two checks of the scratch folder.
 		on(fail(unix.EOPNOTSUPP), unix.SYS_FALLOCATE),
 	}
 	const firstWithTruncate = 3

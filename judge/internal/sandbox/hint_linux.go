@@ -4,9 +4,11 @@ import (
 	"errors"
 	"os"
 	"strings"
+
+	"github.com/gavel/gavel/internal/files"
 )
 
-// cgroupError is a failure to get a cgroup, as against one to get namespaces.
+// cgroupError is a failure to get a cgroup, rather than namespaces.
 type cgroupError struct{ error }
 
 // hint says how to get a level that has failed with err.
@@ -27,7 +29,7 @@ func cgroupHint() string {
 	switch {
 	case inContainer():
 		return "start the container with a writable cgroup and gavel as its only process: docker run --privileged --cgroupns=private"
-	case !exists("/sys/fs/cgroup/cgroup.controllers"):
+	case !files.Exists("/sys/fs/cgroup/cgroup.controllers"):
 		return "this machine has cgroup v1, which only root may use: run gavel as root"
 	case os.Geteuid() == 0:
 		return "start gavel in a cgroup of its own: systemd-run --scope -p Delegate=yes gavel ..."
@@ -51,9 +53,4 @@ func namespacesHint(err error) string {
 	return "it needs Linux 5.12 or later, with user namespaces allowed"
 }
 
-func inContainer() bool { return exists("/.dockerenv") || exists("/run/.containerenv") }
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
+func inContainer() bool { return files.Exists("/.dockerenv") || files.Exists("/run/.containerenv") }

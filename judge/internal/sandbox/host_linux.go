@@ -61,6 +61,7 @@ func (h *host) open(setup *slot.Setup) (err error) {
 }
 
 // expand matches the patterns among paths, all of which lie directly in /etc.
+// filepath.Glob would read that folder again for each pattern.
 func expand(paths []string) []string {
 	var names, all []string
 	if etc, err := os.Open("/etc"); err == nil {
@@ -91,7 +92,7 @@ func landlockABI() (int, error) {
 
 // mapIdentities chooses the users of a slot's namespace. Root stays itself there,
 // to reach any file, and has runs switch to another user. Anyone else has only
-// one identity to give, which is called nobody inside.
+// one identity to map, which appears as nobody inside.
 func (h *host) mapIdentities() (switchUser bool) {
 	hasNobody := func(m syscall.SysProcIDMap) bool { return m.HostID <= slot.Nobody && slot.Nobody-m.HostID < m.Size }
 	if os.Geteuid() == 0 {
@@ -145,8 +146,7 @@ func (h *host) addSlot(setup *slot.Setup) (err error) {
 	return nil
 }
 
-func (h *host) removeSlot(setup *slot.Setup) error {
-	var err error
+func (h *host) removeSlot(setup *slot.Setup) (err error) {
 	for _, dir := range folders(setup.Cgroup) {
 		err = errors.Join(err, removeCgroup(dir))
 	}

@@ -36,8 +36,11 @@ func TestLimitsCPU(t *testing.T) {
 			c.Limits.CPU, c.Limits.Children = 2*unit, true
 			return r.run(c)
 		}
-		o := r.probe("spin", unit.Milliseconds())
-		r.expect(o.OK() && o.CPU >= unit, "the time that it used", o)
+		// The limit is on the whole process, so the probe counts its own start too.
+		// Under emulation that alone can take a unit.
+		o := limited("spin-until", unit.Milliseconds())
+		spun, err := time.ParseDuration(o.stdout)
+		r.expect(o.OK() && err == nil && o.CPU >= spun, "the time that it used", o)
 		o = limited("spin", 10_000)
 		r.expect(o.Broke == CPULimit && o.CPU > 2*unit && o.CPU < 2*unit+time.Second, "a stop at the CPU limit", o)
 		o = limited("spin-threads", unit.Milliseconds())

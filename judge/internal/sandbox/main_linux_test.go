@@ -49,8 +49,8 @@ func TestMain(m *testing.M) {
 
 func runTests(m *testing.M) int {
 	// On cgroup v2 this must come before the tests start other processes.
-	if _, err := home.acquire(); err == nil {
-		defer home.release()
+	if _, err := ownCgroup.acquire(); err == nil {
+		defer ownCgroup.release()
 	}
 	survey = Survey()
 	if probe = os.Getenv(probeVariable); probe != "" {
@@ -126,7 +126,7 @@ func newRig(t *testing.T, v variant, hidden ...string) *rig {
 		s.setup.LandlockABI = min(s.setup.LandlockABI, 2)
 		s.setup.Filters, err = buildFilters(&s.setup)
 		must(t, err)
-		s.setup.Filters.Asking = strings.Repeat("\xff", 8)
+		s.setup.Filters.Notifying = bytes.Repeat([]byte{0xff}, 8)
 	}
 	if v.forked && v.level == Landlock && s.setup.LandlockABI < slot.ScopedLandlock {
 		t.Skip("this kernel's Landlock cannot shield a fork server, so there is none")

@@ -1,12 +1,9 @@
 package sandbox
 
 import (
-	"bufio"
 	"errors"
-	"fmt"
-	"io"
 	"os"
-	"slices"
+	"os/exec"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -14,15 +11,13 @@ import (
 	"github.com/gavel/gavel/judge/internal/sandbox/slot"
 )
 
-// process is the process behind a slot.
+// process is the helper process of a slot.
 type process struct {
 	sandbox *Sandbox
 	setup   slot.Setup
 	os      *os.Process
 	socket  *os.File
-	reader  *bufio.Reader
-	// out and in are buffers for a frame each way.
-	out, in []byte
+	wire    *slot.Wire
 	// group is the process group of the current run, where it could outlive the slot.
 	group atomic.Int64
 	// stop ends the process and removes what was made for it.
@@ -55,33 +50,32 @@ func (p *process) start() (err error) {
 	if p.setup.Dir, err = os.MkdirTemp(p.setup.Dir, "slot-"); err != nil {
 		return err
 	}
-	if err := p.sandbox.host.addSlot(&p.setup); err != nil {
-		return err
-	}
 	program, err := ownProgram()
 	if err != nil {
 		return err
 	}
-	null, err := os.Open(os.DevNull)
+	slotEnd, err := p.connect()
 	if err != nil {
 		return err
 	}
-	defer null.Close()
-	far, err := p.connect()
-	if err != nil {
-		return err
+	cmd := exec.Cmd{
+		Path: program, Args: []string{slot.Name}, Dir: "/", Env: slotEnv,
+		Stderr: os.Stderr, ExtraFiles: []*os.File{slotEnd}, SysProcAttr: p.sandbox.host.attributes(&p.setup),
 	}
-	p.os, err = os.StartProcess(program, []string{slot.Name}, &os.ProcAttr{
-		Dir: "/", Env: slotEnv, Files: []*os.File{null, null, os.Stderr, far}, Sys: p.sandbox.host.attributes(&p.setup),
-	})
-	far.Close()
+	err = cmd.Start()
+	p.os = cmd.Process
+	slotEnd.Close()
 	if err != nil {
 		return startError(p.setup.Level, err)
 	}
-	if _, err := p.socket.Write(slot.AppendFrame(nil, slot.KindSetup, &p.setup)); err != nil {
-		return p.failure(err)
+	// The helper's Go runtime starts meanwhile.
+	if err := p.sandbox.host.addSlot(&p.setup); err != nil {
+		return err
 	}
-	_, _, err = p.receive()
+	if err := p.send(slot.KindSetup, &p.setup, nil, nil); err != nil {
+		return err
+	}
+	_, err = p.receive()
 	return err
 }
 
@@ -97,39 +91,12 @@ func (p *process) connect() (*os.File, error) {
 	syscall.CloseOnExec(ends[0])
 	syscall.CloseOnExec(ends[1])
 	p.socket = os.NewFile(uintptr(ends[0]), "slot")
-	p.reader = bufio.NewReaderSize(p.socket, 128<<10)
+	p.wire = slot.NewWire(p.socket)
 	return os.NewFile(uintptr(ends[1]), "slot"), nil
 }
 
-// receive returns the next frame, which is valid until the next call.
-func (p *process) receive() (slot.Kind, []byte, error) {
-	header, err := p.reader.Peek(slot.HeaderSize)
-	if err != nil {
-		return 0, nil, fmt.Errorf("the slot died: %w", err)
-	}
-	kind, n := slot.ParseHeader(header)
-	p.in = slices.Grow(p.in[:0], slot.HeaderSize+n)[:slot.HeaderSize+n]
-	if _, err := io.ReadFull(p.reader, p.in); err != nil {
-		return 0, nil, fmt.Errorf("the slot died: %w", err)
-	}
-	body := p.in[slot.HeaderSize:]
-	if kind == slot.KindFailure {
-		return 0, nil, errors.New(string(body))
-	}
-	return kind, body, nil
-}
-
-// failure explains a write that failed, by the slot's last words if it had any.
-func (p *process) failure(writeErr error) error {
-	p.hangUp()
-	if _, _, err := p.receive(); err != nil {
-		return err
-	}
-	return writeErr
-}
-
-// hangUp tells the slot to kill its run and exit, just as gavel's death would.
-func (p *process) hangUp() {
+// closeWrite tells the slot to kill its run and exit, as it does when gavel dies.
+func (p *process) closeWrite() {
 	if raw, err := p.socket.SyscallConn(); err == nil {
 		_ = raw.Control(func(fd uintptr) { _ = syscall.Shutdown(int(fd), syscall.SHUT_WR) })
 	}
@@ -137,12 +104,12 @@ func (p *process) hangUp() {
 
 func (p *process) end() error {
 	if p.socket != nil {
-		p.hangUp()
+		p.closeWrite()
 		p.socket.Close()
 	}
 	if p.os != nil {
 		if p.setup.Level.HasNamespaces() {
-			_ = p.os.Kill() // Its namespace goes with it, whatever it is doing.
+			_ = p.os.Kill() // This kills everything in its pid namespace.
 		}
 		state, err := p.os.Wait()
 		if group := p.group.Load(); group > 0 && (err != nil || !state.Success()) {

@@ -168,7 +168,7 @@ func (s *Sandbox) Close() error {
 		return nil
 	}
 	for p := range live {
-		p.hangUp()
+		p.closeWrite()
 	}
 	var err error
 	for p := range live {

@@ -68,10 +68,20 @@ func TestFindCgroup(t *testing.T) {
 	}
 }
 
+// Go initialises packages in order of path. Each package of the standard library
+// that sorts after x/sys/unix, and is not initialised early for os or fmt, would
+// let most of gavel's libraries initialise before the slot.
 func TestSlotStartsBeforeOtherPackages(t *testing.T) {
-	output, err := exec.Command("go", "list", "-deps", "./slot").Output()
-	must(t, err)
-	if slices.Contains(strings.Fields(string(output)), "unicode") {
-		t.Error("package slot waits for package unicode, and so for most of gavel's libraries")
+	deps := func(packages ...string) []string {
+		output, err := exec.Command("go", append([]string{"list", "-deps"}, packages...)...).Output()
+		must(t, err)
+		return strings.Fields(string(output))
+	}
+	const last = "golang.org/x/sys/unix"
+	early := deps(last, "encoding/gob", "embed")
+	for _, name := range deps("./slot") {
+		if name > last && !slices.Contains(early, name) {
+			t.Errorf("package slot waits for package %s", name)
+		}
 	}
 }

@@ -2,15 +2,18 @@ package slot
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
-	"syscall"
+	"strconv"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // cgroupFiles names what differs between the two versions of cgroups.
 type cgroupFiles struct {
-	entrance, limit, usage, peak, events string
+	join, limit, usage, peak, events string
 	// cache and shared are keys of memory.stat.
 	cache, shared string
 }
@@ -23,9 +26,9 @@ var (
 // smallPeak is a peak in which page cache is not worth looking for.
 const smallPeak = 2 << 20
 
-// cleanCharge is what an empty cgroup may still show: the kernel charges 256 KiB
+// maxIdleCharge is what an empty cgroup may still show: the kernel charges 256 KiB
 // at a time, and keeps what is left of that for each CPU.
-const cleanCharge = 768 << 10
+const maxIdleCharge = 768 << 10
 
 // cgroup holds the current run, and nothing else. On v1 the cgroups for CPU time
 // and pids last as long as the slot, since nothing of a run stays behind in them.
@@ -37,8 +40,8 @@ type cgroup struct {
 	// owned lists the descriptors that go with dir.
 	owned []int
 
-	folder, entranceFD, usageFD, peakFD, cpuFD, deniedFD int
-	lastingEntrances                                     []int
+	folder, joinFD, usageFD, peakFD, cpuFD, deniedFD int
+	slotJoinFDs                                      []int
 
 	memoryLimit  int64
 	processLimit int
@@ -51,9 +54,9 @@ func newCgroup(c Cgroup) (*cgroup, error) {
 	if !c.Unified {
 		var err error
 		g.cgroupFiles = cgroupV1
-		g.lastingEntrances = []int{g.open(c.CPU+"/tasks", syscall.O_WRONLY, &err), g.open(c.Pids+"/tasks", syscall.O_WRONLY, &err)}
-		g.cpuFD = g.open(c.CPU+"/cpuacct.usage", syscall.O_RDONLY, &err)
-		g.deniedFD = g.open(c.Pids+"/pids.events", syscall.O_RDONLY, &err)
+		g.slotJoinFDs = []int{g.open(c.CPU+"/tasks", unix.O_WRONLY, &err), g.open(c.Pids+"/tasks", unix.O_WRONLY, &err)}
+		g.cpuFD = g.open(c.CPU+"/cpuacct.usage", unix.O_RDONLY, &err)
+		g.deniedFD = g.open(c.Pids+"/pids.events", unix.O_RDONLY, &err)
 		if g.owned = nil; err != nil {
 			return nil, err
 		}
@@ -73,27 +76,27 @@ func (g *cgroup) open(path string, flags int, failed *error) int {
 
 func (g *cgroup) create() (err error) {
 	g.serial++
-	g.dir, g.memoryLimit = g.Memory+"/run-"+itoa(g.serial), 0
+	g.dir, g.memoryLimit = g.Memory+"/run-"+strconv.Itoa(g.serial), 0
 	if err := os.Mkdir(g.dir, 0o755); err != nil {
 		return err
 	}
-	g.entranceFD = g.open(g.dir+"/"+g.entrance, syscall.O_WRONLY, &err)
-	g.usageFD = g.open(g.dir+"/"+g.usage, syscall.O_RDONLY, &err)
+	g.joinFD = g.open(g.dir+"/"+g.join, unix.O_WRONLY, &err)
+	g.usageFD = g.open(g.dir+"/"+g.usage, unix.O_RDONLY, &err)
 	if !g.Unified {
-		g.peakFD = g.open(g.dir+"/"+g.peak, syscall.O_RDWR, &err)
+		g.peakFD = g.open(g.dir+"/"+g.peak, unix.O_RDWR, &err)
 		return err
 	}
 	g.processLimit, g.cpuBefore, g.deniedBefore = 0, 0, 0
-	g.folder = g.open(g.dir, syscall.O_RDONLY|syscall.O_DIRECTORY, &err)
-	g.cpuFD = g.open(g.dir+"/cpu.stat", syscall.O_RDONLY, &err)
-	g.deniedFD = g.open(g.dir+"/pids.events", syscall.O_RDONLY, &err)
-	g.peakFD = g.open(g.dir+"/"+g.peak, syscall.O_RDONLY, new(error)) // It came with Linux 5.19.
+	g.folder = g.open(g.dir, unix.O_RDONLY|unix.O_DIRECTORY, &err)
+	g.cpuFD = g.open(g.dir+"/cpu.stat", unix.O_RDONLY, &err)
+	g.deniedFD = g.open(g.dir+"/pids.events", unix.O_RDONLY, &err)
+	g.peakFD = g.open(g.dir+"/"+g.peak, unix.O_RDONLY, new(error)) // It came with Linux 5.19.
 	return err
 }
 
-// entrances are the files to which a process writes 0 in order to join.
-func (g *cgroup) entrances() []int {
-	return append(slices.Clip(g.lastingEntrances), g.entranceFD)
+// joinFDs are the files to which a process writes 0 in order to join.
+func (g *cgroup) joinFDs() []int {
+	return append(slices.Clip(g.slotJoinFDs), g.joinFD)
 }
 
 func (g *cgroup) limit(l Limits) error {
@@ -115,20 +118,20 @@ func (g *cgroup) limit(l Limits) error {
 		dir = g.dir
 	}
 	g.processLimit = l.Processes
-	return writeFile(dir+"/pids.max", itoa(l.Processes))
+	return writeFile(dir+"/pids.max", strconv.Itoa(l.Processes))
 }
 
 func (g *cgroup) limitMemory(limit int64) error {
 	g.memoryLimit = limit
-	if err := writeFile(g.dir+"/"+g.cgroupFiles.limit, itoa(limit)); err != nil {
+	if err := writeFile(g.dir+"/"+g.cgroupFiles.limit, fmt.Sprint(limit)); err != nil {
 		return err
 	}
 	swapFile, swapLimit := "/memory.memsw.limit_in_bytes", limit
 	if g.Unified {
 		swapFile, swapLimit = "/memory.swap.max", 0
 	}
-	err := writeFile(g.dir+swapFile, itoa(swapLimit))
-	if !errors.Is(err, syscall.ENOENT) {
+	err := writeFile(g.dir+swapFile, fmt.Sprint(swapLimit))
+	if !errors.Is(err, unix.ENOENT) {
 		return err
 	}
 	// The kernel does not account for swap.
@@ -139,7 +142,7 @@ func (g *cgroup) limitMemory(limit int64) error {
 }
 
 func (g *cgroup) cpu() (time.Duration, error) {
-	stat, err := reread(g.cpuFD)
+	stat, err := readOpen(g.cpuFD)
 	if g.Unified {
 		return time.Duration(valueOf(stat, "usage_usec ")) * time.Microsecond, err
 	}
@@ -158,11 +161,11 @@ func (g *cgroup) pageCache() int64 {
 }
 
 func (g *cgroup) charged() int64 {
-	text, _ := reread(g.usageFD)
+	text, _ := readOpen(g.usageFD)
 	return atoi(text)
 }
 
-// measure leaves errors to settle, which meets them again.
+// measure ignores errors, which finish reports.
 func (g *cgroup) measure(m *meter) {
 	cpu, _ := g.cpu()
 	m.cpu = cpu - g.cpuBefore
@@ -170,14 +173,14 @@ func (g *cgroup) measure(m *meter) {
 	m.outOfMemory = g.killedForMemory()
 }
 
-// settle gives the final figures of a run.
-func (g *cgroup) settle(m *meter, l Limits, failed bool) error {
+// finish gives the final figures of a run.
+func (g *cgroup) finish(m *meter, l Limits, failed bool) error {
 	cpu, err := g.cpu()
 	if err != nil {
-		return during("read the run's CPU time", err)
+		return wrap("read the run's CPU time", err)
 	}
 	m.cpu, g.cpuBefore = cpu-g.cpuBefore, cpu
-	events, _ := reread(g.deniedFD)
+	events, _ := readOpen(g.deniedFD)
 	if denied := valueOf(events, "max "); denied > g.deniedBefore {
 		m.note, g.deniedBefore = tooManyNote(l), denied
 	}
@@ -185,9 +188,9 @@ func (g *cgroup) settle(m *meter, l Limits, failed bool) error {
 		m.peak, m.outOfMemory = min(max(m.peak, m.reapedPeak), l.Memory), g.killedForMemory()
 		return nil
 	}
-	text, err := reread(g.peakFD)
+	text, err := readOpen(g.peakFD)
 	if err != nil {
-		return during("read the run's peak memory", err)
+		return wrap("read the run's peak memory", err)
 	}
 	peak := atoi(text)
 	if peak <= smallPeak && !failed {
@@ -204,11 +207,11 @@ func (g *cgroup) settle(m *meter, l Limits, failed bool) error {
 	return nil
 }
 
-// renew makes ready for the next run. Making a memory cgroup costs more than all
-// the rest of a run, so one that is left as good as new is used again.
-func (g *cgroup) renew(m *meter) error {
-	if !g.Unified && !m.outOfMemory && g.charged() <= cleanCharge {
-		return during("reset the peak of memory", rewrite(g.peakFD, "0"))
+// reset prepares for the next run. Making a memory cgroup costs more than all
+// the rest of a run, so one that is left empty is used again.
+func (g *cgroup) reset(m *meter) error {
+	if !g.Unified && !m.outOfMemory && g.charged() <= maxIdleCharge {
+		return wrap("reset the peak of memory", writeOpen(g.peakFD, "0"))
 	}
 	limits := Limits{Memory: g.memoryLimit, Processes: g.processLimit}
 	if err := g.replace(); err != nil {
@@ -220,7 +223,7 @@ func (g *cgroup) renew(m *meter) error {
 func (g *cgroup) replace() error {
 	closeAll(g.owned...)
 	g.owned = g.owned[:0]
-	// Should the kernel not be done with it yet, it goes with the slot's cgroup.
-	_ = syscall.Rmdir(g.dir)
+	// If the kernel is not done with it yet, it is removed with the slot's cgroup.
+	_ = unix.Rmdir(g.dir)
 	return g.create()
 }

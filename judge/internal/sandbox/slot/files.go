@@ -5,36 +5,26 @@ import (
 	"io"
 	"os"
 	"path"
-	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
-// placeFiles copies the request's files into the scratch folder.
-func (r *run) placeFiles() error {
-	for _, f := range r.Files {
-		if err := r.place(f); err != nil {
-			return during("put "+f.Name+" in the scratch folder", err)
-		}
-	}
-	return nil
-}
-
+// place copies a file of the request into the scratch folder.
 func (r *run) place(f Input) error {
-	name, mode := r.jail.scratch+"/"+f.Name, uint32(0o644)
+	name, mode := r.box.scratch+"/"+f.Name, uint32(0o644)
 	if f.Executable {
 		mode = 0o755
 	}
-	if path.Dir(f.Name) != "." {
-		if err := os.MkdirAll(path.Dir(name), 0o755); err != nil {
-			return err
-		}
+	if err := os.MkdirAll(path.Dir(name), 0o755); err != nil {
+		return err
 	}
-	fd, err := syscall.Open(name, syscall.O_WRONLY|syscall.O_CREAT|syscall.O_TRUNC|syscall.O_CLOEXEC, mode)
+	fd, err := unix.Open(name, unix.O_WRONLY|unix.O_CREAT|unix.O_TRUNC|unix.O_CLOEXEC, mode)
 	if err != nil {
 		return err
 	}
-	defer syscall.Close(fd)
-	for part := f.Name; r.jail.SwitchUser && part != "."; part = path.Dir(part) {
-		if err := syscall.Chown(r.jail.scratch+"/"+part, Nobody, Nobody); err != nil {
+	defer unix.Close(fd)
+	for part := f.Name; r.box.SwitchUser && part != "."; part = path.Dir(part) {
+		if err := unix.Chown(r.box.scratch+"/"+part, Nobody, Nobody); err != nil {
 			return err
 		}
 	}
@@ -54,13 +44,13 @@ func placedSize(r *Request) (size int64) {
 // more, so what is checked here cannot change.
 func (r *run) keep() error {
 	for part := r.KeepFrom; part != "."; part = path.Dir(part) {
-		if info, err := os.Lstat(r.jail.scratch + "/" + part); err != nil || !info.IsDir() {
+		if info, err := os.Lstat(r.box.scratch + "/" + part); err != nil || !info.IsDir() {
 			return nil
 		}
 	}
 	// Holes and hard links can make a tree far larger than the room that it takes.
 	room := r.Limits.Scratch + placedSize(r.Request)
-	return r.keepFolder(r.jail.scratch+"/"+r.KeepFrom, r.KeepTo, &room)
+	return r.keepFolder(r.box.scratch+"/"+r.KeepFrom, r.KeepTo, &room)
 }
 
 func (r *run) keepFolder(from, to string, room *int64) error {
@@ -100,7 +90,7 @@ func (r *run) keepFile(from, to string, room *int64) error {
 	}
 	mode := os.FileMode(0o644)
 	// Under Landlock chmod does nothing, so a linker cannot mark its output.
-	if info.Mode()&0o100 != 0 || r.jail.Level == Landlock {
+	if info.Mode()&0o100 != 0 || r.box.Level == Landlock {
 		mode = 0o755
 	}
 	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
@@ -111,10 +101,10 @@ func (r *run) keepFile(from, to string, room *int64) error {
 	return errors.Join(err, target.Close())
 }
 
-// renewFolder leaves an empty folder at dir, whatever a run has made of it.
-func renewFolder(dir string) error {
-	if syscall.Rmdir(dir) != nil {
-		// Another goroutine means another thread, where no filter disarms chmod.
+// resetFolder leaves an empty folder at dir, whatever a run has done to it.
+func resetFolder(dir string) error {
+	if unix.Rmdir(dir) != nil {
+		// Another goroutine means another thread, which has no filter to disable chmod.
 		done := make(chan error)
 		go func() { done <- RemoveTree(dir) }()
 		if err := <-done; err != nil {
@@ -130,14 +120,14 @@ func RemoveTree(dir string) error {
 		return nil
 	}
 	if parent, err := os.OpenRoot(path.Dir(dir)); err == nil {
-		unlock(parent, path.Base(dir))
+		makeRemovable(parent, path.Base(dir))
 		parent.Close()
 	}
 	return os.RemoveAll(dir)
 }
 
-// unlock opens up what it can. What it cannot, the removal reports.
-func unlock(parent *os.Root, name string) {
+// makeRemovable gives the owner access to each folder. The removal reports failures.
+func makeRemovable(parent *os.Root, name string) {
 	_ = parent.Chmod(name, 0o700)
 	root, err := parent.OpenRoot(name)
 	if err != nil {
@@ -152,7 +142,7 @@ func unlock(parent *os.Root, name string) {
 	dir.Close()
 	for _, e := range entries {
 		if e.IsDir() {
-			unlock(root, e.Name())
+			makeRemovable(root, e.Name())
 		}
 	}
 }
@@ -161,11 +151,11 @@ func unlock(parent *os.Root, name string) {
 const entryCost = 4096
 
 // overflows says that the tree at dir takes more than room. A folder that cannot
-// be listed might hold anything, so it does.
+// be listed might hold anything, so it counts as too much.
 func overflows(dir string, room *int64) bool {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return !errors.Is(err, os.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
+		return !errors.Is(err, os.ErrNotExist) && !errors.Is(err, unix.ENOTDIR)
 	}
 	for _, e := range entries {
 		info, err := e.Info()

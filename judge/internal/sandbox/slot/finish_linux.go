@@ -1,91 +1,90 @@
 package slot
 
 import (
-	"syscall"
+	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // finish ends whatever is left of a run, and takes its last measurements.
-func (j *jail) finish(r *Request, p process, ended bool, elapsed time.Duration) (syscall.WaitStatus, usage, error) {
-	m := &j.meter
-	if elapsed > quietStart {
+func (b *box) finish(r *Request, p process, ended bool, elapsed time.Duration) (unix.WaitStatus, usage, error) {
+	m := &b.meter
+	if elapsed > outputDelay {
 		m.addWaits(tasksOf(p.pid))
 	}
 	if !ended {
-		j.kill(p.pid)
+		b.kill(p.pid)
 	}
-	var status syscall.WaitStatus
+	var status unix.WaitStatus
 	if p.forked {
 		var err error
-		if status, err = j.awaitFork(r); err != nil {
+		if status, err = b.awaitFork(r); err != nil {
 			return 0, usage{}, err
 		}
 	} else {
-		var used syscall.Rusage
-		_, status, used = reap(p.pid)
+		var used unix.Rusage
+		status, used = reap(p.pid)
 		m.addReaped(cpuTime(&used), used.Maxrss)
-		m.faulted = (used.Minflt + used.Majflt) * int64(syscall.Getpagesize())
-		syscall.Close(p.ended)
+		m.faulted = (used.Minflt + used.Majflt) * int64(unix.Getpagesize())
+		unix.Close(p.ended)
 	}
-	if j.children < 0 {
-		j.kill(-p.pid)
+	if b.children < 0 {
+		b.kill(-p.pid)
 	}
-	j.killStrays()
+	b.killLeftovers()
 
 	failed := status != 0
-	if j.cgroup == nil {
-		m.settle(r.Limits)
-	} else if err := j.cgroup.settle(m, r.Limits, failed); err != nil {
+	if b.cgroup == nil {
+		m.finish(r.Limits)
+	} else if err := b.cgroup.finish(m, r.Limits, failed); err != nil {
 		return 0, usage{}, err
 	}
 	if failed && m.refused > r.Limits.Memory {
 		m.outOfMemory = true
 	}
-	if failed && j.view != nil && j.view.scratchFull() {
+	if failed && b.rootFS != nil && b.rootFS.scratchFull() {
 		m.note = scratchFullNote
 	}
 	return status, m.usage, nil
 }
 
-func (j *jail) kill(pid int) {
-	syscall.RawSyscall6(syscall.SYS_KILL, uintptr(pid), uintptr(syscall.SIGKILL), 0, 0, 0, uintptr(j.Filters.Pass))
+func (b *box) kill(pid int) {
+	unix.RawSyscall6(unix.SYS_KILL, uintptr(pid), uintptr(unix.SIGKILL), 0, 0, 0, uintptr(b.Filters.Bypass))
 }
 
-// ownChildren lists the slot's children but for its fork servers. Every orphan
+// ownChildren lists the slot's children except its fork servers. Every orphan
 // of a run becomes one.
-func (j *jail) ownChildren() (pids []int) {
-	list, _ := reread(j.children)
-	words := fields(list)
-	if list != "" && list[len(list)-1] > ' ' {
-		words = words[:len(words)-1] // The buffer has cut it short.
-	}
-	for _, word := range words {
-		if pid := int(atoi(word)); !j.python.has(pid) {
+func (b *box) ownChildren() (pids []int) {
+	list, _ := readOpen(b.children)
+	// A space follows each pid, unless the buffer has cut it short.
+	for word := range strings.FieldsSeq(list[:strings.LastIndexByte(list, ' ')+1]) {
+		if pid := int(atoi(word)); !b.python.has(pid) {
 			pids = append(pids, pid)
 		}
 	}
 	return pids
 }
 
-// killStrays kills and reaps the processes that a run has left behind.
-func (j *jail) killStrays() {
-	for strays := j.ownChildren(); len(strays) > 0; strays = j.ownChildren() {
-		if j.view != nil {
-			// No fork can outrun this. It takes the fork servers too.
-			j.kill(-1)
-			j.stopServers()
+// killLeftovers kills and reaps the processes that a run has left behind.
+func (b *box) killLeftovers() {
+	for leftovers := b.ownChildren(); len(leftovers) > 0; leftovers = b.ownChildren() {
+		if b.rootFS != nil {
+			// Unlike killing by pid, this cannot miss a new child. It kills the fork servers too.
+			b.kill(-1)
+			b.stopServers()
 		}
-		for _, pid := range strays {
-			j.kill(pid)
+		for _, pid := range leftovers {
+			b.kill(pid)
 		}
-		for _, pid := range strays {
-			_, _, used := reap(pid)
-			j.meter.addReaped(cpuTime(&used), used.Maxrss)
+		for _, pid := range leftovers {
+			_, used := reap(pid)
+			b.meter.addReaped(cpuTime(&used), used.Maxrss)
 		}
 	}
 }
 
-func (j *jail) killAll() {
-	j.stopServers()
-	j.killStrays()
+func (b *box) killAll() {
+	b.stopServers()
+	b.killLeftovers()
 }

@@ -41,7 +41,7 @@ PRELOADED = (
     "math operator random re string struct time"
 )
 CONTROL_FD = 3
-MOST_FDS = 8
+MAX_FDS = 8
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE = 1, 4
 SIGINT, SIGKILL = 2, 9
 LANDLOCK_ADD_RULE, LANDLOCK_RESTRICT_SELF, LANDLOCK_READ = 445, 446, 12
@@ -50,7 +50,7 @@ PY_FILE_INPUT = 257
 libc = ctypes.CDLL(None)
 libc.fopen.restype = ctypes.c_void_p
 pointer, obj = ctypes.c_void_p, ctypes.py_object
-# The interpreter's own way in, so that a source is decoded and parsed just the same.
+# The interpreter itself uses these, so a source is decoded and parsed the same way.
 run_file = ctypes.pythonapi.PyRun_FileExFlags
 run_file.argtypes = [pointer, pointer, ctypes.c_int, obj, obj, ctypes.c_int, pointer]
 run_text = ctypes.pythonapi.PyRun_StringFlags
@@ -63,8 +63,8 @@ SCRATCH = os.getcwd()
 STREAMS = [sys.stdout, sys.stderr]
 
 
-class Witness:
-    """Shows, by being among them, that the collector still lists a run's objects."""
+class Sentinel:
+    """If the collector does not list this, the run has frozen or hidden objects."""
 
 
 def check(result: int) -> None:
@@ -117,7 +117,7 @@ def serve() -> list[str]:
     gc.freeze()  # The collector would otherwise copy every page into each child.
     control.send(b"ready")
     while True:
-        request, rights, _, _ = control.recvmsg(1 << 16, _socket.CMSG_SPACE(4 * MOST_FDS))
+        request, rights, _, _ = control.recvmsg(1 << 16, _socket.CMSG_SPACE(4 * MAX_FDS))
         if not request:
             os._exit(0)
         fds = memoryview(rights[0][2]).cast("i").tolist()
@@ -149,8 +149,8 @@ def become_run(
     if SCRIPT_ON_PATH:
         sys.path.insert(0, folder)
 
-    for entrance in fds[streams : streams + cgroups]:
-        os.write(entrance, b"0")
+    for cgroup in fds[streams : streams + cgroups]:
+        os.write(cgroup, b"0")
     os.setsid()
     check(prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0))
     check(prctl(PR_SET_DUMPABLE, 1, 0, 0, 0))
@@ -167,7 +167,7 @@ def become_run(
     control.close()
     for number in range(streams):
         os.dup2(fds[number], number)
-    os.closerange(streams, CONTROL_FD + 4 * MOST_FDS)
+    os.closerange(streams, CONTROL_FD + 4 * MAX_FDS)
     return arguments
 
 
@@ -237,28 +237,30 @@ def flush_streams() -> bool:
     return True
 
 
-def has_last_words(thing: Any) -> bool:
-    """Says whether finalising an object might do anything that shows."""
-    kind = type(thing)
+def finaliser_matters(value: Any) -> bool:
+    """Says whether finalising an object might have a visible effect."""
+    kind = type(value)
     if kind is types.GeneratorType:
-        return thing.gi_frame is not None and thing.gi_code.co_name != "<genexpr>"
+        return value.gi_frame is not None and value.gi_code.co_name != "<genexpr>"
     if kind is io.TextIOWrapper:
-        return type(thing.buffer) is not io.BufferedReader
+        return type(value.buffer) is not io.BufferedReader
     return kind not in (io.FileIO, io.BufferedReader, io.BytesIO, io.StringIO)
 
 
 def needs_teardown() -> bool:
-    things = gc.get_objects()
-    kinds = set(map(type, things))
-    if Witness not in kinds or _thread._count() > 0:
+    values = gc.get_objects()
+    kinds = set(map(type, values))
+    if Sentinel not in kinds or _thread._count() > 0:
         return True
-    mortal = {kind for kind in kinds if hasattr(kind, "__del__")}
-    return bool(mortal) and any(has_last_words(t) for t in things if type(t) in mortal)
+    finalised = {kind for kind in kinds if hasattr(kind, "__del__")}
+    return bool(finalised) and any(
+        finaliser_matters(value) for value in values if type(value) in finalised
+    )
 
 
-def leave(code: int) -> None:
-    """Exits. Taking every module apart costs more than a small run does, so that
-    is left out unless something could tell."""
+def exit_run(code: int) -> None:
+    """Exits. Tearing down every module costs more than a small run does, so it is
+    skipped unless the script could notice."""
     try:
         vars(threading)["_shutdown"]()
         atexit._run_exitfuncs()
@@ -278,5 +280,5 @@ def leave(code: int) -> None:
 if sys.implementation.name == "cpython":
     hide_own_frames()
     ARGUMENTS = serve()
-    WITNESS = Witness()
-    leave(execute(ARGUMENTS))
+    SENTINEL = Sentinel()
+    exit_run(execute(ARGUMENTS))

@@ -3,32 +3,35 @@ package slot
 import (
 	_ "embed"
 	"errors"
+	"fmt"
 	"slices"
-	"syscall"
+	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 //go:embed forkserver.py
 var forkServerSource string
 
 const (
-	// coldRuns is how many runs of a kind a slot starts cold. A server takes about
+	// coldRuns is how many runs with one key a slot starts cold. A server takes about
 	// as long to start as they do, so a gavel with few cases is better off without.
 	coldRuns = 2
 	// maxServers bounds the servers of a slot. The least recently used one goes.
 	maxServers = 4
 	// firstServerPID is among the pids that the filter keeps runs from signalling.
 	firstServerPID = FirstRunPID - 100
-	// serverPatience is how long a server may take to answer.
-	serverPatience = 30 * time.Second
+	// serverTimeout is how long a server may take to answer.
+	serverTimeout = 30 * time.Second
 	// maxForkRequest is the size of the server's buffer.
 	maxForkRequest = 1 << 16
 )
 
-// serverKind is all that an interpreter takes in as it starts.
-type serverKind struct {
+// serverKey is everything that affects how an interpreter starts.
+type serverKey struct {
 	command, env string
-	program      [2]uint64
+	program      fileID
 	stack        uint64
 	// piped matters because sys.stdin remembers whether it can seek.
 	piped bool
@@ -36,7 +39,7 @@ type serverKind struct {
 
 // forkServer is a Python interpreter that runs forkserver.py.
 type forkServer struct {
-	kind serverKind
+	key  serverKey
 	runs int
 	// pid is 0 until the server has started.
 	pid, control int
@@ -55,54 +58,50 @@ func (f *forkServers) has(pid int) bool {
 	return slices.ContainsFunc(f.all, func(s *forkServer) bool { return s.pid == pid })
 }
 
-func joinNUL(list []string) (joined string) {
-	for _, s := range list {
-		joined += "\x00" + s
-	}
-	return joined
+// joinNUL packs arguments or variables, which have no NUL in them.
+func joinNUL(list []string) string { return strings.Join(list, "\x00") }
+
+// canFork says that a forked run would be confined as tightly as a cold one.
+func (b *box) canFork(r *Request) bool {
+	noChildren, ownSignals := b.needsOwnFilter(r.Limits)
+	return r.PythonScript > 0 && !noChildren && !ownSignals && b.children >= 0 && (b.rootFS == nil || b.lastPID >= 0)
 }
 
-// canFork says that a forked run would be held as tightly as a cold one.
-func (j *jail) canFork(r *Request) bool {
-	noChildren, ownSignals := j.needsOwnFilter(r.Limits)
-	return r.PythonScript > 0 && !noChildren && !ownSignals && j.children >= 0 && (j.view == nil || j.lastPID >= 0)
-}
-
-// warmUp chooses the run's server, and starts it while the scratch folder is
+// chooseServer chooses the run's server, and starts it while the scratch folder is
 // still empty. Whatever goes wrong, the run can start cold.
-func (j *jail) warmUp(r *Request) {
-	f := &j.python
+func (b *box) chooseServer(r *Request) {
+	f := &b.python
 	f.chosen = nil
-	var stat syscall.Stat_t
-	if !j.canFork(r) || syscall.Stat(r.Args[0], &stat) != nil {
+	var stat unix.Stat_t
+	if !b.canFork(r) || unix.Stat(r.Args[0], &stat) != nil {
 		return
 	}
-	s := j.serverFor(serverKind{joinNUL(r.Args[:r.PythonScript]), joinNUL(r.Env), identityOf(&stat), stackLimit(r.Limits).Cur, r.Piped})
+	s := b.serverFor(serverKey{joinNUL(r.Args[:r.PythonScript]), joinNUL(r.Env), fileIDOf(&stat), stackLimit(r.Limits).Cur, r.Piped})
 	if s.runs++; s.runs <= coldRuns || s.unusable {
 		return
 	}
-	if s.pid == 0 && j.startServer(s, r) != nil {
-		j.stopServer(s)
+	if s.pid == 0 && b.startServer(s, r) != nil {
+		b.stopServer(s)
 		s.unusable = true
 		return
 	}
 	f.chosen = s
 }
 
-func (j *jail) serverFor(kind serverKind) *forkServer {
-	f, s := &j.python, &forkServer{kind: kind}
-	if i := slices.IndexFunc(f.all, func(s *forkServer) bool { return s.kind == kind }); i >= 0 {
+func (b *box) serverFor(key serverKey) *forkServer {
+	f, s := &b.python, &forkServer{key: key}
+	if i := slices.IndexFunc(f.all, func(s *forkServer) bool { return s.key == key }); i >= 0 {
 		s = f.all[i]
 		f.all = slices.Delete(f.all, i, i+1)
 	} else if len(f.all) == maxServers {
-		j.stopServer(f.all[0])
+		b.stopServer(f.all[0])
 		f.all = slices.Delete(f.all, 0, 1)
 	}
 	f.all = append(f.all, s)
 	return s
 }
 
-func (j *jail) startServer(server *forkServer, r *Request) error {
+func (b *box) startServer(server *forkServer, r *Request) error {
 	// Its streams are of the same kinds as its children's will be.
 	pipe, err := newPipe()
 	if err != nil {
@@ -111,95 +110,95 @@ func (j *jail) startServer(server *forkServer, r *Request) error {
 	defer closeAll(pipe[:]...)
 	stdin := pipe[0]
 	if !r.Piped {
-		if stdin, err = j.stdin(Input{}, func(int) error { return nil }); err != nil {
+		if stdin, err = b.stdin(Input{}, func(int) error { return nil }); err != nil {
 			return err
 		}
-		defer syscall.Close(stdin)
+		defer unix.Close(stdin)
 	}
-	s := newScript()
-	j.enter(s, r.Limits)
-	if j.Level == Landlock {
+	s := newChildCalls()
+	b.addCommonSteps(s, r.Limits)
+	if b.Level == Landlock {
 		// This must leave room for the rules of any run, which each child adds.
-		ruleset, err := j.ruleset(j.Dir, "/")
+		ruleset, err := b.ruleset(b.Dir, "/")
 		if err != nil {
 			return err
 		}
-		defer syscall.Close(ruleset)
-		s.add("enter Landlock", sysLandlockRestrictSelf, uintptr(ruleset))
+		defer unix.Close(ruleset)
+		s.add("enter Landlock", unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(ruleset))
 	}
-	ends, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_SEQPACKET|syscall.SOCK_CLOEXEC, 0)
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return err
 	}
-	s.exec(append(slices.Clone(r.Args[:r.PythonScript]), "-c", forkServerSource), environment(r, j.home), []int{stdin, pipe[1], pipe[1], ends[1]})
-	j.nextPID(firstServerPID)
-	p, err := s.spawn(-1, j.Filters.Pass)
-	syscall.Close(ends[1])
+	s.exec(append(slices.Clone(r.Args[:r.PythonScript]), "-c", forkServerSource), environment(r, b.home), []int{stdin, pipe[1], pipe[1], ends[1]})
+	b.nextPID(firstServerPID)
+	p, err := s.spawn(-1, b.Filters.Bypass)
+	unix.Close(ends[1])
 	if err != nil {
-		syscall.Close(ends[0])
+		unix.Close(ends[0])
 		return err
 	}
-	syscall.Close(p.ended)
+	unix.Close(p.ended)
 	server.pid, server.control = p.pid, ends[0]
-	if j.view != nil && p.pid >= FirstRunPID {
+	if b.rootFS != nil && p.pid >= FirstRunPID {
 		return errors.New("runs could signal the fork server")
 	}
-	_, err = j.hear(server, r)
+	_, err = b.receiveFrom(server, r)
 	return err
 }
 
-// hear returns the words of the next message from a server or its child.
-func (j *jail) hear(s *forkServer, r *Request) ([]string, error) {
-	for deadline := time.Now().Add(serverPatience); time.Now().Before(deadline); {
-		fds := []pollFD{readable(s.control), readable(j.listener)}
+// receiveFrom returns the words of the next message from a server or its child.
+func (b *box) receiveFrom(s *forkServer, r *Request) ([]string, error) {
+	for deadline := time.Now().Add(serverTimeout); time.Now().Before(deadline); {
+		fds := []unix.PollFd{readable(s.control), readable(b.listener)}
 		if err := poll(fds, time.Second); err != nil {
 			return nil, err
 		}
-		if fds[0].revents != 0 {
+		if fds[0].Revents != 0 {
 			var buffer [128]byte
-			n, _ := syscall.Read(s.control, buffer[:])
+			n, _ := unix.Read(s.control, buffer[:])
 			if n <= 0 {
 				return nil, errors.New("the fork server died")
 			}
-			return fields(string(buffer[:n])), nil
+			return strings.Fields(string(buffer[:n])), nil
 		}
-		if fds[1].revents != 0 {
-			j.answer(r, process{pid: s.pid})
+		if fds[1].Revents != 0 {
+			b.handleNotification(r, process{pid: s.pid})
 		}
 	}
 	return nil, errors.New("the fork server does not answer")
 }
 
 // fork has the chosen server start the run. If it does not, the run is untouched.
-func (j *jail) fork(r *Request, streams []int) (_ process, started bool, _ error) {
-	s := j.python.chosen
+func (b *box) fork(r *Request, streams []int) (_ process, started bool, _ error) {
+	s := b.python.chosen
 	if s == nil {
 		return process{}, false, nil
 	}
 	fds := slices.Clone(streams)
-	if j.cgroup != nil {
-		fds = append(fds, j.cgroup.entrances()...)
+	if b.cgroup != nil {
+		fds = append(fds, b.cgroup.joinFDs()...)
 	}
-	request := itoa(len(streams)) + " " + itoa(len(fds)-len(streams))
-	for _, l := range j.backstops(r) {
-		request += " " + itoa(l.resource) + " " + itoa(int64(l.value))
+	request := fmt.Sprint(len(streams), len(fds)-len(streams))
+	for _, l := range b.rlimits(r) {
+		request += fmt.Sprintf(" %d %d", l.resource, fixedLimit(l.resource, l.value).Max)
 	}
-	if request += joinNUL(r.Args[r.PythonScript:]); len(request) > maxForkRequest {
+	if request += "\x00" + joinNUL(r.Args[r.PythonScript:]); len(request) > maxForkRequest {
 		return process{}, false, nil
 	}
-	if j.Level == Landlock {
-		ruleset, err := j.ruleset(j.scratch)
+	if b.Level == Landlock {
+		ruleset, err := b.ruleset(b.scratch)
 		if err != nil {
 			return process{}, false, err
 		}
-		defer syscall.Close(ruleset)
+		defer unix.Close(ruleset)
 		fds = append(fds, ruleset)
 	}
-	if err := syscall.Sendmsg(s.control, []byte(request), syscall.UnixRights(fds...), nil, noSignal); err != nil {
-		j.stopServer(s)
+	if err := unix.Sendmsg(s.control, []byte(request), unix.UnixRights(fds...), nil, noSignal); err != nil {
+		b.stopServer(s)
 		return process{}, false, nil
 	}
-	words, err := j.hear(s, r)
+	words, err := b.receiveFrom(s, r)
 	if err != nil || words[0] != "started" {
 		return process{}, false, err
 	}
@@ -207,26 +206,26 @@ func (j *jail) fork(r *Request, streams []int) (_ process, started bool, _ error
 }
 
 // awaitFork waits for the server to reap the run's first process.
-func (j *jail) awaitFork(r *Request) (syscall.WaitStatus, error) {
-	words, err := j.hear(j.python.chosen, r)
+func (b *box) awaitFork(r *Request) (unix.WaitStatus, error) {
+	words, err := b.receiveFrom(b.python.chosen, r)
 	if err != nil {
 		return 0, err
 	}
-	j.meter.addReaped(time.Duration(atoi(words[2]))*time.Microsecond, atoi(words[3]))
-	return syscall.WaitStatus(atoi(words[1])), nil
+	b.meter.addReaped(time.Duration(atoi(words[2]))*time.Microsecond, atoi(words[3]))
+	return unix.WaitStatus(atoi(words[1])), nil
 }
 
-func (j *jail) stopServer(s *forkServer) {
+func (b *box) stopServer(s *forkServer) {
 	if s.pid != 0 {
-		j.kill(s.pid)
+		b.kill(s.pid)
 		reap(s.pid)
-		syscall.Close(s.control)
+		unix.Close(s.control)
 		s.pid = 0
 	}
 }
 
-func (j *jail) stopServers() {
-	for _, s := range j.python.all {
-		j.stopServer(s)
+func (b *box) stopServers() {
+	for _, s := range b.python.all {
+		b.stopServer(s)
 	}
 }

@@ -1,9 +1,13 @@
 package slot
 
 import (
+	"fmt"
 	"os"
-	"syscall"
+	"strconv"
+	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // clockTick is the unit of the times in /proc/PID/stat.
@@ -30,42 +34,29 @@ type meter struct {
 
 // checkEvery is the longest that a run goes unmeasured. Without a cgroup, only
 // measuring bounds its memory.
-func (j *jail) checkEvery() time.Duration {
-	if j.cgroup != nil {
+func (b *box) checkEvery() time.Duration {
+	if b.cgroup != nil {
 		return 50 * time.Millisecond
 	}
 	return 10 * time.Millisecond
 }
 
 // tasksOf returns the folders in /proc of a process's threads.
-func tasksOf(pid int) []string {
-	dir := "/proc/" + itoa(pid) + "/task/"
-	fd, err := open(dir, syscall.O_RDONLY|syscall.O_DIRECTORY)
-	if err != nil {
-		return nil
-	}
-	defer syscall.Close(fd)
-	var buffer [4096]byte
-	var tasks []string
-	for {
-		n, _ := syscall.ReadDirent(fd, buffer[:])
-		if n <= 0 {
-			break
-		}
-		_, _, tasks = syscall.ParseDirent(buffer[:n], -1, tasks)
-	}
-	for i, name := range tasks {
-		tasks[i] = dir + name
+func tasksOf(pid int) (tasks []string) {
+	dir := "/proc/" + strconv.Itoa(pid) + "/task/"
+	entries, _ := os.ReadDir(dir) // The process may have gone.
+	for _, e := range entries {
+		tasks = append(tasks, dir+e.Name())
 	}
 	return tasks
 }
 
 // eachProcess visits the processes of a run, each before its children.
-func (j *jail) eachProcess(l Limits, p process, visit func(pid int, tasks []string)) {
+func (b *box) eachProcess(l Limits, p process, visit func(pid int, tasks []string)) {
 	queue := []int{p.pid}
-	alone := j.Level != Off && j.cgroup == nil && !l.Children
+	alone := b.Level != Off && b.cgroup == nil && !l.Children
 	if !alone {
-		for _, orphan := range j.ownChildren() {
+		for _, orphan := range b.ownChildren() {
 			if orphan != p.pid {
 				queue = append(queue, orphan)
 			}
@@ -75,7 +66,7 @@ func (j *jail) eachProcess(l Limits, p process, visit func(pid int, tasks []stri
 		tasks := tasksOf(queue[i])
 		visit(queue[i], tasks)
 		for t := 0; !alone && t < len(tasks); t++ {
-			for _, child := range fields(readFile(tasks[t] + "/children")) {
+			for _, child := range strings.Fields(readFile(tasks[t] + "/children")) {
 				queue = append(queue, int(atoi(child)))
 			}
 		}
@@ -83,32 +74,32 @@ func (j *jail) eachProcess(l Limits, p process, visit func(pid int, tasks []stri
 }
 
 // measure takes the measurements of a run that is under way.
-func (j *jail) measure(r *Request, p process) usage {
-	m := &j.meter
+func (b *box) measure(r *Request, p process) usage {
+	m := &b.meter
 	m.checks++
-	j.reapOrphans(p)
-	if j.cgroup != nil {
-		j.eachProcess(r.Limits, p, func(_ int, tasks []string) { m.addWaits(tasks) })
-		j.cgroup.measure(m)
+	b.reapOrphans(p)
+	if b.cgroup != nil {
+		b.eachProcess(r.Limits, p, func(_ int, tasks []string) { m.addWaits(tasks) })
+		b.cgroup.measure(m)
 		return m.usage
 	}
 	cpu, threads, own, mapped := m.reapedCPU, 0, int64(0), int64(0)
 	room := scratchRoom(r)
-	j.eachProcess(r.Limits, p, func(pid int, tasks []string) {
+	b.eachProcess(r.Limits, p, func(pid int, tasks []string) {
 		m.addWaits(tasks)
 		o, f := residentMemory(tasks, r.Stdin.Size+placedSize(r))
 		cpu, threads, own, mapped = cpu+processCPU(pid), threads+len(tasks), own+o, mapped+f
-		if j.view == nil && m.checks%scratchCheckEvery == 0 {
+		if b.rootFS == nil && m.checks%scratchCheckEvery == 0 {
 			room -= deletedSize(pid)
 		}
 	})
 	m.cpu, m.peak, m.mapped = max(m.cpu, cpu), max(m.peak, own), max(m.mapped, mapped)
 	m.outOfMemory = m.peak > r.Limits.Memory
-	// The filter's listener holds the count to the limit, but for a few at once.
-	if threads > 2*r.Limits.Processes || threads > r.Limits.Processes && j.listener < 0 {
+	// The listener enforces this limit, but threads that start together can slip past it.
+	if threads > 2*r.Limits.Processes || threads > r.Limits.Processes && b.listener < 0 {
 		m.note, m.overrun = tooManyNote(r.Limits), true
 	}
-	if j.view == nil && m.checks%scratchCheckEvery == 0 && (room < 0 || overflows(j.scratch, &room)) {
+	if b.rootFS == nil && m.checks%scratchCheckEvery == 0 && (room < 0 || overflows(b.scratch, &room)) {
 		m.note, m.overrun = scratchFullNote, true
 	}
 	return m.usage
@@ -118,18 +109,18 @@ func (j *jail) measure(r *Request, p process) usage {
 const scratchCheckEvery = 3
 
 func tooManyNote(l Limits) string {
-	return "it reached the limit of " + itoa(l.Processes) + " processes and threads"
+	return fmt.Sprintf("it reached the limit of %d processes and threads", l.Processes)
 }
 
 // reapOrphans keeps ended orphans from counting against the process limit.
-func (j *jail) reapOrphans(p process) {
-	for _, pid := range j.ownChildren() {
-		var used syscall.Rusage
+func (b *box) reapOrphans(p process) {
+	for _, pid := range b.ownChildren() {
+		var used unix.Rusage
 		if pid == p.pid {
 			continue
 		}
-		if reaped, _ := syscall.Wait4(pid, nil, syscall.WNOHANG|syscall.WALL, &used); reaped > 0 {
-			j.meter.addReaped(cpuTime(&used), used.Maxrss)
+		if reaped, _ := unix.Wait4(pid, nil, unix.WNOHANG|unix.WALL, &used); reaped > 0 {
+			b.meter.addReaped(cpuTime(&used), used.Maxrss)
 		}
 	}
 }
@@ -139,7 +130,7 @@ func (m *meter) addWaits(tasks []string) {
 		m.waits = map[string]time.Duration{}
 	}
 	for _, task := range tasks {
-		if stat := fields(readFile(task + "/schedstat")); len(stat) > 1 {
+		if stat := strings.Fields(readFile(task + "/schedstat")); len(stat) > 1 {
 			wait := time.Duration(atoi(stat[1]))
 			m.waited += max(wait-m.waits[task], 0)
 			m.waits[task] = wait
@@ -152,10 +143,10 @@ func (m *meter) addReaped(cpu time.Duration, peakKiB int64) {
 	m.reapedPeak = max(m.reapedPeak, peakKiB<<10)
 }
 
-// settle gives the final figures of a run that had no cgroup. The kernel's peak
+// finish gives the final figures of a run that had no cgroup. The kernel's peak
 // catches what lay between two measurements, but has mapped files in it, and is
-// never less than the slot's own: down there the page faults say more.
-func (m *meter) settle(l Limits) {
+// never less than the slot's own. For runs that small, page faults say more.
+func (m *meter) finish(l Limits) {
 	const counterDrift = 1 << 20
 	m.cpu = max(m.cpu, m.reapedCPU)
 	peak := m.reapedPeak - m.mapped
@@ -169,15 +160,10 @@ func (m *meter) settle(l Limits) {
 // processCPU returns the CPU time of a process and of the children it has reaped.
 func processCPU(pid int) (cpu time.Duration) {
 	// The name before these fields may have spaces in it, so count from the last ')'.
-	stat := readFile("/proc/" + itoa(pid) + "/stat")
-	for found := true; found; {
-		var after string
-		if _, after, found = cut(stat, ")"); found {
-			stat = after
-		}
-	}
+	stat := readFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	stat = stat[strings.LastIndexByte(stat, ')')+1:]
 	const userTime, afterTimes = 11, 15
-	if words := fields(stat); len(words) >= afterTimes {
+	if words := strings.Fields(stat); len(words) >= afterTimes {
 		for _, ticks := range words[userTime:afterTimes] {
 			cpu += time.Duration(atoi(ticks)) * clockTick
 		}
@@ -203,11 +189,11 @@ func residentMemory(tasks []string, inputs int64) (own, mapped int64) {
 
 // deletedSize returns the size of the nameless files that a process holds open.
 func deletedSize(pid int) (size int64) {
-	dir := "/proc/" + itoa(pid) + "/fd/"
+	dir := "/proc/" + strconv.Itoa(pid) + "/fd/"
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
-		var stat syscall.Stat_t
-		if syscall.Stat(dir+e.Name(), &stat) != nil || stat.Nlink != 0 {
+		var stat unix.Stat_t
+		if unix.Stat(dir+e.Name(), &stat) != nil || stat.Nlink != 0 {
 			continue
 		}
 		if name, _ := os.Readlink(dir + e.Name()); name != "/memfd:stdin (deleted)" {

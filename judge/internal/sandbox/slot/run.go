@@ -2,16 +2,17 @@ package slot
 
 import (
 	"runtime"
-	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 const (
-	// quietStart is how long a run's output is left in its pipes, so that a short
+	// outputDelay is how long a run's output is left in its pipes, so that a short
 	// run wakes the slot only once.
-	quietStart = 2 * time.Millisecond
-	// backlog is how much output may wait for the judge before the run has to.
-	backlog = 256 << 10
+	outputDelay = 2 * time.Millisecond
+	// maxUnsent is how much output may wait for the judge before the run blocks.
+	maxUnsent = 256 << 10
 	// However busy the machine, a run ends after starvedFactor times its wall
 	// limit plus starvedGrace.
 	starvedFactor = 10
@@ -42,9 +43,12 @@ type usage struct {
 
 // run is one request being served.
 type run struct {
-	*server
 	*Request
 	process
+	conn *conn
+	box  *box
+	// buffer carries bytes from one descriptor to another.
+	buffer  []byte
 	streams []*stream
 	// open lists the descriptors to close after the run.
 	open    []int
@@ -52,30 +56,32 @@ type run struct {
 	// stalled is the time for which the judge did not take the output.
 	stalled time.Duration
 	broke   Limit
-	// cancelled says that the judge has spoken during the run, which it does only
-	// to cancel it, or has hung up.
+	// cancelled says that the socket became readable during the run. The judge has
+	// then sent a cancellation or closed it.
 	cancelled bool
 }
 
 func (r *run) execute() (Outcome, error) {
-	if err := r.jail.prepare(r.Request); err != nil {
+	if err := r.box.prepare(r.Request); err != nil {
 		return Outcome{}, err
 	}
-	if err := r.placeFiles(); err != nil {
-		return Outcome{}, err
+	for _, f := range r.Files {
+		if err := r.place(f); err != nil {
+			return Outcome{}, wrap("put "+f.Name+" in the scratch folder", err)
+		}
 	}
 	fds, err := r.openStreams()
 	if err != nil {
 		return Outcome{}, err
 	}
 	r.started = time.Now()
-	if r.process, err = r.jail.start(r.Request, fds); err != nil {
+	if r.process, err = r.box.start(r.Request, fds); err != nil {
 		return Outcome{}, err
 	}
-	closeAll(r.received...)
-	r.received = nil
-	if r.Limits.Children && !r.jail.Level.HasNamespaces() {
-		if err := r.send(KindGroup, (*Group)(&r.pid)); err != nil {
+	closeAll(r.conn.passedFDs...)
+	r.conn.passedFDs = nil
+	if r.Limits.Children && !r.box.Level.HasNamespaces() {
+		if err := r.conn.send(KindGroup, r.pid); err != nil {
 			return Outcome{}, err
 		}
 	}
@@ -83,51 +89,51 @@ func (r *run) execute() (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	return r.conclude(ended)
+	return r.finish(ended)
 }
 
-// watch passes output on until the process has ended or must be stopped.
+// watch forwards output until the process has ended or must be stopped.
 func (r *run) watch() (ended bool, err error) {
 	const endedAt, socketAt, listenerAt, streamsAt = 0, 1, 2, 3
-	fds := make([]pollFD, streamsAt+len(r.streams))
-	fds[endedAt], fds[listenerAt] = readable(r.ended), readable(r.jail.listener)
+	fds := make([]unix.PollFd, streamsAt+len(r.streams))
+	fds[endedAt], fds[listenerAt] = readable(r.ended), readable(r.box.listener)
 	nextCheck := r.untilCheck(usage{})
-	for r.cancelled = len(r.unread) > 0; !r.cancelled && r.broke == ""; {
+	for r.cancelled = r.conn.Buffered() > 0; !r.cancelled && r.broke == ""; {
 		elapsed := time.Since(r.started)
 		if elapsed >= nextCheck {
-			u := r.jail.measure(r.Request, r.process)
+			u := r.box.measure(r.Request, r.process)
 			if r.broke = r.broken(u, elapsed); r.broke != "" || u.overrun {
 				break
 			}
 			nextCheck = elapsed + r.untilCheck(u)
 		}
-		timeout, congested := nextCheck-elapsed, len(r.unsent) >= backlog
+		timeout, congested := nextCheck-elapsed, r.conn.Unsent.Len() >= maxUnsent
 		fds[socketAt] = readable(socketFD)
 		if congested {
-			fds[socketAt].events |= pollOut
+			fds[socketAt].Events |= unix.POLLOUT
 		}
 		for i, s := range r.streams {
 			fds[streamsAt+i] = readable(s.fd)
 		}
 		watched := fds
-		if congested || elapsed < quietStart {
+		if congested || elapsed < outputDelay {
 			watched = fds[:streamsAt]
 		}
-		if elapsed < quietStart {
-			timeout = min(timeout, quietStart-elapsed)
+		if elapsed < outputDelay {
+			timeout = min(timeout, outputDelay-elapsed)
 		}
 		if err := poll(watched, timeout); err != nil {
-			return false, during("wait for the run", err)
+			return false, wrap("wait for the run", err)
 		}
 		if congested {
 			r.stalled += time.Since(r.started) - elapsed
 		}
-		if fds[endedAt].revents != 0 {
+		if fds[endedAt].Revents != 0 {
 			return true, nil
 		}
-		r.cancelled = fds[socketAt].revents&^pollOut != 0
-		if fds[listenerAt].revents != 0 {
-			r.jail.answer(r.Request, r.process)
+		r.cancelled = fds[socketAt].Revents&^unix.POLLOUT != 0
+		if fds[listenerAt].Revents != 0 {
+			r.box.handleNotification(r.Request, r.process)
 		}
 		if err := r.forward(watched[streamsAt:]); err != nil {
 			return false, err
@@ -139,10 +145,10 @@ func (r *run) watch() (ended bool, err error) {
 // untilCheck returns how long the run may go unmeasured.
 func (r *run) untilCheck(u usage) time.Duration {
 	soonestOverrun := (r.Limits.CPU - u.cpu) / time.Duration(runtime.NumCPU())
-	return min(max(soonestOverrun, 2*time.Millisecond), r.jail.checkEvery())
+	return min(max(soonestOverrun, 2*time.Millisecond), r.box.checkEvery())
 }
 
-// wall returns the elapsed time less what was not the run's doing. The waits of
+// wall returns the elapsed time less the waits for a CPU and the judge. The waits of
 // threads overlap, so their sum is not allowed to take it below the CPU time.
 func (r *run) wall(u usage, elapsed time.Duration) time.Duration {
 	return min(elapsed, max(elapsed-u.waited-r.stalled, u.cpu))
@@ -162,9 +168,9 @@ func (r *run) broken(u usage, elapsed time.Duration) Limit {
 	return r.broke
 }
 
-func (r *run) conclude(ended bool) (Outcome, error) {
+func (r *run) finish(ended bool) (Outcome, error) {
 	elapsed := time.Since(r.started)
-	status, u, err := r.jail.finish(r.Request, r.process, ended, elapsed)
+	status, u, err := r.box.finish(r.Request, r.process, ended, elapsed)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -173,7 +179,7 @@ func (r *run) conclude(ended bool) (Outcome, error) {
 	}
 	if r.KeepTo != "" && ended {
 		if err := r.keep(); err != nil {
-			return Outcome{}, during("keep the run's files", err)
+			return Outcome{}, wrap("keep the run's files", err)
 		}
 	}
 	o := Outcome{Broke: r.broken(u, elapsed), CPU: u.cpu, Wall: r.wall(u, elapsed), Memory: u.peak, Note: u.note, Forked: r.forked}
@@ -182,22 +188,8 @@ func (r *run) conclude(ended bool) (Outcome, error) {
 	} else {
 		o.ExitCode = status.ExitStatus()
 	}
-	if o.Signal == syscall.SIGXFSZ {
+	if o.Signal == unix.SIGXFSZ {
 		o.Note = scratchFullNote
 	}
 	return o, nil
-}
-
-// pollFD is struct pollfd. A negative descriptor is passed over.
-type pollFD struct {
-	fd              int32
-	events, revents int16
-}
-
-const pollIn, pollOut = 1, 4
-
-func readable(fd int) pollFD { return pollFD{fd: int32(fd), events: pollIn} }
-
-func cpuTime(u *syscall.Rusage) time.Duration {
-	return time.Duration(u.Utime.Nano() + u.Stime.Nano())
 }

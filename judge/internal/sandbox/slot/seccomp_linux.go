@@ -1,25 +1,15 @@
 package slot
 
 import (
-	"syscall"
 	"unsafe"
-)
 
-const (
-	seccompSetFilter   = 1
-	seccompNewListener = 8
-	// Without this flag some kernels slow down every filtered process.
-	seccompKeepSpeculation = 4
-	seccompContinue        = 1
-
-	ioctlReceiveQuestion = 0xc0502100
-	ioctlSendAnswer      = 0xc0182101
+	"golang.org/x/sys/unix"
 )
 
 const noChildrenNote = "it tried to start a process; this sandbox level allows only threads"
 
-// question is struct seccomp_notif.
-type question struct {
+// notification is struct seccomp_notif.
+type notification struct {
 	id         uint64
 	pid, flags uint32
 	number     int32
@@ -28,75 +18,80 @@ type question struct {
 	args       [6]uint64
 }
 
-// reply is struct seccomp_notif_resp.
-type reply struct {
+// response is struct seccomp_notif_resp.
+type response struct {
 	id    uint64
 	value int64
 	errno int32
 	flags uint32
 }
 
-func filterProgram(code []byte) *syscall.SockFprog {
-	return &syscall.SockFprog{Len: uint16(len(code) / 8), Filter: (*syscall.SockFilter)(unsafe.Pointer(&code[0]))}
+// filterFlags keeps some kernels from slowing down every filtered process.
+const filterFlags = unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW
+
+func filterProgram(code []byte) *unix.SockFprog {
+	return &unix.SockFprog{Len: uint16(len(code) / unix.SizeofSockFilter), Filter: (*unix.SockFilter)(unsafe.Pointer(&code[0]))}
 }
 
-// loadFilter filters the slot's own thread. Runs inherit the filter for nothing,
-// where loading it would cost each of them more than the rest of the sandbox.
-func (j *jail) loadFilter() error {
-	fd, _, errno := syscall.RawSyscall(sysSeccomp, seccompSetFilter, seccompNewListener|seccompKeepSpeculation, uintptr(unsafe.Pointer(filterProgram([]byte(j.Filters.Asking)))))
-	if errno == 0 {
-		j.listener = int(fd)
-		return nil
+// loadFilter filters the slot's own thread. Runs inherit the filter at no cost,
+// whereas loading it would cost each of them more than the rest of the sandbox.
+func (b *box) loadFilter() error {
+	load := func(code []byte, flags uintptr) (int, error) {
+		fd, _, errno := unix.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, filterFlags|flags, uintptr(unsafe.Pointer(filterProgram(code))))
+		return int(fd), asError(errno)
 	}
-	// There can be but one listener, and some containers have taken it.
-	_, _, errno = syscall.RawSyscall(sysSeccomp, seccompSetFilter, seccompKeepSpeculation, uintptr(unsafe.Pointer(filterProgram([]byte(j.Filters.Silent)))))
-	return during("load the seccomp filter", asError(errno))
+	var err error
+	if b.listener, err = load(b.Filters.Notifying, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER); err != nil {
+		// A process can have only one listener, and some containers have taken it.
+		_, err = load(b.Filters.NoListener, 0)
+	}
+	return wrap("load the seccomp filter", err)
 }
 
 // needsOwnFilter says that the inherited filter is not enough for a run.
-func (j *jail) needsOwnFilter(l Limits) (noChildren, ownSignals bool) {
-	return j.Level != Off && j.cgroup == nil && j.listener < 0 && !l.Children, j.Filters.OwnSignals != ""
+func (b *box) needsOwnFilter(l Limits) (noChildren, ownSignals bool) {
+	return b.Level != Off && b.cgroup == nil && b.listener < 0 && !l.Children, b.Filters.OwnSignals != nil
 }
 
-func (j *jail) addFilters(s *script, l Limits) {
+func (b *box) addFilters(s *childCalls, l Limits) {
 	load := func(code []byte) {
-		s.add("load a seccomp filter", sysSeccomp, seccompSetFilter, seccompKeepSpeculation, hold(s, filterProgram(code)))
+		s.add("load a seccomp filter", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, filterFlags, hold(s, filterProgram(code)))
 	}
-	noChildren, ownSignals := j.needsOwnFilter(l)
+	noChildren, ownSignals := b.needsOwnFilter(l)
 	if noChildren {
-		load([]byte(j.Filters.NoChildren))
+		load(b.Filters.NoChildren)
 	}
 	if ownSignals {
-		code := []byte(j.Filters.OwnSignals)
-		s.pid = unsafe.Pointer(&code[j.Filters.OwnPID])
+		code := b.Filters.OwnSignals
+		s.pid = unsafe.Pointer(&code[b.Filters.OwnPID])
 		load(code)
 	}
 }
 
-// answer decides a system call that the filter has referred to the slot. Only
-// arguments in registers are looked at, which the caller cannot change meanwhile.
-func (j *jail) answer(r *Request, p process) {
-	var q question
-	if _, _, errno := syscall.Syscall(syscall.SYS_IOCTL, uintptr(j.listener), ioctlReceiveQuestion, uintptr(unsafe.Pointer(&q))); errno != 0 {
+// handleNotification allows or denies a system call for the filter. It looks only
+// at arguments in registers, which the caller cannot change meanwhile.
+func (b *box) handleNotification(r *Request, p process) {
+	var n notification
+	if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(b.listener), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&n))); errno != 0 {
 		return // The caller has died.
 	}
-	a := reply{id: q.id, flags: seccompContinue}
-	if q.number == syscall.SYS_MMAP {
-		if !j.meter.mayMap(int64(min(q.args[1], 1<<60)), q.args[3], r.Limits) {
-			a = reply{id: q.id, errno: -int32(syscall.ENOMEM)}
+	reply := response{id: n.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
+	if n.number == unix.SYS_MMAP {
+		if !b.meter.mayMap(int64(min(n.args[1], 1<<60)), n.args[3], r.Limits) {
+			reply = response{id: n.id, errno: -int32(unix.ENOMEM)}
 		}
-	} else if note := j.objection(r.Limits, p, &q); note != "" {
-		j.meter.note = note
-		a = reply{id: q.id, errno: -int32(syscall.EAGAIN)}
+	} else if note := b.denyTask(r.Limits, p, &n); note != "" {
+		b.meter.note = note
+		reply = response{id: n.id, errno: -int32(unix.EAGAIN)}
 	}
-	syscall.Syscall(syscall.SYS_IOCTL, uintptr(j.listener), ioctlSendAnswer, uintptr(unsafe.Pointer(&a)))
+	unix.Syscall(unix.SYS_IOCTL, uintptr(b.listener), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&reply)))
 }
 
 // mayMap decides a mapping that is either larger than the machine's memory, or
 // shared and anonymous. Pages of the second kind can be dropped from a process's
-// resident memory and still be kept, so all such mappings count in full, for good.
+// resident memory and still be kept, so they count in full until the run ends.
 func (m *meter) mayMap(size int64, flags uint64, l Limits) bool {
-	const sharedAnonymous = syscall.MAP_SHARED | syscall.MAP_ANONYMOUS
+	const sharedAnonymous = unix.MAP_SHARED | unix.MAP_ANONYMOUS
 	if flags&sharedAnonymous != sharedAnonymous {
 		m.refused = max(m.refused, size)
 		return true // The kernel refuses it, unless it is set to overcommit.
@@ -109,16 +104,16 @@ func (m *meter) mayMap(size int64, flags uint64, l Limits) bool {
 	return true
 }
 
-// objection returns why a new thread or process may not start, if it may not.
-func (j *jail) objection(l Limits, p process, q *question) string {
-	if j.python.has(int(q.pid)) {
+// denyTask returns why a new thread or process may not start, if it may not.
+func (b *box) denyTask(l Limits, p process, n *notification) string {
+	if b.python.has(int(n.pid)) {
 		return ""
 	}
-	if thread := q.number == syscall.SYS_CLONE && q.args[0]&syscall.CLONE_THREAD != 0; !thread && !l.Children {
+	if thread := n.number == unix.SYS_CLONE && n.args[0]&unix.CLONE_THREAD != 0; !thread && !l.Children {
 		return noChildrenNote
 	}
 	count := 0
-	j.eachProcess(l, p, func(_ int, tasks []string) { count += len(tasks) })
+	b.eachProcess(l, p, func(_ int, tasks []string) { count += len(tasks) })
 	if count >= l.Processes {
 		return tooManyNote(l)
 	}

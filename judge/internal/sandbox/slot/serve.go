@@ -3,7 +3,10 @@ package slot
 import (
 	"os"
 	"runtime"
-	"syscall"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
 )
 
 // Name is the whole command line of a slot.
@@ -15,93 +18,73 @@ func init() {
 	}
 	// Once this thread is locked, the runtime makes threads from another one.
 	runtime.LockOSThread()
-	c := newConn()
-	c.queue(KindFailure, []byte(serve(c).Error()))
-	_ = c.flush(0) // Usually the error is that nobody listens any more.
-	syscall.Exit(0)
-}
-
-// server is a slot's state from run to run.
-type server struct {
-	*conn
-	jail *jail
-	// chunk carries bytes from one descriptor to another.
-	chunk []byte
+	c := &conn{}
+	c.Wire = NewWire(c)
+	_ = c.send(KindFailure, serve(c).Error()) // Usually the error is that the judge has gone.
+	unix.Exit(0)
 }
 
 func serve(c *conn) error {
-	syscall.CloseOnExec(socketFD)
-	syscall.Umask(0o022)
+	unix.CloseOnExec(socketFD)
+	unix.Umask(0o022)
 	var setup Setup
-	if err := c.receive(KindSetup, &setup); err != nil {
+	if err := c.receive(&setup); err != nil {
 		return err
 	}
-	j, err := newJail(setup)
+	b, err := newBox(setup)
 	if err != nil {
 		return err
 	}
-	defer j.killAll()
-	s := &server{conn: c, jail: j, chunk: make([]byte, 64<<10)}
-	err = c.send(KindReady, nil)
-	for err == nil {
-		err = s.serveOne()
+	defer b.killAll()
+	buffer := make([]byte, chunkSize)
+	for err = c.send(KindReady, nil); err == nil; {
+		err = (&run{conn: c, box: b, buffer: buffer, Request: &Request{}}).serve()
 	}
 	return err
 }
 
-func (s *server) serveOne() error {
-	var r Request
-	if err := s.receive(KindRun, &r); err != nil {
+// serve receives a request, runs it and cleans up.
+func (r *run) serve() error {
+	if err := r.conn.receive(r.Request); err != nil {
 		return err
 	}
-	run := &run{server: s, Request: &r}
-	outcome, err := run.execute()
+	outcome, err := r.execute()
 	if err != nil {
 		return err
 	}
-	kind := KindOutcome
-	if run.cancelled {
-		kind = KindCancelled
+	if r.cancelled {
+		err = r.conn.send(KindCancelled, nil)
+	} else {
+		err = r.conn.send(KindOutcome, &outcome)
 	}
-	if err := s.send(kind, &outcome); err != nil {
+	if err != nil {
 		return err
 	}
 	// The judge checks the output meanwhile.
-	closeAll(run.open...)
-	return s.jail.renew(&r)
-}
-
-func closeAll(fds ...int) {
-	for _, fd := range fds {
-		syscall.Close(fd)
-	}
+	closeAll(r.open...)
+	return r.box.reset(r.Request)
 }
 
 // environment returns the fixed variables, overridden by the request's.
 func environment(r *Request, scratch string) []string {
-	env := make([]string, 0, len(r.Env)+5)
-	set := func(entry string) {
-		name, _, _ := cut(entry, "=")
-		for i, old := range env {
-			if oldName, _, _ := cut(old, "="); oldName == name {
-				env[i] = entry
-				return
-			}
-		}
-		env = append(env, entry)
-	}
-	env = append(env, "PATH=/usr/local/bin:/usr/bin:/bin", "LANG="+locale, "LC_ALL="+locale, "HOME="+scratch, "TMPDIR="+scratch)
+	env := []string{"PATH=/usr/local/bin:/usr/bin:/bin", "LANG=" + locale, "LC_ALL=" + locale, "HOME=" + scratch, "TMPDIR=" + scratch}
 	for _, entry := range r.Env {
-		set(replaceAll(entry, "$SCRATCH", scratch))
+		entry = strings.ReplaceAll(entry, "$SCRATCH", scratch)
+		name, _, _ := strings.Cut(entry, "=")
+		if i := slices.IndexFunc(env, func(old string) bool { return strings.HasPrefix(old, name+"=") }); i >= 0 {
+			env[i] = entry
+		} else {
+			env = append(env, entry)
+		}
 	}
 	return env
 }
 
 // stackLimit returns the stack limit of a run. The hard limit stays as it is,
 // since programs commonly ask for all of it, and memory is bounded anyway.
-func stackLimit(l Limits) syscall.Rlimit {
-	var limit syscall.Rlimit
-	_ = syscall.Getrlimit(syscall.RLIMIT_STACK, &limit) // It cannot fail.
+func stackLimit(l Limits) unix.Rlimit {
+	var limit unix.Rlimit
+	_ = unix.Getrlimit(unix.RLIMIT_STACK, &limit) // It cannot fail.
 	// An endless recursion must pass the memory limit before it overflows.
 	const headroom = 8 << 20
 	limit.Cur = min(uint64(l.Memory)+headroom, limit.Max)

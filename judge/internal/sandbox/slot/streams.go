@@ -1,14 +1,17 @@
 package slot
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"math"
-	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // stream is the slot's end of a pipe from the run. Output goes through pipes, so
 // that it is never the run's memory. The slot holds the other end too, and so
-// never waits for a stray child to close it.
+// never waits for a leftover child to close it.
 type stream struct {
 	fd     int
 	kind   Kind
@@ -22,7 +25,7 @@ func (r *run) openStreams() (fds []int, err error) {
 	add := func(kind Kind, wanted bool, room int64) {
 		ends, pipeErr := newPipe()
 		if pipeErr != nil {
-			err = during("make a pipe", pipeErr)
+			err = wrap("make a pipe", pipeErr)
 			return
 		}
 		r.open = append(r.open, ends[:]...)
@@ -30,14 +33,14 @@ func (r *run) openStreams() (fds []int, err error) {
 		fds = append(fds, ends[1])
 	}
 	if r.Piped {
-		if len(r.received) != 2 {
+		if len(r.conn.passedFDs) != 2 {
 			return nil, errors.New("the run's pipes did not arrive")
 		}
-		fds = append(fds, r.received...)
+		fds = append(fds, r.conn.passedFDs...)
 	} else {
-		stdin, err := r.jail.stdin(r.Stdin, func(fd int) error { return r.copyInput(fd, r.Stdin) })
+		stdin, err := r.box.stdin(r.Stdin, func(fd int) error { return r.copyInput(fd, r.Stdin) })
 		if err != nil {
-			return nil, during("prepare the input", err)
+			return nil, wrap("prepare the input", err)
 		}
 		r.open, fds = append(r.open, stdin), append(fds, stdin)
 		add(KindStdout, r.Stdout, r.Limits.Output)
@@ -49,43 +52,43 @@ func (r *run) openStreams() (fds []int, err error) {
 	return fds, err
 }
 
-// take reads a stream once, and says whether more may be waiting.
-func (r *run) take(s *stream) (more bool) {
-	n, err := syscall.Read(s.fd, r.chunk)
+// readStream reads a stream once, and says whether more may be waiting.
+func (r *run) readStream(s *stream) (more bool) {
+	n, err := unix.Read(s.fd, r.buffer)
 	if n <= 0 {
-		return err == syscall.EINTR
+		return err == unix.EINTR
 	}
 	allowed := min(int64(n), s.room)
 	if s.room -= allowed; allowed < int64(n) {
 		r.broke = OutputLimit
 	}
 	if s.wanted && allowed > 0 {
-		r.queue(s.kind, r.chunk[:allowed])
+		r.conn.queueOutput(s.kind, r.buffer[:allowed])
 	}
 	return true
 }
 
 // forward reads the streams that are ready, and sends what has piled up.
-func (r *run) forward(ready []pollFD) error {
+func (r *run) forward(ready []unix.PollFd) error {
 	for i, fd := range ready {
-		if fd.revents != 0 {
-			r.take(r.streams[i])
+		if fd.Revents != 0 {
+			r.readStream(r.streams[i])
 		}
 	}
-	if len(r.unsent) < len(r.chunk) {
+	if r.conn.Unsent.Len() < chunkSize {
 		return nil
 	}
-	return r.flush(syscall.MSG_DONTWAIT)
+	return r.conn.flush(unix.MSG_DONTWAIT)
 }
 
 // drain reads what the run left in its pipes.
 func (r *run) drain() error {
 	for _, s := range r.streams {
-		for r.take(s) {
-			if len(r.unsent) < backlog {
+		for r.readStream(s) {
+			if r.conn.Unsent.Len() < maxUnsent {
 				continue
 			}
-			if err := r.flush(0); err != nil {
+			if err := r.conn.flush(0); err != nil {
 				return err
 			}
 		}
@@ -96,34 +99,18 @@ func (r *run) drain() error {
 // copyInput writes an input to fd through a small buffer: the kernel counts the
 // slot's own peak memory into that of the processes that it starts.
 func (r *run) copyInput(fd int, in Input) error {
-	next := r.next
+	var source io.Reader = r.conn.Wire
 	if in.Path != "" {
-		source, err := syscall.Open(in.Path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
-		if err != nil {
-			return during("open "+in.Path, err)
-		}
-		defer syscall.Close(source)
-		next = func(limit int64) ([]byte, error) {
-			n, err := syscall.Read(source, r.chunk[:min(limit, int64(len(r.chunk)))])
-			if n == 0 {
-				err = errors.New("the file has shrunk")
-			}
-			return r.chunk[:max(n, 0)], during("read "+in.Path, err)
-		}
-	}
-	for left := in.Size; left > 0; {
-		chunk, err := next(left)
+		file, err := open(in.Path, unix.O_RDONLY)
 		if err != nil {
 			return err
 		}
-		left -= int64(len(chunk))
-		for len(chunk) > 0 {
-			n, err := syscall.Write(fd, chunk)
-			if err != nil {
-				return err
-			}
-			chunk = chunk[n:]
-		}
+		defer unix.Close(file)
+		source = rawFile(file)
 	}
-	return nil
+	n, err := io.CopyBuffer(rawFile(fd), io.LimitReader(source, in.Size), r.buffer)
+	if err == nil && n < in.Size {
+		err = io.ErrUnexpectedEOF
+	}
+	return wrap("copy "+cmp.Or(in.Path, "the data"), err)
 }

@@ -1,159 +1,74 @@
 package slot
 
-// Kind is the first byte of a frame. Four bytes of length and the body follow.
-type Kind byte
-
-// Frames to a slot, then frames from it.
-const (
-	KindSetup Kind = iota
-	KindRun
-	KindCancel
-
-	KindReady
-	KindGroup
-	KindStdout
-	KindStderr
-	KindResult
-	KindOutcome
-	KindCancelled
-	KindFailure
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"encoding/gob"
+	"io"
 )
 
-// HeaderSize is the length of a frame before its body.
-const HeaderSize = 5
+// Kind is the first byte of a message, and says what follows it.
+type Kind byte
 
-// Message is the body of a frame. Both ends are the same binary, so the format
-// needs no version.
-type Message interface{ code(*codec) }
+// Messages to a slot, then messages from it. Both ends are the same binary, so
+// the format needs no version.
+const (
+	KindSetup  Kind = iota // a Setup
+	KindRun                // a Request, then the bytes of its inputs
+	KindCancel             // nothing
 
-// Group is the process group of a run, for ending it should its slot die.
-type Group int
+	KindReady     // nothing
+	KindGroup     // the run's process group, to kill it if the slot dies
+	KindStdout    // a chunk of output
+	KindStderr    // a chunk of output
+	KindResult    // a chunk of output
+	KindOutcome   // an Outcome
+	KindCancelled // nothing
+	KindFailure   // the text of an error
+)
 
-// AppendFrame appends a frame with m, which may be nil, as its body.
-func AppendFrame(b []byte, kind Kind, m Message) []byte {
-	c := codec{data: appendHeader(b, kind, 0)}
-	if m != nil {
-		m.code(&c)
+// chunkSize is the largest chunk of output.
+const chunkSize = 64 << 10
+
+// Wire encodes and decodes the messages at one end of the socket. Values are in
+// gob. Output is a length and raw bytes, which saves copying it.
+type Wire struct {
+	*bufio.Reader
+	*gob.Decoder
+	// Unsent holds the queued messages, for the caller to write.
+	Unsent  bytes.Buffer
+	encoder *gob.Encoder
+}
+
+// NewWire returns a Wire that reads from socket.
+func NewWire(socket io.Reader) *Wire {
+	w := &Wire{Reader: bufio.NewReaderSize(socket, 2*chunkSize)}
+	w.Decoder, w.encoder = gob.NewDecoder(w.Reader), gob.NewEncoder(&w.Unsent)
+	return w
+}
+
+// Queue adds a message to Unsent. The value is nil for a kind that has none.
+func (w *Wire) Queue(kind Kind, value any) error {
+	w.Unsent.WriteByte(byte(kind))
+	if value == nil {
+		return nil
 	}
-	appendHeader(c.data[:len(b)], kind, len(c.data)-len(b)-HeaderSize)
-	return c.data
+	return w.encoder.Encode(value)
 }
 
-func appendHeader(b []byte, kind Kind, n int) []byte {
-	return append(b, byte(kind), byte(n), byte(n>>8), byte(n>>16), byte(n>>24))
+func (w *Wire) queueOutput(kind Kind, chunk []byte) {
+	w.Unsent.Write(binary.AppendUvarint([]byte{byte(kind)}, uint64(len(chunk))))
+	w.Unsent.Write(chunk)
 }
 
-// ParseHeader returns a frame's kind and the length of its body.
-func ParseHeader(h []byte) (Kind, int) {
-	return Kind(h[0]), int(h[1]) | int(h[2])<<8 | int(h[3])<<16 | int(h[4])<<24
-}
-
-// Decode fills m from the body of a frame.
-func Decode(body []byte, m Message) { m.code(&codec{data: body, reading: true}) }
-
-// codec reads or writes, so that each message lists its fields once.
-type codec struct {
-	data    []byte
-	reading bool
-}
-
-func number[T ~int | ~int64](c *codec, values ...*T) {
-	for _, v := range values {
-		if !c.reading {
-			for shift := 0; shift < 64; shift += 8 {
-				c.data = append(c.data, byte(int64(*v)>>shift))
-			}
-			continue
-		}
-		var n int64
-		for i, b := range c.data[:8] {
-			n |= int64(b) << (8 * i)
-		}
-		*v, c.data = T(n), c.data[8:]
+// ReadOutput returns a chunk of output, which is valid until the next read.
+func (w *Wire) ReadOutput() ([]byte, error) {
+	size, err := binary.ReadUvarint(w)
+	if err != nil {
+		return nil, err
 	}
-}
-
-func flag(c *codec, values ...*bool) {
-	for _, v := range values {
-		switch {
-		case c.reading:
-			*v, c.data = c.data[0] == 1, c.data[1:]
-		case *v:
-			c.data = append(c.data, 1)
-		default:
-			c.data = append(c.data, 0)
-		}
-	}
-}
-
-func text[T ~string](c *codec, values ...*T) {
-	for _, v := range values {
-		n := len(*v)
-		number(c, &n)
-		if c.reading {
-			*v, c.data = T(c.data[:n]), c.data[n:]
-		} else {
-			c.data = append(c.data, *v...)
-		}
-	}
-}
-
-// resize codes the length of a list, whose items the caller then codes.
-func resize[T any](c *codec, list *[]T) []T {
-	n := len(*list)
-	number(c, &n)
-	if c.reading {
-		*list = make([]T, n)
-	}
-	return *list
-}
-
-func texts(c *codec, lists ...*[]string) {
-	for _, list := range lists {
-		for i := range resize(c, list) {
-			text(c, &(*list)[i])
-		}
-	}
-}
-
-func (g *Group) code(c *codec) { number(c, g) }
-
-func (s *Setup) code(c *codec) {
-	g, f := &s.Cgroup, &s.Filters
-	text(c, &s.Level)
-	text(c, &s.Dir, &g.Memory, &g.CPU, &g.Pids, &f.Asking, &f.Silent, &f.NoChildren, &f.OwnSignals)
-	texts(c, &s.System, &s.Hidden)
-	flag(c, &s.SwitchUser, &g.Unified)
-	number(c, &s.LandlockABI, &f.OwnPID)
-	number(c, &f.Pass)
-}
-
-func (r *Request) code(c *codec) {
-	l := &r.Limits
-	texts(c, &r.Args, &r.Env, &r.Readable)
-	for i := range resize(c, &r.Files) {
-		r.Files[i].code(c)
-	}
-	r.Stdin.code(c)
-	flag(c, &r.Piped, &r.Stdout, &r.Stderr, &r.Result, &l.Children, &l.SmallStack)
-	text(c, &r.KeepFrom, &r.KeepTo)
-	number(c, &r.PythonScript, &l.Processes)
-	number(c, &l.CPU, &l.Wall)
-	number(c, &l.Memory, &l.Output, &l.Scratch)
-}
-
-func (in *Input) code(c *codec) {
-	text(c, &in.Name, &in.Path)
-	number(c, &in.Size)
-	flag(c, &in.Executable)
-}
-
-func (o *Outcome) code(c *codec) {
-	text(c, &o.Broke)
-	text(c, &o.Note)
-	number(c, &o.Signal)
-	number(c, &o.ExitCode)
-	number(c, &o.CPU, &o.Wall)
-	number(c, &o.Memory)
-	flag(c, &o.Forked)
+	chunk, err := w.Peek(int(size))
+	_, _ = w.Discard(len(chunk)) // They are in the buffer.
+	return chunk, err
 }

@@ -22,6 +22,15 @@ var loads = map[string]func(args []string) error{
 	"die":   func(a []string) error { return die(unix.Signal(number(a[0]))) },
 	"spin":  spin,
 	"sleep": func(a []string) error { fmt.Print("asleep"); return sleep(number(a[0])) },
+	// spin-until stops when the whole process has used that many milliseconds of CPU
+	// time, and prints how much of that it spent spinning.
+	"spin-until": func(a []string) error {
+		start := cpuTime(unix.CLOCK_PROCESS_CPUTIME_ID)
+		end := time.Duration(number(a[0])) * time.Millisecond
+		for cpuTime(unix.CLOCK_PROCESS_CPUTIME_ID) < end {
+		}
+		return second(fmt.Print(end - start))
+	},
 	"spin-threads": func(a []string) error {
 		var group sync.WaitGroup
 		for range 4 {
@@ -133,15 +142,17 @@ func sleep(milliseconds int) error {
 	return nil
 }
 
+func cpuTime(clock int32) time.Duration {
+	var t unix.Timespec
+	unix.ClockGettime(clock, &t)
+	return time.Duration(t.Nano())
+}
+
 // spin uses that many milliseconds of its thread's CPU time.
 func spin(a []string) error {
 	runtime.LockOSThread()
-	used := func() time.Duration {
-		var t unix.Timespec
-		unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &t)
-		return time.Duration(t.Nano())
-	}
-	for end := used() + time.Duration(number(a[0]))*time.Millisecond; used() < end; {
+	end := cpuTime(unix.CLOCK_THREAD_CPUTIME_ID) + time.Duration(number(a[0]))*time.Millisecond
+	for cpuTime(unix.CLOCK_THREAD_CPUTIME_ID) < end {
 	}
 	return nil
 }

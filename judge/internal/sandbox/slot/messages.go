@@ -19,15 +19,15 @@ const (
 // HasNamespaces says that a slot is pid 1 of namespaces of its own.
 func (l Level) HasNamespaces() bool { return l == NamespacesCgroup || l == Namespaces }
 
-// Limits bind a run with all its threads and children. All must be positive.
+// Limits apply to a run with all its threads and children. All must be positive.
 type Limits struct {
 	CPU time.Duration
 	// Wall leaves out the time spent waiting for a busy CPU.
 	Wall   time.Duration
 	Memory int64
-	// Output binds Stdout and Result, each. Stderr has no limit.
+	// Output limits Stdout and Result, each. Stderr has no limit.
 	Output int64
-	// Scratch binds what the run writes to its scratch folder.
+	// Scratch limits what the run writes to its scratch folder.
 	Scratch int64
 	// Processes counts threads too.
 	Processes int
@@ -51,7 +51,7 @@ const (
 	OutputLimit Limit = "output"
 )
 
-// Outcome is how a program ended. That the sandbox failed is an error instead.
+// Outcome is how a program ended. A failure of the sandbox is an error instead.
 type Outcome struct {
 	// Broke is the limit that the run passed, whether or not it was stopped for it.
 	Broke Limit
@@ -62,7 +62,7 @@ type Outcome struct {
 	Wall     time.Duration
 	// Memory is the peak, in bytes.
 	Memory int64
-	// Note tells of something that the sandbox denied and that may explain a
+	// Note describes something that the sandbox denied and that may explain a
 	// failure, such as a new process or a full scratch folder.
 	Note string
 	// Forked says that the run came from a fork server.
@@ -107,16 +107,17 @@ type Cgroup struct {
 
 // Filters are seccomp programs, as the kernel takes them.
 type Filters struct {
-	// Pass, as the sixth argument of a system call, lets the slot past its own filter.
-	Pass int64
-	// Asking refers new tasks and some allocations to the slot.
-	Asking string
-	// Silent stands in for Asking where the kernel refuses a listener. NoChildren
+	// Bypass is a secret. As the sixth argument of a system call, it exempts the slot
+	// from the filter that its own thread carries.
+	Bypass uint64
+	// Notifying sends the slot a notification for new tasks and some allocations.
+	Notifying []byte
+	// NoListener replaces Notifying where the kernel refuses a listener. NoChildren
 	// is then added to each run that may not start processes.
-	Silent, NoChildren string
+	NoListener, NoChildren []byte
 	// OwnSignals is added to each run where nothing else confines its signals.
 	// The run's pid belongs at the offset OwnPID.
-	OwnSignals string
+	OwnSignals []byte
 	OwnPID     int
 }
 

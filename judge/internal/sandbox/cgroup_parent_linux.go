@@ -10,12 +10,13 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/judge/internal/sandbox/slot"
 )
 
-// homeCgroup is the cgroup that gavel was started in. All that gavel makes lies
-// below it, so that its limits still bind.
-type homeCgroup struct {
+// parentCgroup is the cgroup that gavel was started in. All that gavel makes lies
+// below it, so that its limits still apply.
+type parentCgroup struct {
 	mu    sync.Mutex
 	users int
 	slot.Cgroup
@@ -23,37 +24,37 @@ type homeCgroup struct {
 	leaf string
 }
 
-// home is shared by all sandboxes, as the process that moves is.
-var home homeCgroup
+// ownCgroup is shared by all sandboxes, since it is the whole process that moves.
+var ownCgroup parentCgroup
 
-func (h *homeCgroup) acquire() (_ slot.Cgroup, err error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.users == 0 && h.leaf == "" {
-		if h.Cgroup, err = findCgroup(readText("/proc/self/cgroup"), readText("/proc/self/mountinfo")); err != nil {
-			return h.Cgroup, err
+func (p *parentCgroup) acquire() (_ slot.Cgroup, err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.users == 0 && p.leaf == "" {
+		if p.Cgroup, err = findCgroup(readText("/proc/self/cgroup"), readText("/proc/self/mountinfo")); err != nil {
+			return p.Cgroup, err
 		}
-		if h.Unified {
-			if err := h.delegate(); err != nil {
-				return h.Cgroup, err
+		if p.Unified {
+			if err := p.delegate(); err != nil {
+				return p.Cgroup, err
 			}
 		}
 	}
-	h.users++
-	return h.Cgroup, nil
+	p.users++
+	return p.Cgroup, nil
 }
 
 // delegate turns on the controllers for the cgroups below. On v2 a cgroup cannot
-// do that while it holds a process, so gavel steps down into a leaf.
-func (h *homeCgroup) delegate() error {
-	dir := h.Memory
+// do that while it holds a process, so gavel moves itself into a leaf.
+func (p *parentCgroup) delegate() error {
+	dir := p.Memory
 	if hasControllers(dir + "/cgroup.subtree_control") {
 		return nil
 	}
 	if !hasControllers(dir + "/cgroup.controllers") {
 		return fmt.Errorf("the cgroup %s lacks the memory or pids controller", dir)
 	}
-	if isRoot := !exists(dir + "/cgroup.type"); isRoot {
+	if isRoot := !files.Exists(dir + "/cgroup.type"); isRoot {
 		return enableControllers(dir)
 	}
 	if readText(dir+"/cgroup.procs") != strconv.Itoa(os.Getpid()) {
@@ -63,31 +64,31 @@ func (h *homeCgroup) delegate() error {
 	if err := os.MkdirAll(leaf, 0o755); err != nil {
 		return err
 	}
-	h.leaf = leaf
+	p.leaf = leaf
 	err := writeText(leaf+"/cgroup.procs", "0")
 	if err == nil {
 		err = enableControllers(dir)
 	}
 	if err != nil {
-		return errors.Join(err, h.moveBack())
+		return errors.Join(err, p.moveBack())
 	}
 	return nil
 }
 
-func (h *homeCgroup) release() error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
+func (p *parentCgroup) release() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	// While gavel's own children are in the leaf, it has to stay.
-	if h.users--; h.users > 0 || h.leaf == "" || strings.Contains(readText(h.leaf+"/cgroup.procs"), "\n") {
+	if p.users--; p.users > 0 || p.leaf == "" || strings.Contains(readText(p.leaf+"/cgroup.procs"), "\n") {
 		return nil
 	}
-	return h.moveBack()
+	return p.moveBack()
 }
 
-func (h *homeCgroup) moveBack() error {
-	leaf := h.leaf
-	h.leaf = ""
-	return errors.Join(writeText(h.Memory+"/cgroup.subtree_control", "-memory -pids"), writeText(h.Memory+"/cgroup.procs", "0"), removeCgroup(leaf))
+func (p *parentCgroup) moveBack() error {
+	leaf := p.leaf
+	p.leaf = ""
+	return errors.Join(writeText(p.Memory+"/cgroup.subtree_control", "-memory -pids"), writeText(p.Memory+"/cgroup.procs", "0"), removeCgroup(leaf))
 }
 
 func hasControllers(file string) bool {

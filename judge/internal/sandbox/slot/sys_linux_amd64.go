@@ -1,6 +1,0 @@
-package slot
-
-const (
-	sysSeccomp     = 317
-	sysMemfdCreate = 319
-)

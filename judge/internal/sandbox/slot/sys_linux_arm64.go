@@ -1,6 +1,0 @@
-package slot
-
-const (
-	sysSeccomp     = 277
-	sysMemfdCreate = 279
-)

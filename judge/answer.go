@@ -114,8 +114,7 @@ func (e *examiner) answerIn(output blob.Blob, part int) (given answer, err error
 		if err != nil {
 			return answer{}, err
 		}
-		returns, _ := value.ParseType(string(e.Function.Returns))
-		result, err := returns.DecodeResult(wire)
+		result, err := e.Signature.Returns.DecodeResult(wire)
 		if err != nil {
 			return answer{}, badResult{err}
 		}

@@ -149,14 +149,14 @@ func (e *examiner) compareValues(got, want blob.Blob) (*check.Mismatch, error) {
 	if err != nil || bytes.Equal(gotJSON, bytes.TrimSpace(wantJSON)) {
 		return nil, err
 	}
-	returns := e.Function.Returns
-	result, err := value.DecodeJSON(returns, gotJSON)
+	returns := e.Signature.Returns
+	result, err := returns.DecodeJSON(gotJSON)
 	if err != nil {
 		return &check.Mismatch{Message: "the result: " + err.Error()}, nil
 	}
-	expected, err := value.DecodeJSON(returns, wantJSON)
+	expected, err := returns.DecodeJSON(wantJSON)
 	if err != nil {
-		return nil, fmt.Errorf("the stored answer is not %s: run %s", value.Article(returns), e.Command("regen"))
+		return nil, fmt.Errorf("the stored answer is not %s: run %s", returns.Article(), e.Command("regen"))
 	}
 	return check.Value(e.Check, returns, result, expected), nil
 }

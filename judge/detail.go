@@ -8,7 +8,6 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/spec"
-	"github.com/gavel/gavel/judge/internal/value"
 )
 
 const ellipsis = "…"
@@ -95,8 +94,8 @@ func (e *examiner) showInput(input blob.Blob, c clipper) []Field {
 	if e.Function != nil {
 		if args, err := e.parseInput(input); err == nil {
 			fields := make([]Field, len(args))
-			for i, param := range e.Params {
-				fields[i] = Field{Name: param.Name, Text: c.clip(value.Show(param.Type, args[i]))}
+			for i, text := range e.Inputs.Show(args) {
+				fields[i] = Field{Name: e.Params[i].Name, Text: c.clip(text)}
 			}
 			return fields
 		}

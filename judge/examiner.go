@@ -52,7 +52,7 @@ func (j *Judge) examine(p *Problem, how examination) *examiner {
 		judge:       j,
 		store:       &blob.Store{Cache: j.cache},
 		release:     j.cache.Hold(),
-		validated:   j.cache.Log(cache.NewKey("validated", p.Function, p.Params, p.spec.Layout)),
+		validated:   j.cache.Log(cache.NewKey("validated", p.spec.Inputs)),
 		authors:     map[authorID]func() (*author, error){},
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/spec"
-	"github.com/gavel/gavel/judge/internal/value"
 )
 
 // testCase is a case with its input and, once that is known, its answer.
@@ -139,16 +138,16 @@ func (e *examiner) generate(ctx context.Context, s *seat, name string, program *
 
 func (e *examiner) draw(ctx context.Context, c *spec.Case) (blob.Blob, error) {
 	produce := func(keep func(blob.Blob) error) error {
-		args, err := value.Draw(e.Params, *c.Input.Random)
+		args, err := e.Inputs.Draw(*c.Input.Random)
 		if err != nil {
 			return e.caseFault(c.Name, "random: "+err.Error(), "check that the constraints of the parameters can all be met")
 		}
-		return keep(blob.Of(value.FormatInput(e.Problem, args)))
+		return keep(blob.Of(e.Inputs.Format(args)))
 	}
 	if !c.Input.Random.Max {
 		return e.madeAfresh(ctx, blob.Raw, produce)
 	}
-	return e.made(ctx, cache.NewKey(e.Function, e.Params, e.Layout, c.Input.Random), blob.Raw, produce)
+	return e.made(ctx, cache.NewKey(e.Inputs, c.Input.Random), blob.Raw, produce)
 }
 
 func (e *examiner) made(ctx context.Context, key cache.Key, form blob.Form, produce blob.Producer) (blob.Blob, error) {
@@ -176,7 +175,7 @@ func (e *examiner) encodeInput(input blob.Blob) (blob.Blob, error) {
 		if err != nil {
 			return blob.Blob{}, err
 		}
-		return blob.Of(new(value.Signature).Encode(args)), nil
+		return blob.Of(e.Signature.Encode(args)), nil
 	}
 	if input.Path == "" {
 		return encode()

@@ -12,6 +12,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/toolchain"
+	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
 
@@ -93,6 +94,7 @@ func (j *Judge) SelfTest(ctx context.Context, language string) error {
 	test := newProblem(&spec.Problem{
 		Problem: problem.Problem{Limits: problem.Limits{Time: 10 * time.Second, Memory: 256 << 20, Output: 1 << 20}},
 		Cases:   []spec.Case{{Expect: &spec.Answer{Text: output}}},
+		Inputs:  &value.Schema{},
 		Check:   spec.Check{Kind: spec.Tokens},
 	})
 	job := Job{Problem: test, Submission: Submission{Language: language, Files: source.Files}}

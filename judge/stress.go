@@ -144,7 +144,7 @@ func (h *hunt) describe(ctx context.Context, failure *stressRun, found *Stressed
 	if h.Function == nil {
 		found.Input = new(string(tc.input.Data))
 	} else if args, err := h.parseInput(tc.input); err == nil {
-		found.Args = value.EncodeArgs(h.Params, args)
+		found.Args = h.Inputs.EncodeJSON(args)
 	}
 	found.Expected, found.Got = json.RawMessage("null"), json.RawMessage("null")
 	var err error

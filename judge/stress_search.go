@@ -42,7 +42,7 @@ func (h *hunt) search(ctx context.Context) (failure *stressRun, err error) {
 			if o := h.options; run == o.Runs && run > 0 || o.Time > 0 && run > 0 && time.Since(start) > o.Time {
 				return
 			}
-			probe := value.NewProbe(h.options.Seed, run, h.largestSize(run))
+			probe := value.NewStressRun(h.options.Seed, run, h.largestSize(run))
 			if spared(probe.Size) {
 				continue
 			}
@@ -128,18 +128,18 @@ func (h *hunt) largestSize(run int) int64 {
 		return generatorSize
 	}
 	// Only the generator knows what its size means, so each magnitude has a turn.
-	return generatorSize * int64(math.Pow10(run/value.ProbeCycle%3))
+	return generatorSize * int64(math.Pow10(run/value.StressCycle%3))
 }
 
-func (h *hunt) attemptFor(probe value.Probe, examples [][]problem.Value) (attempt, error) {
+func (h *hunt) attemptFor(probe value.StressRun, examples [][]problem.Value) (attempt, error) {
 	if h.Generator != nil {
 		return h.generated(probe.Seed(), probe.Size), nil
 	}
-	args, err := probe.Values(h.Params, examples)
+	args, err := h.Inputs.DrawStress(probe, examples)
 	if err != nil {
 		return attempt{}, err
 	}
-	return attempt{text: value.FormatInput(h.Problem, args), size: probe.Size}, nil
+	return attempt{text: h.Inputs.Format(args), size: probe.Size}, nil
 }
 
 func (h *hunt) generated(seed, size int64) attempt {
@@ -169,7 +169,7 @@ func (h *hunt) examples() (all [][]problem.Value) {
 		if len(input) == 0 || len(input) > largestExample || c.Input.Binary {
 			continue
 		}
-		if args, err := value.ParseInput(h.Problem, text.Clean(input)); err == nil && value.Check(h.Params, args) == nil {
+		if args, err := h.Inputs.Parse(text.Clean(input)); err == nil && h.Inputs.Check(args) == nil {
 			if all = append(all, args); len(all) == mostExamples {
 				break
 			}

@@ -76,7 +76,7 @@ func (h *hunt) restart(ctx context.Context, failure *stressRun) (*stressRun, err
 	s, examples := h.newShrinking(failure, shrinkAllowance), h.examples()
 	s.firstFailing(ctx, func(yield func(attempt) bool) {
 		for run := failure.position + 1; run <= failure.position+restartRuns; run++ {
-			probe := value.NewProbe(h.options.Seed, run, h.largestSize(run))
+			probe := value.NewStressRun(h.options.Seed, run, h.largestSize(run))
 			if probe.Size >= largeSize {
 				continue
 			}
@@ -121,10 +121,10 @@ func (h *hunt) shrinkWithin(ctx context.Context, failure *stressRun, allowance t
 		if err != nil {
 			return failure, false, err
 		}
-		value.Shrink(h.Params, args, h.options.Seed, func(inputs iter.Seq[[]problem.Value]) int {
+		h.Inputs.Shrink(args, h.options.Seed, func(inputs iter.Seq[[]problem.Value]) int {
 			return s.firstFailing(ctx, func(yield func(attempt) bool) {
 				for args := range inputs {
-					if !yield(attempt{text: value.FormatInput(h.Problem, args)}) {
+					if !yield(attempt{text: h.Inputs.Format(args)}) {
 						return
 					}
 				}
@@ -142,7 +142,7 @@ func (s *shrinking) smallerSizes(yield func(attempt) bool) {
 		for i := range seedsPerSize {
 			seed := from.seed
 			if i > 0 {
-				seed = value.NewProbe(s.options.Seed+size, i, size).Seed()
+				seed = value.NewStressRun(s.options.Seed+size, i, size).Seed()
 			}
 			if !yield(s.generated(seed, size)) {
 				return

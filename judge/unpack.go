@@ -8,6 +8,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/value"
 )
 
 // Unpack calls use with the problem that Pack gave the hash for. It can be graded
@@ -26,7 +27,12 @@ func (j *Judge) Unpack(ctx context.Context, hash string, shelf Shelf, use func(*
 	} else if err != nil {
 		return err
 	}
-	u.inline = m.Inline
+	u.inline, m.Problem.Inputs = m.Inline, &value.Schema{}
+	if p := &m.Problem; p.Function != nil {
+		if p.Signature, u.err = value.NewSignature(p.Function, p.Params); u.err == nil {
+			p.Inputs = p.Signature.Params
+		}
+	}
 	for i := range m.Problem.Cases {
 		u.unpackCase(&m.Problem.Cases[i])
 	}

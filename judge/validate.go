@@ -7,7 +7,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/sandbox"
-	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
 
@@ -79,9 +78,9 @@ func (e *examiner) paramObjection(input blob.Blob, isText bool) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	args, err := value.ParseInput(e.Problem, data)
+	args, err := e.Inputs.Parse(data)
 	if err == nil {
-		err = value.Check(e.Params, args)
+		err = e.Inputs.Check(args)
 	}
 	if err != nil {
 		return err.Error(), nil
@@ -94,5 +93,5 @@ func (e *examiner) parseInput(input blob.Blob) ([]problem.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return value.ParseInput(e.Problem, data)
+	return e.Inputs.Parse(data)
 }

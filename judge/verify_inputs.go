@@ -7,9 +7,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/blob"
-	"github.com/gavel/gavel/judge/internal/coverage"
 	"github.com/gavel/gavel/judge/internal/spec"
-	"github.com/gavel/gavel/judge/internal/value"
 )
 
 func (v *verifier) checkInputs(ctx context.Context) (Finding, error) {
@@ -36,7 +34,7 @@ func (v *verifier) checkInputs(ctx context.Context) (Finding, error) {
 
 // checkBounds also notes each input in one spelling, while it has the values at hand.
 func (v *verifier) checkBounds(ctx context.Context) (Finding, error) {
-	tracker := coverage.New(v.Params)
+	tracker := v.Inputs.Coverage()
 	for _, tc := range v.cases {
 		key := tc.input.Hash
 		if v.Function != nil || len(v.Params) > 0 && !tc.Input.Binary && tc.input.Size <= maxCheckedInput {
@@ -45,7 +43,7 @@ func (v *verifier) checkBounds(ctx context.Context) (Finding, error) {
 				return Finding{}, err
 			}
 			tracker.Add(args)
-			key = blob.Of(value.FormatInput(v.Problem, args)).Hash
+			key = blob.Of(v.Inputs.Format(args)).Hash
 		}
 		v.inputKeys = append(v.inputKeys, key)
 		if err := ctx.Err(); err != nil {

@@ -21,7 +21,7 @@ const (
 	ellipsis    = "…"
 )
 
-// difference is the first place where an output and its answer part ways.
+// difference is the first place where an output and its answer differ.
 type difference struct {
 	got, want     *cursor
 	gotAt, wantAt int64

@@ -56,8 +56,8 @@ func (t tolerance) allows(got, want float64) bool {
 	off, bound := math.Abs(got-want), t.bound(want)
 	// An error in the last printed digit is often the tolerance exactly, and
 	// binary rounding must not decide that.
-	doubt := 0x1p-50 * max(math.Abs(got), math.Abs(want), bound)
-	if math.Abs(off-bound) > doubt || math.IsInf(bound, 0) {
+	margin := 0x1p-50 * max(math.Abs(got), math.Abs(want), bound)
+	if math.Abs(off-bound) > margin || math.IsInf(bound, 0) {
 		return off <= bound
 	}
 	w := asDecimal(want)

@@ -53,7 +53,7 @@ func (t tolerance) pair(got, want []item) (extra, missing int64) {
 	// In the answer's order, so that the hashes have no say in what is reported.
 	slices.SortFunc(unpaired, func(a, b int) int { return cmp.Compare(want[a].at, want[b].at) })
 	for _, w := range unpaired {
-		if p.reshuffle(w) {
+		if p.augment(w) {
 			continue
 		}
 		extra = math.MaxInt64
@@ -100,8 +100,8 @@ func (p *pairing) takeFree(w int) bool {
 	return g != none
 }
 
-// reshuffle finds a partner for w by moving others to new ones, breadth first.
-func (p *pairing) reshuffle(w int) bool {
+// augment finds a partner for w by moving others to new ones, breadth first.
+func (p *pairing) augment(w int) bool {
 	// A step is a wanted item that would give up the got item held to its parent.
 	type step struct{ want, held, parent int }
 	steps, seen := []step{{w, none, none}}, skipList{}

@@ -89,14 +89,14 @@ func label(names []string, i int) string {
 }
 
 // shortLines returns the lines that are not blank, or nil if there are more than
-// most or one is too long for an answer.
-func shortLines(output *io.SectionReader, most int) ([]string, error) {
+// maxLines or one is too long for an answer.
+func shortLines(output *io.SectionReader, maxLines int) ([]string, error) {
 	c := newCursor(output)
 	defer c.release()
 	var lines []string
 	for c.skip(spaces) != eof {
 		line, _ := c.nextLine()
-		if len(lines) == most || line.to-line.from > maxAnswer {
+		if len(lines) == maxLines || line.to-line.from > maxAnswer {
 			return nil, c.err
 		}
 		lines = append(lines, string(c.slice(line.from, line.to)))

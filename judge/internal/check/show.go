@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
 
@@ -22,9 +23,9 @@ func brief(v problem.Value, path []int) string { return showAlong(v, path, brief
 
 // showValue shows a value around the place that the path leads to, and a grid one
 // row a line.
-func showValue(t problem.Type, v problem.Value, path []int) string {
+func showValue(t value.Type, v problem.Value, path []int) string {
 	rows, _ := v.([]problem.Value)
-	if t != problem.Grid || len(rows) == 0 {
+	if !t.RowPerLine() || len(rows) == 0 {
 		return showAlong(v, path, valueWidth)
 	}
 	path = append(path[:len(path):len(path)], 0, 0)

@@ -6,6 +6,8 @@ import (
 	"iter"
 	"math"
 	"slices"
+
+	"github.com/gavel/gavel/internal/human"
 )
 
 // seed is unknown to contestants, who therefore cannot make two lines collide.
@@ -49,18 +51,11 @@ func (r rules) compareUnordered(got, want *cursor) *Mismatch {
 	case missing != none:
 		m.Message = fmt.Sprintf("the line %s is missing", want.quoteLine(missing, false))
 	case counts[0] != counts[1]:
-		m.Message = fmt.Sprintf("expected %s, got %d", plural(counts[1], "line"), counts[0])
+		m.Message = fmt.Sprintf("expected %s, got %d", human.Count(counts[1], "line"), counts[0])
 	default:
 		m.Message = "these are not the expected lines, in any order"
 	}
 	return m
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // lines yields the lines that are not blank. The first so many numbers in them
@@ -89,10 +84,10 @@ func (r rules) lines(c *cursor, numbers int) iter.Seq[item] {
 }
 
 // digest hashes a line but for its first numbers, which it returns.
-func (r rules) digest(h *maphash.Hash, c *cursor, line span, most int) (numbers []float64) {
+func (r rules) digest(h *maphash.Hash, c *cursor, line span, maxNumbers int) (numbers []float64) {
 	c.seek(line.from)
 	for startsToken := true; c.offset() < line.to && c.err == nil; {
-		if startsToken && len(numbers) < most {
+		if startsToken && len(numbers) < maxNumbers {
 			if x, ok := c.readNumber(); ok {
 				numbers = append(numbers, x)
 				h.WriteByte('\n') // no line holds one

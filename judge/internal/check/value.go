@@ -8,13 +8,15 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
 
 // Value compares a function's result with the answer, and returns nil when it is
 // right. Both are of the type t. A tolerance applies to floats alone.
-func Value(c spec.Check, t problem.Type, got, want problem.Value) *Mismatch {
+func Value(c spec.Check, t value.Type, got, want problem.Value) *Mismatch {
 	r := rulesOf(c)
 	gotList, _ := got.([]problem.Value)
 	wantList, isList := want.([]problem.Value)
@@ -35,7 +37,7 @@ func Value(c spec.Check, t problem.Type, got, want problem.Value) *Mismatch {
 	return m
 }
 
-// valueDifference is where two values part ways. A path has an index for each
+// valueDifference is where two values first differ. A path has an index for each
 // list that it enters, and at last perhaps an offset into a string.
 type valueDifference struct {
 	message, place    string
@@ -85,7 +87,7 @@ func (r rules) compareLists(got, want []problem.Value) *valueDifference {
 	}
 	switch {
 	case len(got) != len(want):
-		d = &valueDifference{message: fmt.Sprintf("expected %s, got %d", plural(len(want), "element"), len(got))}
+		d = &valueDifference{message: fmt.Sprintf("expected %s, got %d", human.Count(len(want), "element"), len(got))}
 	case d == nil:
 		return nil
 	default:

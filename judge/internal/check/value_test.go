@@ -6,10 +6,19 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
 
 type list = []problem.Value
+
+func parseType(t *testing.T, s string) value.Type {
+	typ, err := value.ParseType(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return typ
+}
 
 func TestValue(t *testing.T) {
 	for _, test := range []struct {
@@ -36,7 +45,7 @@ func TestValue(t *testing.T) {
 		{within(unordered, 0.01), list{list{1.001, 2.0}, list{0.999, 7.0}}, list{list{1.0, 7.0}, list{1.0, 2.0}}, ""},
 	} {
 		message := ""
-		if m := Value(test.check, "", test.got, test.want); m != nil {
+		if m := Value(test.check, parseType(t, "list<string>"), test.got, test.want); m != nil {
 			message = m.Message
 		}
 		if message != test.message {
@@ -53,14 +62,14 @@ func TestLongValuesAreShownAtTheDifference(t *testing.T) {
 		rows[300] = strings.Repeat(".", 400) + odd + strings.Repeat(".", 99)
 		return rows
 	}
-	for _, kind := range []problem.Type{problem.Grid, "list<string>"} {
-		m := Value(tokens, kind, build("G"), build("W"))
+	for _, kind := range []string{"grid", "list<string>"} {
+		m := Value(tokens, parseType(t, kind), build("G"), build("W"))
 		checkShape(t, *m)
 		if !strings.HasPrefix(m.Message, "at [300]: ") || !strings.Contains(m.Got, "G") || !strings.Contains(m.Expected, "W") {
 			t.Errorf("%s: %q", kind, *m)
 		}
 	}
-	m := Value(tokens, problem.Grid, list{"ab", "cx"}, list{"ab", "cd"})
+	m := Value(tokens, parseType(t, "grid"), list{"ab", "cx"}, list{"ab", "cd"})
 	if m.Expected != "ab\ncd" || m.Got != "ab\ncx" {
 		t.Errorf("a grid is shown as %q", *m)
 	}

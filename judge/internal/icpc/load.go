@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/value"
 )
 
 // MetadataFile marks a folder as a package.
@@ -42,7 +43,7 @@ func Load(dir, shown string) (*spec.Problem, error) {
 		return nil, &spec.Fault{Where: shown, What: err.Error()}
 	}
 	l := &loader{tree: tree{root: root, shown: shown}, pkg: &spec.Package{}}
-	l.problem = &spec.Problem{Dir: root, File: filepath.Join(shown, MetadataFile), Package: l.pkg}
+	l.problem = &spec.Problem{Dir: root, File: filepath.Join(shown, MetadataFile), Inputs: &value.Schema{}, Package: l.pkg}
 	l.problem.Slug = filepath.Base(absolute)
 	for _, step := range []func() error{
 		l.loadMetadata, l.loadLimits, l.loadStatement,

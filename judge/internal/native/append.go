@@ -47,8 +47,9 @@ func AppendCase(p *spec.Problem, c NewCase) (err error) {
 		return err
 	}
 	entry := fmt.Sprintf("[[case]]\nname = %s\nnote = %s\n", quote(c.Name), quote(strings.ToValidUTF8(c.Note, "?")))
+	task := taskOf(p)
 	digest := sha256.Sum256(c.Input)
-	if lines, ok := inputLines(p, c.Input); ok {
+	if lines, ok := inlineInput(task, c.Input); ok {
 		entry += lines
 	} else {
 		name := fmt.Sprintf("stress-%x.in", digest[:6])
@@ -65,7 +66,7 @@ func AppendCase(p *spec.Problem, c NewCase) (err error) {
 		}
 		entry += "input_file = " + quote(name) + "\n"
 	}
-	if expect, ok := expectValue(p, c.Answer); ok {
+	if expect, ok := inlineAnswer(task, c.Answer); ok {
 		entry += "expect = " + expect + "\n"
 	} else if c.Answer != nil {
 		// This comes first, since an answer for a case that is not there does no harm.
@@ -160,56 +161,35 @@ func inStyleOf(file []byte, entry string) []byte {
 
 func fitsInline(s string) bool { return len(s) <= maxAppended && utf8.ValidString(s) }
 
-// inputLines returns the keys that give the input, where it fits in the file.
-func inputLines(p *spec.Problem, input []byte) (string, bool) {
+// inlineInput returns the keys that give the input, where it fits in the file.
+func inlineInput(task task, input []byte) (string, bool) {
 	if !fitsInline(string(input)) {
 		return "", false
 	}
-	if p.Function == nil {
-		return "input = " + quoteLines(string(input)) + "\n", true
-	}
-	args, err := value.ParseInput(p, input)
-	if err != nil || len(args) == 0 {
-		return "args = {}\n", err == nil
-	}
-	var b strings.Builder
-	for i, param := range p.Params {
-		fmt.Fprintf(&b, "args.%s = %s\n", param.Name, literal(args[i], param.Type == problem.Grid))
-	}
-	return b.String(), true
+	return task.inputLines(input)
 }
 
-// expectValue returns the answer as the value of expect, where it fits in the file.
-func expectValue(p *spec.Problem, answer *spec.Answer) (string, bool) {
-	switch {
-	case answer == nil || !fitsInline(answer.Text+strings.Join(answer.Parts, " ")):
+// inlineAnswer returns the answer as the value of expect, where it fits in the file.
+func inlineAnswer(task task, answer *spec.Answer) (string, bool) {
+	if answer == nil || !fitsInline(answer.Text+strings.Join(answer.Parts, " ")) {
 		return "", false
-	case len(answer.Parts) > 0:
-		parts := make([]problem.Value, len(answer.Parts))
-		for i, part := range answer.Parts {
-			parts[i] = part
-		}
-		return literal(parts, false), true
-	case p.Function != nil:
-		result, err := value.DecodeJSON(p.Function.Returns, []byte(answer.Text))
-		return literal(result, p.Function.Returns == problem.Grid), err == nil
 	}
-	return quoteLines(answer.Text), true
+	return task.expectValue(answer)
 }
 
-// literal writes a value as TOML, and with tall set a list one element a line.
-func literal(v problem.Value, tall bool) string {
+// literal writes a value as TOML, and with rowPerLine set a list one element a line.
+func literal(v problem.Value, rowPerLine bool) string {
 	switch v := v.(type) {
 	case string:
 		return quote(v)
 	case float64:
-		return formatFloat(v)
+		return value.TOMLFloat(v)
 	case []problem.Value:
 		items := make([]string, len(v))
 		for i, item := range v {
 			items[i] = literal(item, false)
 		}
-		if tall && len(v) > 1 {
+		if rowPerLine && len(v) > 1 {
 			return "[\n  " + strings.Join(items, ",\n  ") + ",\n]"
 		}
 		return "[" + strings.Join(items, ", ") + "]"

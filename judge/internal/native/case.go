@@ -3,9 +3,11 @@ package native
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/spec"
@@ -64,9 +66,13 @@ func (t table) readCases(groups []table) {
 func (t table) readCase(taken map[string]bool) problem.Case {
 	t.rejectUnknown("[[case]]")
 	about := problem.Case{Sample: t.flag("sample"), Note: t.text("note"), Group: t.label("group")}
-	expect, binary := t.readExpect(), t.flag("binary")
-	if binary && (t.p.Function != nil || t.has("args") || t.has("random")) {
-		t.fail("binary", "remove it", "applies only to bytes for stdin, not to values of parameters")
+	var expect *spec.Answer
+	if t.has("expect") {
+		expect = t.task.readExpect(t)
+	}
+	binary := t.flag("binary")
+	if binary && !t.task.refuses(t, "binary") && (t.has("args") || t.has("random")) {
+		t.fail("binary", "remove it", binaryFault)
 	}
 	variants, name := t.readInput(binary)
 	if t.has("name") || name == "" {
@@ -123,11 +129,13 @@ func (t table) readInput(binary bool) (variants []variant, name string) {
 	return t.readRandom(), "random"
 }
 
-const inputHint = "mend the input, or the [[param]] that it breaks"
+const (
+	inputHint   = "mend the input, or the [[param]] that it breaks"
+	binaryFault = "applies only to bytes for stdin, not to values of parameters"
+)
 
 func (t table) readInputText(binary bool) string {
-	if t.p.Function != nil {
-		t.fail("input", "give its arguments instead, as in args = { n = 1 }", "is text for stdin, which a function does not read")
+	if t.task.refuses(t, "input") {
 		return ""
 	}
 	before := t.faultCount()
@@ -141,16 +149,53 @@ func (t table) readInputText(binary bool) string {
 	if input != "" && !strings.HasSuffix(input, "\n") {
 		input += "\n"
 	}
-	if t.soundParams && len(t.p.Params) > 0 {
-		args, err := value.ParseInput(t.p, []byte(input))
-		if err == nil {
-			err = value.Check(t.p.Params, args)
-		}
-		if err != nil {
+	if inputs := t.p.Inputs; inputs != nil && inputs.Describes() {
+		if _, err := inputs.ParseAndCheck([]byte(input)); err != nil {
 			t.badInput("input", err)
 		}
 	}
 	return input
+}
+
+// readArgs returns the input that the key args stands for.
+func (t table) readArgs() string {
+	inputs := t.p.Inputs
+	given, ok := t.values["args"].(map[string]any)
+	if !ok {
+		t.mismatch("args", "a value for each parameter, by name", "{ n = 1 }")
+	}
+	if !ok || inputs == nil {
+		return ""
+	}
+	params, before := t.p.Params, t.faultCount()
+	if len(params) == 0 && (!inputs.Describes() || len(given) > 0) {
+		t.fail("args", "declare them with [[param]]", "the problem has no parameters")
+		return ""
+	}
+	args, names := make([]problem.Value, len(params)), make([]string, len(params))
+	for i, p := range params {
+		names[i] = p.Name
+		var err error
+		if given[p.Name] == nil {
+			t.fail("args", fmt.Sprintf("add args.%s, %s", p.Name, inputs.Type(i).Article()), "no value for the parameter %q", p.Name)
+		} else if args[i], err = inputs.Type(i).FromTOML(given[p.Name]); err != nil {
+			t.fail("args", inputHint, "%v", value.Named(p.Name, err))
+		}
+		delete(given, p.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		t.fail("args", suggest(name, names), "unknown parameter %s", value.Quote(name))
+	}
+	if t.faultCount() > before {
+		return ""
+	}
+	input, err := inputs.FormatExactly(args)
+	if err != nil {
+		t.fail("args", inputHint, "%v", err)
+	} else if err := inputs.Check(args); err != nil {
+		t.badInput("args", err)
+	}
+	return string(input)
 }
 
 func (t table) readInputFiles() (variants []variant, name string) {
@@ -196,19 +241,19 @@ func (t table) readRandom() []variant {
 	r := table{t.loader, t.place + ": random", values}
 	r.rejectUnknown("random")
 	count := r.integer("count", 1, 1, maxCases)
-	draw := spec.Draw{
+	draw := value.Draw{
 		Version: value.DrawVersion,
 		Seed:    r.integer("seed", 1, math.MinInt64, math.MaxInt64),
 		Max:     r.choice("size", "small", "max") == "max",
 	}
-	if !t.soundParams {
+	if t.p.Inputs == nil {
 		return nil
 	}
 	if len(t.p.Params) == 0 {
 		t.fail("random", "declare the input with [[param]], or use generate", "there are no parameters to draw from")
 		return nil
 	}
-	if err := value.CheckDrawSize(t.p.Params, draw.Max); err != nil {
+	if err := t.p.Inputs.CheckDrawSize(draw.Max); err != nil {
 		t.fail("random", "lower the bounds, or use generate", "%v", err)
 		return nil
 	}

@@ -8,12 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
 
 // measure says how one kind of quantity is typed and how large it may be.
 type measure struct {
-	// units holds the worth of each unit in lower case, and of a bare number under "".
+	// units holds the factor of each unit in lower case, and of a bare number under "".
 	units         map[string]float64
 	lo, hi        float64
 	span, example string
@@ -21,13 +22,13 @@ type measure struct {
 
 var (
 	duration = measure{
-		units: spell(map[string]float64{
+		units: byName(map[string]float64{
 			"ms msec millisecond milliseconds": 1e6, " s sec secs second seconds": 1e9, "m min mins minute minutes": 60e9, "h hour hours": 3600e9,
 		}),
 		lo: 1e6, hi: 3600e9, span: "1ms to 1h", example: `"2s" or "500ms"; a bare number is seconds`,
 	}
 	outputSize = measure{
-		units: spell(map[string]float64{
+		units: byName(map[string]float64{
 			"b byte bytes": 1, "k kb ki kib kilobytes": 1 << 10, " m mb mi mib megabytes": 1 << 20, "g gb gi gib gigabyte gigabytes": 1 << 30,
 		}),
 		lo: 1, hi: 1 << 40, span: "1B to 1024GiB", example: `"256MiB" or "1GiB"; a bare number is MiB`,
@@ -35,11 +36,11 @@ var (
 	memorySize = measure{units: outputSize.units, lo: 1 << 20, hi: 1 << 40, span: "1MiB to 1024GiB", example: outputSize.example}
 )
 
-func spell(groups map[string]float64) map[string]float64 {
+func byName(groups map[string]float64) map[string]float64 {
 	units := map[string]float64{}
-	for names, worth := range groups {
+	for names, factor := range groups {
 		for name := range strings.SplitSeq(names, " ") {
-			units[name] = worth
+			units[name] = factor
 		}
 	}
 	return units
@@ -59,8 +60,8 @@ func (m measure) parse(v any) (float64, bool) {
 		return float64(d), err == nil && m.units["s"] != 0
 	}
 	f, err := strconv.ParseFloat(match[1], 64)
-	worth, known := m.units[match[2]]
-	return f * worth, known && err == nil
+	factor, known := m.units[match[2]]
+	return f * factor, known && err == nil
 }
 
 func (t table) quantity(key string, m measure, fallback int64) int64 {
@@ -102,7 +103,7 @@ func (t table) readLimits() {
 	for _, language := range slices.Sorted(maps.Keys(factors)) {
 		factor, ok := finiteNumber(factors[language])
 		if !ok || factor < 0.01 || factor > 1000 {
-			t.fail("time_factor", "write it like time_factor = { python = 3 }", "expected a number from 0.01 to 1000 for %.40q, found %s", language, describe(factors[language]))
+			t.fail("time_factor", "write it like time_factor = { python = 3 }", "expected a number from 0.01 to 1000 for %.40q, found %s", language, value.DescribeTOML(factors[language]))
 		}
 		t.p.Limits.TimeFactor[language] = factor
 	}

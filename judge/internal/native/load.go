@@ -70,12 +70,12 @@ func loadText(path string, data []byte) (*spec.Problem, error) {
 
 // loader is the state of one Load.
 type loader struct {
+	// p has Inputs only once its parameters and layout have been read without a fault.
 	p                 *spec.Problem
+	task              task
 	faults, badInputs []error
 	dropped           int
-	// soundParams says that inputs can be held against the parameters and layout.
-	soundParams  bool
-	expectFloats []string
+	expectFloats      []string
 	// exists remembers what is wrong, if anything, with each program's path.
 	exists map[string]error
 }
@@ -117,7 +117,8 @@ func (t table) readProblem() {
 	t.readDescription()
 	t.readPrograms()
 	t.section("limits").readLimits()
-	t.readSignature()
+	t.task = t.readTask()
+	t.readParams()
 	t.section("check").readCheck()
 	t.readParts()
 	t.readInputAs()

@@ -13,6 +13,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
 
@@ -125,7 +126,6 @@ func TestEveryKey(t *testing.T) {
 		Reference:  &spec.Program{Path: at("../ref dir")},
 		Validators: []spec.Program{{Path: at("my check.py"), Args: []string{}}},
 		Generator:  &spec.Program{Path: at("gen.py"), Args: []string{"{seed}", "--size={size}"}},
-		Layout:     [][]string{{"n", "k"}, {"a"}},
 		InputAs:    []string{"input.txt", "input"},
 		Check:      spec.Check{Kind: spec.Lines, IgnoreCase: true, Tolerance: &tolerance},
 		Groups:     []spec.Group{{Name: "small", Points: 30}, {Name: "large", Points: 70.5, Each: true, Needs: []string{"small"}}},
@@ -135,10 +135,11 @@ func TestEveryKey(t *testing.T) {
 			{Case: large("in/2.in"), Input: spec.Input{File: at("in/2.in"), Binary: true}},
 			{Case: large("in/10.in"), Input: spec.Input{File: at("in/10.in"), Binary: true}},
 			{Case: large("made"), Input: spec.Input{Generate: &spec.Program{Path: at("gen.py"), Args: []string{"a b", `c"d`, "e f", ""}}}, Expect: &spec.Answer{Text: "x"}},
-			{Case: large("drawn-1"), Input: spec.Input{Random: &spec.Draw{Version: 1, Seed: -4, Max: true}}},
-			{Case: large("drawn-2"), Input: spec.Input{Random: &spec.Draw{Version: 1, Seed: -4, Index: 1, Max: true}}},
+			{Case: large("drawn-1"), Input: spec.Input{Random: &value.Draw{Version: 1, Seed: -4, Max: true}}},
+			{Case: large("drawn-2"), Input: spec.Input{Random: &value.Draw{Version: 1, Seed: -4, Index: 1, Max: true}}},
 		},
 	}
+	want.Inputs, _ = value.Lines(want.Params, [][]string{{"n", "k"}, {"a"}})
 	for name, save := range savedForms {
 		write(t, at("problem.toml"), save(everyKey))
 		if got := mustLoad(t, dir); !reflect.DeepEqual(got, want) {

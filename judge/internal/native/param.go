@@ -1,7 +1,6 @@
 package native
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -12,15 +11,8 @@ import (
 	"github.com/gavel/gavel/judge/problem"
 )
 
-// readSignature reads [function], the parameters and their layout.
-func (t table) readSignature() {
-	if f := t.section("function"); t.has("function") {
-		t.p.Function = new(problem.Function)
-		if f.values != nil {
-			f.require("name", `"solve"`)
-			*t.p.Function = problem.Function{Name: f.identifier(f.text("name")), Returns: f.valueType("returns")}
-		}
-	}
+// readParams reads the parameters, and the form of the input that they make up.
+func (t table) readParams() {
 	before := t.faultCount()
 	tables, taken := t.sections("param"), map[string]bool{}
 	if len(tables) > maxParams {
@@ -30,8 +22,9 @@ func (t table) readSignature() {
 	for _, param := range tables {
 		t.p.Params = append(t.p.Params, param.readParam(taken))
 	}
-	t.readLayout(tables)
-	t.soundParams = t.faultCount() == before
+	if inputs := t.task.readSchema(t, tables); t.faultCount() == before {
+		t.p.Inputs = inputs
+	}
 }
 
 var identifierPattern = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
@@ -44,84 +37,50 @@ func (t table) identifier(name string) string {
 	return name
 }
 
-var foreignTypes = map[string]string{
-	"integer": "int", "int32": "int", "i32": "int", "int64": "long", "i64": "long", "longlong": "long", "bigint": "long",
-	"double": "float", "float64": "float", "f64": "float", "boolean": "bool", "str": "string", "char": "string",
-}
-
-func (t table) valueType(key string) problem.Type {
+func (t table) valueType(key string) (value.Type, bool) {
 	if !t.require(key, `"int"`) {
-		return ""
+		return value.Type{}, false
 	}
 	s := t.text(key)
 	typ, err := value.ParseType(s)
 	if _, isText := t.values[key].(string); err != nil && isText {
-		hint := "the types are int, long, float, bool, string, grid and list<T>, as in list<int>"
-		guess, ok := foreignTypes[strings.ToLower(strings.ReplaceAll(s, " ", ""))]
-		if !ok && !strings.ContainsAny(s, "<[") && s != "list" {
-			guess, ok = nearest(s, []string{"int", "long", "float", "bool", "string", "grid"})
-		}
-		if ok {
-			hint = fmt.Sprintf("did you mean %q?", guess)
-		}
-		t.fail(key, hint, "%v", err)
+		t.fail(key, value.TypeHint(s), "%v", err)
 	}
-	return problem.Type(typ.String())
-}
-
-// constraintsOf lists the keys that bind a value of the type.
-func constraintsOf(t problem.Type) []string {
-	var keys []string
-	switch value.Leaf(t) {
-	case problem.Int, problem.Long, problem.Float:
-		keys = append(keys, "range")
-	case problem.String:
-		keys = append(keys, "alphabet")
-	case problem.Grid:
-		keys = append(keys, "rows", "cols", "alphabet", "once")
-	}
-	hasLength := func(t problem.Type) bool { return t == problem.String || value.IsList(t) }
-	if hasLength(t) {
-		keys = append(keys, "len")
-	}
-	if value.IsList(t) {
-		keys = append(keys, "distinct", "sorted")
-		if hasLength(t.Elem()) {
-			keys = append(keys, "item_len")
-		}
-	}
-	return keys
+	return typ, err == nil
 }
 
 func (t table) readParam(taken map[string]bool) problem.Param {
 	t.rejectUnknown("[[param]]")
-	p := problem.Param{Name: t.uniqueName(taken), Type: t.valueType("type")}
+	p := problem.Param{Name: t.uniqueName(taken)}
+	typ, ok := t.valueType("type")
 	if p.Name != "" {
 		t.identifier(p.Name)
 	}
-	if p.Type == "" {
-		return p
+	if !ok {
+		// A long can stand anywhere, so this mistake causes no others.
+		return problem.Param{Name: p.Name, Type: problem.Long}
 	}
-	allowed := constraintsOf(p.Type)
+	p.Type = problem.Type(typ.String())
+	allowed := typ.Keys()
 	for _, key := range knownKeys["[[param]]"] {
 		if t.has(key) && key != "name" && key != "type" && !slices.Contains(allowed, key) {
 			hint := "remove it"
 			if len(allowed) > 0 {
 				hint = "its constraints are " + strings.Join(allowed, ", ")
 			}
-			t.fail(key, hint, "does not apply to %s", value.Article(p.Type))
+			t.fail(key, hint, "does not apply to %s", typ.Article())
 			delete(t.values, key)
 		}
 	}
-	p.Range = t.span("range", value.Leaf(p.Type))
+	p.Range = t.span("range", typ.Shape().Innermost())
 	p.Len, p.ItemLen, p.Rows, p.Cols = t.span("len", ""), t.span("item_len", ""), t.span("rows", ""), t.span("cols", "")
 	p.Alphabet, p.Once = t.characters("alphabet"), t.characters("once")
 	p.Distinct, p.Sorted = t.flag("distinct"), t.flag("sorted")
 	return p
 }
 
-// span reads the range of a number of the type, or a length where that is "".
-func (t table) span(key string, of problem.Type) *problem.Span {
+// span reads the range of a number of the shape, or a length where that is "".
+func (t table) span(key string, of value.ShapeKind) *problem.Span {
 	if !t.has(key) {
 		return nil
 	}
@@ -148,19 +107,19 @@ func (t table) span(key string, of problem.Type) *problem.Span {
 	return &problem.Span{Lo: lo, Hi: hi}
 }
 
-func (t table) bound(key string, v any, of problem.Type) (problem.Bound, bool) {
+func (t table) bound(key string, v any, of value.ShapeKind) (problem.Bound, bool) {
 	if name, ok := v.(string); ok {
 		return problem.Bound{Param: name}, t.earlierInteger(key, name)
 	}
-	if f, ok := finiteNumber(v); ok && of == problem.Float {
+	if f, ok := finiteNumber(v); ok && of == value.FloatShape {
 		return problem.Bound{Float: f}, true
 	}
-	switch n, ok := wholeNumber(v); {
+	switch n, ok := value.WholeNumber(v); {
 	case !ok:
-		t.fail(key, "a bound is a number of the parameter's type, or the name of an earlier int parameter", "cannot have %s as a bound", describe(v))
+		t.fail(key, "a bound is a number of the parameter's type, or the name of an earlier int parameter", "cannot have %s as a bound", value.DescribeTOML(v))
 	case of == "" && n < 0:
 		t.fail(key, "the lowest is 0", "%d is a negative length", n)
-	case of == problem.Int && (n < math.MinInt32 || n > math.MaxInt32):
+	case of == value.IntShape && (n < math.MinInt32 || n > math.MaxInt32):
 		t.fail(key, "use long, which has 64 bits", "%d does not fit in an int, which has 32 bits", n)
 	default:
 		return problem.Bound{Int: n}, true
@@ -171,7 +130,7 @@ func (t table) bound(key string, v any, of problem.Type) (problem.Bound, bool) {
 func (t table) earlierInteger(key, name string) bool {
 	var names []string
 	for _, p := range t.p.Params {
-		if p.Type == problem.Int || p.Type == problem.Long || p.Type == "" {
+		if p.Type == problem.Int || p.Type == problem.Long {
 			names = append(names, p.Name)
 		}
 	}
@@ -216,4 +175,41 @@ func (t table) characters(key string) string {
 		}
 	}
 	return string(all)
+}
+
+// readLayout also reports whether the layout names every parameter once.
+func (t table) readLayout() (layout [][]string, ok bool) {
+	if !t.has("layout") {
+		return nil, true
+	}
+	before := t.faultCount()
+	var names []string
+	for _, p := range t.p.Params {
+		names = append(names, p.Name)
+	}
+	placed := map[string]bool{}
+	for _, entry := range t.labels("layout") {
+		line := strings.Fields(entry)
+		if len(line) == 0 {
+			t.fail("layout", "name at least one parameter on each line", "has an empty line")
+		}
+		for _, name := range line {
+			switch {
+			case len(names) == 0:
+				t.fail("layout", "declare it with [[param]]", "unknown parameter %s", value.Quote(name))
+			case !slices.Contains(names, name):
+				t.fail("layout", suggest(name, names), "unknown parameter %s", value.Quote(name))
+			case placed[name]:
+				t.fail("layout", "name each parameter once", "has %s twice", name)
+			}
+			placed[name] = true
+		}
+		layout = append(layout, line)
+	}
+	for _, name := range names {
+		if !placed[name] && name != "" {
+			t.fail("layout", "name each parameter once", "leaves out the parameter %s", value.Quote(name))
+		}
+	}
+	return layout, t.faultCount() == before
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/value"
 )
@@ -68,7 +69,7 @@ func (t table) missing(key, path string, err error) {
 		for _, entry := range entries {
 			names = append(names, entry.Name())
 		}
-		if name, ok := nearest(filepath.Base(path), names[:min(len(names), 1000)]); ok {
+		if name, ok := human.Nearest(filepath.Base(path), names[:min(len(names), 1000)]); ok {
 			hint = fmt.Sprintf("did you mean %q?", filepath.Join(filepath.Dir(path), name))
 		}
 	}

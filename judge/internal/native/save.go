@@ -55,7 +55,7 @@ func SaveAnswers(p *spec.Problem, referenceHash string, answers []StoredAnswer, 
 	}
 	absent := map[string]spec.Answer{}
 	for name, answer := range large {
-		if !holds(filepath.Join(p.Dir, largeFolder, name)) {
+		if !hasContent(filepath.Join(p.Dir, largeFolder, name)) {
 			absent[name] = answer
 		}
 	}
@@ -73,11 +73,11 @@ func SaveAnswers(p *spec.Problem, referenceHash string, answers []StoredAnswer, 
 	if err != nil {
 		return differs, fmt.Errorf("cannot save the answers, so the old ones stay: %w", err)
 	}
-	sweep(p.Dir, large)
+	removeUnused(p.Dir, large)
 	return differs, nil
 }
 
-// lockFolder keeps one gavel from sweeping away what another is about to commit.
+// lockFolder keeps one gavel from removing what another is about to commit.
 func lockFolder(dir string) (unlock func(), err error) {
 	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
 	if err := lock.Lock(); err != nil {
@@ -156,9 +156,9 @@ func digest(a spec.Answer) (head, name string, size int64, err error) {
 	return string(start), nameFor(hash.Sum(nil)), size + int64(len(start)), err
 }
 
-// holds reports whether a file in answers/ has the content that its name says,
+// hasContent reports whether a file in answers/ has the content that its name says,
 // perhaps with CRLF for LF.
-func holds(path string) bool {
+func hasContent(path string) bool {
 	_, name, _, err := digest(spec.Answer{File: path})
 	if err != nil || name == filepath.Base(path) {
 		return err == nil
@@ -218,10 +218,10 @@ func replaceFile(path string, content io.Reader) error {
 	return os.Rename(temp, path)
 }
 
-// sweep removes the large answers that are no longer wanted and what an
+// removeUnused removes the large answers that are no longer wanted and what an
 // interrupted save left behind, and never a file of the author's. What it cannot
 // remove does no harm.
-func sweep(dir string, wanted map[string]spec.Answer) {
+func removeUnused(dir string, wanted map[string]spec.Answer) {
 	folder := filepath.Join(dir, largeFolder)
 	for _, d := range []string{dir, folder} {
 		entries, _ := os.ReadDir(d)

@@ -18,8 +18,8 @@ func (t table) readCheck() {
 	}
 	protocol := spec.Protocol(t.choice("protocol", string(spec.Testlib), string(spec.ICPC)))
 	t.p.Interactive = t.flag("interactive")
-	if t.p.Interactive && t.p.Function != nil {
-		t.fail("interactive", "remove it, or [function]", "a function cannot be interactive")
+	if t.p.Interactive {
+		t.task.refuses(t, "interactive")
 	}
 	c.CompareOutputFile = t.flag("compare_output_file")
 	if c.CompareOutputFile && (!t.p.Interactive || protocol != spec.Testlib) {
@@ -49,10 +49,7 @@ func (t table) readParts() {
 		p.Parts = append(p.Parts, part.uniqueName(taken))
 		p.PartPatterns = append(p.PartPatterns, part.pattern("pattern"))
 	}
-	switch {
-	case len(p.Parts) > 0 && p.Function != nil:
-		t.fail("part", "remove [[part]], or [function]", "parts are found in a program's output, which a function does not have")
-	case len(p.Parts) > 0 && p.Interactive:
+	if len(p.Parts) > 0 && !t.task.refuses(t, "part") && p.Interactive {
 		t.fail("part", "remove [[part]], or interactive", "an interactive problem cannot have parts")
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"regexp"
@@ -42,16 +41,8 @@ func readText(path string, limit int64) ([]byte, error) {
 	if info.Size() > limit {
 		return nil, &sizeError{limit}
 	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(f, data); err != nil {
-		return nil, err
-	}
-	return text.Clean(data), nil
+	data, err := os.ReadFile(path)
+	return text.Clean(data), err
 }
 
 type sizeError struct{ limit int64 }

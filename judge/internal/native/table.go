@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/value"
 )
 
@@ -57,7 +57,7 @@ func (t table) fail(key, hint, format string, args ...any) {
 
 // mismatch records that the key holds something other than what is wanted.
 func (t table) mismatch(key, wanted, example string) {
-	t.fail(key, fmt.Sprintf("write it like %s = %s", key, example), "expected %s, found %s", wanted, describe(t.values[key]))
+	t.fail(key, fmt.Sprintf("write it like %s = %s", key, example), "expected %s, found %s", wanted, value.DescribeTOML(t.values[key]))
 }
 
 // require records a fault where the key is absent.
@@ -100,8 +100,8 @@ func keyHint(kind, key string) string {
 			return fmt.Sprintf("%q belongs under %s", key, home)
 		}
 	}
-	if _, ok := nearest(key, known); !ok && kind == "" {
-		if limit, ok := nearest(key, knownKeys["[limits]"]); ok {
+	if _, ok := human.Nearest(key, known); !ok && kind == "" {
+		if limit, ok := human.Nearest(key, knownKeys["[limits]"]); ok {
 			return fmt.Sprintf("did you mean %q, under [limits]?", limit)
 		}
 	}
@@ -110,83 +110,13 @@ func keyHint(kind, key string) string {
 
 // suggest is the hint for a word that is none of the choices.
 func suggest(word string, choices []string) string {
-	if best, ok := nearest(word, choices); ok {
+	if best, ok := human.Nearest(word, choices); ok {
 		return fmt.Sprintf("did you mean %q?", best)
 	}
 	if len(choices) > 20 {
 		choices = append(choices[:20:20], "...")
 	}
 	return "the choices are " + strings.Join(choices, ", ")
-}
-
-// nearest returns the choice that word is a slip for, or begins or ends with.
-func nearest(word string, choices []string) (string, bool) {
-	const longest = 64
-	word = strings.ToLower(word[:min(len(word), longest)])
-	best, bestDistance := "", len(word)/3+2
-	for _, choice := range choices {
-		lower := strings.ToLower(choice[:min(len(choice), longest)])
-		d := editDistance(word, lower)
-		if len(lower) > 2 && (strings.HasPrefix(word, lower) || strings.HasSuffix(word, lower)) {
-			d = min(d, len(word)/3+1)
-		}
-		if d < bestDistance {
-			best, bestDistance = choice, d
-		}
-	}
-	return best, best != ""
-}
-
-// editDistance counts insertions, deletions, changes, and swaps of neighbours.
-func editDistance(a, b string) int {
-	d := make([][]int, len(a)+1)
-	for i := range d {
-		d[i] = make([]int, len(b)+1)
-		for j := range d[i] {
-			switch {
-			case i == 0 || j == 0:
-				d[i][j] = i + j
-			case a[i-1] == b[j-1]:
-				d[i][j] = d[i-1][j-1]
-			default:
-				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-1][j-1])
-				if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-					d[i][j] = min(d[i][j], d[i-2][j-2]+1)
-				}
-			}
-		}
-	}
-	return d[len(a)][len(b)]
-}
-
-// describe names a TOML value for a message.
-func describe(v any) string {
-	switch v := v.(type) {
-	case string:
-		return "the text " + value.Quote(v)
-	case int64:
-		return fmt.Sprintf("the number %d", v)
-	case float64:
-		return "the number " + formatFloat(v)
-	case bool:
-		return strconv.FormatBool(v)
-	case time.Time:
-		return "a date or time"
-	case []any:
-		return fmt.Sprintf("a list of %d", len(v))
-	case []map[string]any:
-		return "a table in [[double brackets]]"
-	}
-	return "a table"
-}
-
-// formatFloat writes f so that TOML reads it as a float.
-func formatFloat(f float64) string {
-	s := strings.ToLower(strconv.FormatFloat(f, 'g', -1, 64))
-	if !strings.ContainsAny(s, ".en") {
-		s += ".0"
-	}
-	return s
 }
 
 func (t table) text(key string) string {
@@ -217,7 +147,7 @@ func (t table) labels(key string) []string {
 		case string, int64:
 			labels = append(labels, fmt.Sprint(item))
 		default:
-			t.fail(key, fmt.Sprintf(`write it like %s = ["a", "b"]`, key), "expected text in quotes, found %s", describe(item))
+			t.fail(key, fmt.Sprintf(`write it like %s = ["a", "b"]`, key), "expected text in quotes, found %s", value.DescribeTOML(item))
 		}
 	}
 	return labels
@@ -244,7 +174,7 @@ func (t table) flag(key string) bool {
 }
 
 func (t table) integer(key string, fallback, lo, hi int64) int64 {
-	n, ok := wholeNumber(t.values[key])
+	n, ok := value.WholeNumber(t.values[key])
 	switch {
 	case !t.has(key):
 	case !ok:
@@ -255,17 +185,6 @@ func (t table) integer(key string, fallback, lo, hi int64) int64 {
 		return n
 	}
 	return fallback
-}
-
-// wholeNumber also takes a float, such as 1e9, that is exactly an integer.
-func wholeNumber(v any) (int64, bool) {
-	if f, ok := v.(float64); ok && f == math.Trunc(f) && math.Abs(f) < 1<<63 {
-		// Above 2^53 only a short decimal, such as 1e18, is sure to be what was typed.
-		short, _ := strconv.ParseFloat(strconv.FormatFloat(f, 'e', 2, 64), 64)
-		return int64(f), math.Abs(f) < 1<<53 || short == f
-	}
-	n, ok := v.(int64)
-	return n, ok
 }
 
 func finiteNumber(v any) (float64, bool) {
@@ -291,7 +210,7 @@ func (t table) section(key string) table {
 	values, ok := t.values[key].(map[string]any)
 	header := "[" + key + "]"
 	if !ok && t.has(key) {
-		t.fail(key, fmt.Sprintf("write %s on a line of its own, and its keys below it", header), "expected a table, found %s", describe(t.values[key]))
+		t.fail(key, fmt.Sprintf("write %s on a line of its own, and its keys below it", header), "expected a table, found %s", value.DescribeTOML(t.values[key]))
 	}
 	section := table{t.loader, header, values}
 	section.rejectUnknown(header)
@@ -311,7 +230,7 @@ func (t table) sections(key string) []table {
 		ok = len(all) == len(items)
 	}
 	if !ok && t.has(key) {
-		t.fail(key, fmt.Sprintf("start each one with [[%s]], in double brackets", key), "expected a list of tables, found %s", describe(t.values[key]))
+		t.fail(key, fmt.Sprintf("start each one with [[%s]], in double brackets", key), "expected a list of tables, found %s", value.DescribeTOML(t.values[key]))
 	}
 	tables := make([]table, len(all))
 	for i, values := range all {

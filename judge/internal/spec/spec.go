@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
 
@@ -30,8 +31,10 @@ type Problem struct {
 	Validators []Program
 	// Generator has {seed} and {size} among its arguments.
 	Generator *Program
-	// Layout lists the parameters on each line of stdin. Nil means one a line.
-	Layout [][]string
+	// Inputs is never nil in a loaded problem.
+	Inputs *value.Schema
+	// Signature is set where submissions are functions.
+	Signature *value.Signature
 
 	// InputAs names the copies of the input in a run's working folder.
 	InputAs []string
@@ -91,17 +94,7 @@ type Input struct {
 	// Binary passes the bytes on unchanged, where they would be cleaned as text.
 	Binary   bool
 	Generate *Program
-	Random   *Draw
-}
-
-// Draw names one input drawn from the parameters.
-type Draw struct {
-	// Version selects the algorithm, so that stored answers outlive a better one.
-	Version int
-	Seed    int64
-	// Index counts the cases of one random key from 0.
-	Index int
-	Max   bool
+	Random   *value.Draw
 }
 
 // Answer is the expected output: Parts for a puzzle in parts, or else the

@@ -1,10 +1,11 @@
-// Package value works on the typed values that a problem's parameters declare.
+// Package value works on the typed values of a problem's parameters and results.
 //
-// ParseInput and FormatInput turn a case's input into values and back: a JSON
-// object for a function, and otherwise lines of text by the problem's layout.
-// Check holds values against their constraints. Draw makes the values of a
-// random case, which must never change within a version; Probe makes those of a
-// stress run, which may. Shrink proposes smaller values that are still valid.
+// A Type is a tree, parsed once. Each of its nodes is of one kind, and each kind
+// has a file, kind_*.go, with all that is particular to it. A Schema is a problem's
+// parameters with the form of their input: lines of stdin, or a JSON object of
+// arguments. It parses, formats, checks, draws and shrinks inputs.
 //
-// Values are never changed in place once returned, so they may share memory.
+// A value is held as plain data of its type's Shape, so writing it as JSON or for
+// a driver needs no type. Values are never changed in place once returned, so they
+// may share memory.
 package value

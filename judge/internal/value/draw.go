@@ -1,10 +1,9 @@
 package value
 
 import (
+	"errors"
 	"fmt"
-	"strconv"
 
-	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/problem"
 )
 
@@ -12,168 +11,110 @@ import (
 // version draws, so a change to that is a new version beside the old ones.
 const DrawVersion = 1
 
-// smallSpread is how far above its lower bound a length of a small draw may be.
-const smallSpread = 7
+// What a draw takes for a constraint that is not declared.
+const (
+	defaultLength     = 100
+	defaultItemLength = 10
+	defaultMagnitude  = 1000
+	defaultAlphabet   = "abcdefghijklmnopqrstuvwxyz"
+)
+
+// The most that one drawn input holds, which keeps a draw within a few hundred MiB.
+const (
+	maxValues = 5_000_000
+	// charactersPerValue is how many characters count as one value.
+	charactersPerValue = 8
+)
+
+var (
+	errTooLarge = fmt.Errorf("the input would hold more than the limit of %d values or %d characters", maxValues, maxValues*charactersPerValue)
+	errNoChoice = errors.New("no value meets its constraints")
+)
+
+// Draw names one input drawn from the parameters.
+type Draw struct {
+	// Version selects the algorithm, so that stored answers outlive a better one.
+	Version int
+	Seed    int64
+	// Index counts the cases of one random key from 0.
+	Index int
+	Max   bool
+}
 
 // Draw returns the values of a random case. They pass Check, and are the same on
 // every machine and in every release.
-func Draw(params []problem.Param, d spec.Draw) ([]problem.Value, error) {
+func (s *Schema) Draw(d Draw) ([]problem.Value, error) {
 	if d.Version != DrawVersion {
 		return nil, fmt.Errorf("this gavel has no version %d of the draw", d.Version)
 	}
-	if err := CheckDrawSize(params, d.Max); err != nil {
+	if err := s.CheckDrawSize(d.Max); err != nil {
 		return nil, err
 	}
-	dice := newDice(d.Seed, int64(d.Index))
-	return build(params, dice, func(attempt int) taste {
-		return caseTaste{evenTaste{dice}, d.Max, d.Index == 0, attempt}
+	r := newRNG(d.Seed, int64(d.Index))
+	return s.build(r, func(attempt int) distribution {
+		return caseDistribution{uniform{r}, d.Max, d.Index == 0, attempt}
 	})
 }
 
 // CheckDrawSize refuses, without drawing, an input that would be too large.
-func CheckDrawSize(params []problem.Param, atMax bool) error {
-	if drawSize(params, func(lo, hi int64) int64 { return pickIf(atMax, hi, lo) }) > maxValues {
+func (s *Schema) CheckDrawSize(atMax bool) error {
+	if s.drawSize(func(lo, hi int64) int64 { return ifElse(atMax, hi, lo) }) > maxValues {
 		return errTooLarge
 	}
 	return nil
 }
 
-func pickIf[T any](first bool, a, b T) T {
-	if first {
-		return a
-	}
-	return b
-}
-
 // drawSize counts the values of an input whose lengths are all chosen by choose.
-func drawSize(params []problem.Param, choose func(lo, hi int64) int64) float64 {
-	s, total := scope{params, make([]problem.Value, len(params))}, 0.0
-	for i, p := range params {
-		r := s.rules(p)
-		length := func(l *limit, depth int) float64 {
-			if l.span == nil {
-				return float64(choose(1, pickIf[int64](depth == 0, defaultLength, defaultItemLength)))
-			}
-			return float64(max(0, choose(l.lo, l.hi)))
-		}
-		s.args[i] = int64(length(&r.values, 0))
-		count, depth := 1.0, 0
-		for t := p.Type; IsList(t); t, depth = t.Elem(), depth+1 {
-			count *= length(r.lengthAt(depth), depth)
-			total += count
-		}
-		switch Leaf(p.Type) {
-		case problem.String:
-			total += count * length(r.lengthAt(depth), depth) / charactersPerValue
-		case problem.Grid:
-			total += count * length(&r.rows, depth) * (1 + length(&r.cols, depth)/charactersPerValue)
-		}
+func (s *Schema) drawSize(choose func(lo, hi int64) int64) (total float64) {
+	lengths := make([]problem.Value, len(s.params))
+	for i, p := range s.params {
+		asLength := s.site(i, lengths).lengthLimit("range", p.Range)
+		lengths[i] = int64(asLength.chosen(choose))
+		total += s.bind(i, lengths).drawSize(choose)
 	}
 	return total
 }
 
-// evenTaste makes every choice with no bias.
-type evenTaste struct{ *dice }
+// A drawFunc returns another value on each call.
+type drawFunc func() (problem.Value, error)
 
-func (t evenTaste) length(lo, hi int64) int64 { return t.between(lo, min(hi, lo+defaultLength)) }
+func noChoice() (problem.Value, error) { return nil, errNoChoice }
 
-func (t evenTaste) integers(lo, hi int64, _ bool) func() int64 {
-	return func() int64 { return t.between(lo, hi) }
+// builder is the state of one attempt to draw an input.
+type builder struct {
+	distribution
+	rng *rng
+	// room counts down the values that may still be made.
+	room int64
 }
 
-func (t evenTaste) floats(lo, hi float64) func() float64 {
-	return func() float64 {
-		u := float64(t.next()>>11) / (1 << 53)
-		// The conversions forbid a fused multiply-add, which rounds differently.
-		f := min(max(float64(lo*(1-u))+float64(hi*u), lo), hi)
-		if short, _ := strconv.ParseFloat(strconv.FormatFloat(f, 'f', 6, 64), 64); lo < short && short < hi && short != 0 {
-			return short
+func (b *builder) spend(values int) error {
+	if b.room -= int64(values); b.room < 0 {
+		return errTooLarge
+	}
+	return nil
+}
+
+// build tries again where early values leave later ones no choice, as n = 0 does
+// for range = [1, "n"].
+func (s *Schema) build(r *rng, distributionFor func(attempt int) distribution) (args []problem.Value, err error) {
+	for attempt := range 300 {
+		if args, err = s.buildOnce(&builder{distributionFor(attempt), r, maxValues}); err == nil {
+			return args, nil
 		}
-		return f
-	}
-}
-
-func (t evenTaste) text(alphabet []rune) func(int) []rune {
-	return func(n int) []rune {
-		s := make([]rune, n)
-		for i := range s {
-			s[i] = pick(t.dice, alphabet...)
+		if attempt > 10 && errors.Is(err, errTooLarge) {
+			break
 		}
-		return s
 	}
+	return nil, fmt.Errorf("cannot draw an input: %w", err)
 }
 
-func (t evenTaste) grid(rows, cols int, alphabet []rune, once int) ([]rune, []int) {
-	return t.text(alphabet)(rows * cols), scatter(t.dice, nil, once, rows*cols)
-}
-
-func (evenTaste) arrange([]problem.Value) {}
-
-// caseTaste is version 1 of Draw.
-type caseTaste struct {
-	evenTaste
-	atMax, first bool
-	attempt      int
-}
-
-func (t caseTaste) length(lo, hi int64) int64 {
-	switch {
-	case !t.atMax:
-		return lo + t.between(0, min(hi-lo, smallSpread+int64(t.attempt/10)))
-	case t.attempt == 0 || t.oneIn(2):
-		return hi
-	}
-	// The greatest lengths did not go together, so try ever shorter ones.
-	return lo + t.between(0, (hi-lo)>>t.below(1+t.attempt/4))
-}
-
-func (t caseTaste) integers(lo, hi int64, alone bool) func() int64 {
-	if t.atMax && alone && (t.first && t.attempt == 0 || t.attempt > 0 && t.oneIn(2)) {
-		return func() int64 { return hi }
-	}
-	if !t.atMax && t.oneIn(2) {
-		lo, hi = nearZero(lo, hi, 10)
-	}
-	return t.evenTaste.integers(lo, hi, alone)
-}
-
-// nearZero returns the part of a range within reach of its number nearest to zero.
-func nearZero(lo, hi, reach int64) (int64, int64) {
-	centre := min(max(0, lo), hi)
-	return centre - int64(min(uint64(centre-lo), uint64(reach))), centre + int64(min(uint64(hi-centre), uint64(reach)))
-}
-
-func (t caseTaste) text(alphabet []rune) func(int) []rune {
-	return t.evenTaste.text(t.letters(alphabet))
-}
-
-func (t caseTaste) grid(rows, cols int, alphabet []rune, once int) ([]rune, []int) {
-	return t.evenTaste.grid(rows, cols, t.letters(alphabet), once)
-}
-
-// letters returns the whole alphabet or, half of the time, a few of each kind.
-func (t caseTaste) letters(alphabet []rune) []rune {
-	if t.oneIn(2) {
-		return alphabet
-	}
-	var few []rune
-	for _, kind := range kinds(alphabet) {
-		start := t.below(len(kind))
-		start = max(0, min(start, len(kind)-3))
-		few = append(few, kind[start:min(start+3, len(kind))]...)
-	}
-	return few
-}
-
-// kinds splits an alphabet into its ranges: "#.a-z" has three.
-func kinds(alphabet []rune) [][]rune {
-	var all [][]rune
-	for len(alphabet) > 0 {
-		n := 1
-		for n < len(alphabet) && alphabet[n] == alphabet[0]+rune(n) {
-			n++
+func (s *Schema) buildOnce(b *builder) (args []problem.Value, err error) {
+	args = make([]problem.Value, len(s.params))
+	for i, p := range s.params {
+		if args[i], err = s.bind(i, args).drawer(b)(); err != nil {
+			return nil, fmt.Errorf("%s: %w", p.Name, err)
 		}
-		all, alphabet = append(all, alphabet[:n]), alphabet[n:]
 	}
-	return all
+	return args, nil
 }

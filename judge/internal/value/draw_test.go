@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/gavel/gavel/judge/internal/spec"
 )
 
 var addGolden = flag.Bool("add-golden", false, "write the golden file of a version of the draw that has none")
@@ -26,11 +24,11 @@ func TestDrawsArePinned(t *testing.T) {
 			for _, atMax := range []bool{false, true} {
 				hash := sha256.New()
 				for index := range 8 {
-					args, err := Draw(shapes[name].Params, spec.Draw{Version: version, Seed: 7, Index: index, Max: atMax})
+					args, err := shapes[name].Draw(Draw{Version: version, Seed: 7, Index: index, Max: atMax})
 					if err != nil {
 						t.Fatal(name, err)
 					}
-					input := FormatInput(shapes[name], args)
+					input := shapes[name].Format(args)
 					if hash.Write(input); index == 0 && !atMax {
 						fmt.Fprintf(&got, "%s: %.100q\n", name, input)
 					}
@@ -50,30 +48,30 @@ func TestDrawsArePinned(t *testing.T) {
 }
 
 // requireSound fails unless the values are valid and read back as they are.
-func requireSound(t *testing.T, p *spec.Problem, args values, err error) {
+func requireSound(t *testing.T, p *Schema, args values, err error) {
 	t.Helper()
 	if err == nil {
-		err = Check(p.Params, args)
+		err = p.Check(args)
 	}
 	if err != nil {
 		t.Fatalf("%.300s: %v", EncodeJSON(args), err)
 	}
-	if back, err := ParseInput(p, FormatInput(p, args)); err != nil || !reflect.DeepEqual(args, back) {
+	if back, err := p.Parse(p.Format(args)); err != nil || !reflect.DeepEqual(args, back) {
 		t.Fatalf("%.300s came back as %.300s, %v", EncodeJSON(args), EncodeJSON(back), err)
 	}
 }
 
-func TestDrawsAndProbesAreValid(t *testing.T) {
+func TestDrawsAndStressRunsAreValid(t *testing.T) {
 	for name, p := range shapes {
 		t.Run(name, func(t *testing.T) {
 			var examples []values
 			for index := range 60 {
-				args, err := Draw(p.Params, spec.Draw{Version: DrawVersion, Seed: 1, Index: index, Max: index >= 55})
+				args, err := p.Draw(Draw{Version: DrawVersion, Seed: 1, Index: index, Max: index >= 55})
 				requireSound(t, p, args, err)
 				examples = append(examples, args)
 			}
 			for run := range 300 {
-				args, err := NewProbe(1, run, math.MaxInt64).Values(p.Params, examples[:10])
+				args, err := p.DrawStress(NewStressRun(1, run, math.MaxInt64), examples[:10])
 				requireSound(t, p, args, err)
 			}
 		})
@@ -81,9 +79,9 @@ func TestDrawsAndProbesAreValid(t *testing.T) {
 }
 
 func TestMaximumSizeIsReached(t *testing.T) {
-	params := []param{count, numbers, cave}
-	drawn, _ := Draw(params, spec.Draw{Version: DrawVersion, Index: 3, Max: true})
-	probed, _ := NewProbe(1, 39, math.MaxInt64).Values(params, nil)
+	params := []declared{count, numbers, cave}
+	drawn, _ := function(params...).Draw(Draw{Version: DrawVersion, Index: 3, Max: true})
+	probed, _ := function(params...).DrawStress(NewStressRun(1, 39, math.MaxInt64), nil)
 	for _, args := range []values{drawn, probed} {
 		if got := countLeaves(args); got != 1+1000+60*60 {
 			t.Errorf("got %d values", got)
@@ -92,16 +90,16 @@ func TestMaximumSizeIsReached(t *testing.T) {
 }
 
 func TestImpossibleDrawsAreRefused(t *testing.T) {
-	for want, p := range map[string]param{
+	for want, p := range map[string]declared{
 		"a: no value meets its constraints": {Name: "a", Type: "list<int>", Len: span(5, 5), Range: span(1, 4), Distinct: true},
 		"g: no value meets its constraints": {Name: "g", Type: "grid", Rows: span(1, 1), Cols: span(1, 1), Once: "SE"},
 		"more than the limit":               {Name: "a", Type: "list<list<int>>", Len: span(1, 1<<40), ItemLen: span(1, math.MaxInt64)},
 	} {
-		if _, err := Draw([]param{p}, spec.Draw{Version: DrawVersion, Max: true}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := function(p).Draw(Draw{Version: DrawVersion, Max: true}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	if _, err := Draw([]param{count}, spec.Draw{Version: DrawVersion + 1}); err == nil {
+	if _, err := function(count).Draw(Draw{Version: DrawVersion + 1}); err == nil {
 		t.Error("a version from the future drew")
 	}
 }

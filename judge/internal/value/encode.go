@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/gavel/gavel/judge/problem"
 )
@@ -14,29 +13,16 @@ import (
 // UTF-8 stay as they are, so that DecodeJSON always gives v back.
 func EncodeJSON(v problem.Value) []byte { return appendJSON(nil, v, ",") }
 
-// EncodeArgs writes the values of the parameters as one JSON object.
-func EncodeArgs(params []problem.Param, args []problem.Value) []byte {
+// EncodeJSON writes the values of the parameters as one JSON object.
+func (s *Schema) EncodeJSON(args []problem.Value) []byte {
 	b := []byte{'{'}
-	for i, p := range params {
+	for i, p := range s.params {
 		if i > 0 {
 			b = append(b, ',')
 		}
 		b = appendJSON(append(appendString(b, p.Name), ':'), args[i], ",")
 	}
 	return append(b, '}')
-}
-
-// Show writes v for people: a grid one row a line, anything else like JSON.
-func Show(t problem.Type, v problem.Value) string {
-	rows, ok := v.([]problem.Value)
-	if t != problem.Grid || !ok || len(rows) == 0 || rows[0] == "" {
-		return string(appendJSON(nil, v, ", "))
-	}
-	lines := make([]string, len(rows))
-	for i, row := range rows {
-		lines[i], _ = row.(string)
-	}
-	return strings.Join(lines, "\n")
 }
 
 func appendJSON(b []byte, v problem.Value, comma string) []byte {

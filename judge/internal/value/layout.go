@@ -1,273 +1,125 @@
 package value
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/spec"
-	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/problem"
 )
 
-// ParseInput reads the values of p's parameters from a case's input, which is
-// clean text: a JSON object for a function, and otherwise lines by the layout.
-// It holds them to their types alone; Check does the rest. For a problem that
-// reads stdin and declares no parameters it returns nothing.
-func ParseInput(p *spec.Problem, input []byte) ([]problem.Value, error) {
-	if p.Function != nil {
-		return decodeArgs(p.Params, input)
-	}
-	if len(p.Params) == 0 {
-		return nil, nil
-	}
-	r := lineReader{scope: scope{p.Params, make([]problem.Value, len(p.Params))}}
-	if len(input) > 0 {
-		r.lines = strings.Split(strings.TrimSuffix(string(input), "\n"), "\n")
-	}
-	layout := Layout(p)
-	for i, line := range layout {
-		var err error
-		if IsBlock(p.Params[line[0]].Type) {
-			err = r.block(line[0], len(layout)-i-1, p.Params[layout[len(layout)-1][0]])
-		} else {
-			err = r.line(line)
-		}
-		if err != nil && r.next <= len(r.lines) {
-			return nil, fmt.Errorf("line %d: %w", r.next, err)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	for ; r.next < len(r.lines); r.next++ {
-		if extra := strings.TrimSpace(r.lines[r.next]); extra != "" {
-			return nil, fmt.Errorf("line %d: expected the input to end, found %s", r.next+1, Quote(extra))
-		}
-	}
-	return r.args, nil
+// layout is how much of stdin a value takes.
+type layout int
+
+const (
+	oneWord layout = iota
+	oneLine
+	manyLines
+	noLayout
+)
+
+// stdinForm says how the values of a kind stand on stdin.
+type stdinForm struct {
+	layout layout
+	// parse reads a word, or under manyLines a line.
+	parse func(string) (problem.Value, error)
+	// count binds the number of words under oneLine, and of lines under manyLines.
+	count *problem.Span
+	// text is set where the words are strings, and binds their length.
+	text *lengthLimit
+	// mayBeBlank tells a last line that holds an empty value from a spare one.
+	mayBeBlank bool
 }
 
-// FormatInput is the reverse of ParseInput. The text ends with a newline.
-func FormatInput(p *spec.Problem, args []problem.Value) []byte {
-	if p.Function != nil {
-		return append(EncodeArgs(p.Params, args), '\n')
-	}
-	var b []byte
-	for _, line := range Layout(p) {
-		if IsBlock(p.Params[line[0]].Type) {
-			for _, row := range args[line[0]].([]problem.Value) {
-				b = append(appendWords(b, row), '\n')
-			}
-			continue
-		}
-		var words []problem.Value
-		for _, i := range line {
-			if items, ok := args[i].([]problem.Value); ok {
-				words = append(words, items...)
-			} else {
-				words = append(words, args[i])
-			}
-		}
-		b = append(appendWords(b, words), '\n')
-	}
-	return b
+// takesWholeLine reports whether the value is a string on a line of its own, which
+// is not split into words.
+func (f stdinForm) takesWholeLine(line []int) bool {
+	return f.layout == oneWord && f.text != nil && len(line) == 1
 }
 
-// FormatExactly is FormatInput for an author's values, which stdin may not be able
-// to carry. It fails where they would read back as others.
-func FormatExactly(p *spec.Problem, args []problem.Value) ([]byte, error) {
-	input := FormatInput(p, args)
-	if p.Function != nil {
-		return input, nil
-	}
-	back, err := ParseInput(p, text.Clean(input))
-	if err != nil || compare(back, args) != 0 {
-		return nil, cmp.Or(Check(p.Params, args), errors.New("stdin cannot carry these values: a string has a line break, or is empty or has spaces where they separate words, or a last row is empty"))
-	}
-	return input, nil
+// LayoutFault is one reason why stdin could not be read in just one way.
+type LayoutFault struct {
+	// Param is the index of the parameter to change, or -1 for the layout.
+	Param           int
+	Key, What, Hint string
 }
 
-func appendWords(b []byte, v problem.Value) []byte {
-	switch v := v.(type) {
-	case string:
-		return append(b, v...)
-	case []problem.Value:
-		for i, item := range v {
-			if i > 0 {
-				b = append(b, ' ')
-			}
-			b = appendWords(b, item)
-		}
-		return b
-	}
-	return appendJSON(b, v, "")
+// LayoutError lists the faults of a layout.
+type LayoutError []LayoutFault
+
+func (e LayoutError) Error() string { return e[0].What }
+
+func (e *LayoutError) add(param int, key, hint, format string, args ...any) {
+	*e = append(*e, LayoutFault{param, key, fmt.Sprintf(format, args...), hint})
 }
 
-// Layout returns the indexes of the parameters on each line of stdin.
-func Layout(p *spec.Problem) [][]int {
-	var layout [][]int
-	if p.Layout == nil {
-		for i := range p.Params {
-			layout = append(layout, []int{i})
-		}
+// Lines returns the schema of stdin. The layout names each parameter once, line by
+// line, and nil means one a line. The error may be a LayoutError.
+func Lines(params []problem.Param, layout [][]string) (*Schema, error) {
+	s, err := newSchema(params, false)
+	if err != nil {
+		return nil, err
 	}
-	for _, names := range p.Layout {
+	for i := 0; layout == nil && i < len(params); i++ {
+		s.lines = append(s.lines, []int{i})
+	}
+	for _, names := range layout {
 		var line []int
 		for _, name := range names {
-			line = append(line, indexOf(p.Params, name))
+			line = append(line, s.index(name))
 		}
-		layout = append(layout, line)
+		if len(line) == 0 || slices.Contains(line, -1) {
+			return nil, fmt.Errorf("%q is not a line of parameters", names)
+		}
+		s.lines = append(s.lines, line)
 	}
-	return layout
+	if faults := s.resolveLayout(); faults != nil {
+		return nil, faults
+	}
+	return s, nil
 }
 
-// IsBlock reports whether a value of type t takes one line of stdin for each row.
-func IsBlock(t problem.Type) bool { return t == problem.Grid || t.Elem().Elem() != "" }
-
-// Count returns the bound that fixes the number of a parameter's rows or
-// elements, and false where that number is free to vary.
-func Count(p problem.Param) (problem.Bound, bool) {
-	span := p.Len
-	if p.Type == problem.Grid {
-		span = p.Rows
-	}
-	if span == nil || span.Lo != span.Hi {
-		return problem.Bound{}, false
-	}
-	return span.Lo, true
-}
-
-type lineReader struct {
-	scope
-	lines []string
-	// next counts the lines taken, which past the end are empty.
-	next int
-}
-
-func (r *lineReader) take() string {
-	if r.next++; r.next > len(r.lines) {
-		return ""
-	}
-	return r.lines[r.next-1]
-}
-
-// count is Count for the values read so far.
-func (r *lineReader) count(p problem.Param) (int64, bool) {
-	bound, ok := Count(p)
-	if !ok || bound.Param != "" && r.args[indexOf(r.params, bound.Param)] == nil {
-		return 0, false
-	}
-	return max(0, r.integer(bound)), true
-}
-
-// line reads the parameters that share one line.
-func (r *lineReader) line(indexes []int) error {
-	text := r.take()
-	if first := indexes[0]; len(indexes) == 1 && r.params[first].Type == problem.String {
-		r.args[first] = text
-		return nil
-	}
-	words := fields(text)
-	for at, i := range indexes {
-		p, n := r.params[i], 1
-		var err error
-		switch later := len(indexes) - at - 1; {
-		case IsList(p.Type):
-			n = max(0, len(words)-later)
-			if fixed, ok := r.count(p); ok && later > 0 {
-				n = int(min(fixed, int64(len(words))))
+// resolveLayout marks the parameters that are counted, and makes sure that no two
+// which are not could take each other's words or lines.
+func (s *Schema) resolveLayout() (faults LayoutError) {
+	read := map[string]bool{}
+	// open names, by layout, a parameter whose end only what follows it can show.
+	var open [noLayout]string
+	for _, line := range s.lines {
+		open[oneLine] = ""
+		for _, i := range line {
+			p, form := &s.params[i], s.params[i].kind.stdin()
+			p.counted = fixed(form.count) && (form.count.Lo.Param == "" || read[form.count.Lo.Param])
+			switch {
+			case form.layout == noLayout:
+				faults.add(i, "type", "use [function], or describe the input with a validator and a generator", "stdin has no layout for %s", p.typ.Article())
+			case form.layout == manyLines && len(line) > 1:
+				faults.add(-1, "layout", "give it an entry of its own", "%s has a line for each row, so it cannot share one", p.Name)
+			case open[form.layout] != "":
+				hint := `fix the length of ` + open[form.layout] + ` with a number, or with a parameter that is read before it: len = "n", rows = "n"`
+				faults.add(i, "", hint, "on stdin nothing says where %s ends and this begins", open[form.layout])
+			case form.layout != oneWord && !p.counted:
+				open[form.layout] = p.Name
 			}
-			r.args[i], err = parseWords(p.Type.Elem(), words[:n])
-		case len(words) == 0 && r.next > len(r.lines):
-			err = fmt.Errorf("expected %s, but the input ends", Article(p.Type))
-		case len(words) == 0:
-			err = fmt.Errorf("expected %s, but the line ends", Article(p.Type))
-		default:
-			r.args[i], err = parseWord(p.Type, words[0])
-		}
-		if err != nil {
-			return Named(p.Name, err)
-		}
-		words = words[n:]
-	}
-	if len(words) > 0 {
-		return fmt.Errorf("expected the line to end after %s, found %s", r.params[indexes[len(indexes)-1]].Name, Quote(words[0]))
-	}
-	return nil
-}
-
-// block reads a grid or a list of lists. Where nothing fixes the number of its
-// rows, it takes all lines but one for each later line of the layout, of which
-// last starts the last.
-func (r *lineReader) block(i, later int, last problem.Param) error {
-	p := r.params[i]
-	left := max(0, len(r.lines)-r.next)
-	n, fixed := r.count(p)
-	if fixed && n > int64(left) {
-		r.next = len(r.lines) + 1
-		return Named(p.Name, fmt.Errorf("expected %d rows, but the input ends after %d", n, left))
-	}
-	if !fixed {
-		n = int64(max(0, left-later))
-		for n > 0 && r.lines[r.next+int(n)-1+later] == "" && !mayBeBlank(last) {
-			n--
-		}
-	}
-	rows := make([]problem.Value, n)
-	for y := range rows {
-		if p.Type == problem.Grid {
-			rows[y] = r.take()
-			continue
-		}
-		var err error
-		if rows[y], err = parseWords(Leaf(p.Type), fields(r.take())); err != nil {
-			return Named(p.Name, AtIndex(y, err))
-		}
-	}
-	r.args[i] = rows
-	return nil
-}
-
-// mayBeBlank tells a last line that holds an empty value from a spare one.
-func mayBeBlank(p problem.Param) bool {
-	width := p.Len
-	switch {
-	case p.Type == problem.Grid:
-		width = p.Cols
-	case IsBlock(p.Type):
-		width = p.ItemLen
-	case p.Type != problem.String && !IsList(p.Type):
-		return false
-	case width == nil:
-		return true
-	}
-	return width != nil && width.Lo.Int == 0
-}
-
-// fields splits at ASCII spaces alone, as the programs that read the line do.
-func fields(line string) []string {
-	words := make([]string, 0, strings.Count(line, " ")+1)
-	start := 0
-	for i := 0; i <= len(line); i++ {
-		if i == len(line) || line[i] == ' ' || line[i] == '\t' {
-			if start < i {
-				words = append(words, line[start:i])
+			if strings.ContainsAny(p.Alphabet+p.Once, "\r\n") {
+				faults.add(i, "alphabet", "use a grid, or [function]", "a string on stdin cannot hold a line break")
 			}
-			start = i + 1
+			if form.text != nil && !form.takesWholeLine(line) {
+				faults.checkWords(i, p.Alphabet, form.text)
+			}
+			read[p.Name] = true
 		}
 	}
-	return words
+	return faults
 }
 
-func parseWords(t problem.Type, words []string) (problem.Value, error) {
-	items := make([]problem.Value, len(words))
-	for i, word := range words {
-		var err error
-		if items[i], err = parseWord(t, word); err != nil {
-			return nil, AtIndex(i, err)
-		}
+// checkWords refuses constraints that allow strings which are no words.
+func (e *LayoutError) checkWords(param int, alphabet string, length *lengthLimit) {
+	const hint = "only a string with a line of its own can be empty or hold spaces"
+	if strings.ContainsAny(alphabet, " \t") {
+		e.add(param, "alphabet", hint, "has white space, which on stdin separates these strings")
 	}
-	return items, nil
+	if length.span != nil && length.span.Lo == (problem.Bound{}) {
+		e.add(param, length.key, hint, "allows an empty string, which on stdin could not be seen")
+	}
 }

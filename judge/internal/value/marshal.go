@@ -1,75 +1,49 @@
 package value
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/binary"
+	"math"
 )
 
-// marshalledKinds describes the types of Python that no problem has.
-var marshalledKinds = map[byte]string{'N': "None", '{': "a dict", '<': "a set", 's': "bytes", 'y': "a complex number"}
+// pythonTypes describes the types of Python that no problem has.
+var pythonTypes = map[byte]otherItem{'N': "None", '{': "a dict", '<': "a set", 's': "bytes", 'y': "a complex number"}
 
-// nextMarshalled reads an item in version 2 of Python's marshal format: a type's
-// letter, and mostly then a number of 4 bytes.
-func (d *wireReader) nextMarshalled() item {
-	letter, ok := d.take(1)
-	if !ok {
-		return item{}
-	}
-	switch letter[0] {
-	case 'T':
-		return item{tag: 'b', word: 1}
-	case 'F':
-		return item{tag: 'b'}
-	case 'g':
-		return d.word('f')
-	case 'I': // PyPy alone writes it.
-		return d.word('i')
-	case 'i', 'l', 'u', 't', '[', '(', '>':
-		if data, ok := d.take(4); ok {
-			return d.sized(letter[0], int64(int32(binary.LittleEndian.Uint32(data))))
-		}
-		return item{}
-	}
-	if kind, known := marshalledKinds[letter[0]]; known {
-		return item{tag: 'x', text: []byte(kind)}
-	}
-	return item{tag: 'x', text: []byte("a value of another type")}
-}
-
-func (d *wireReader) word(tag byte) item {
-	if data, ok := d.take(8); ok {
-		return item{tag: tag, word: binary.LittleEndian.Uint64(data)}
-	}
-	return item{}
-}
-
-func (d *wireReader) sized(letter byte, n int64) item {
+// marshalledItem reads what follows a type's letter in version 2 of Python's marshal format.
+func (r *wireReader) marshalledItem(letter byte) any {
 	switch letter {
+	case 'T', 'F':
+		return letter == 'T'
+	case 'g':
+		return math.Float64frombits(r.word())
+	case 'I': // PyPy alone writes it.
+		return int64(r.word())
 	case 'i':
-		return item{tag: 'i', word: uint64(n)}
+		return r.int32()
 	case 'l':
-		return d.digits(n)
+		return r.digits(r.int32())
+	case 'u', 't':
+		return r.text(uint64(r.int32()))
 	case '[', '(':
-		return item{tag: 'l', word: uint64(n)}
+		return listItem(r.int32())
 	case '>': // The driver describes other types in a frozenset of one string.
-		if n == 1 && len(d.rest) > 0 && d.rest[0] == 'u' {
-			return item{tag: 'x', text: d.nextMarshalled().text}
+		if r.int32() == 1 && bytes.HasPrefix(r.rest, []byte("u")) {
+			r.take(1)
+			return otherItem(r.take(uint64(r.int32())))
 		}
-		return item{tag: 'x', text: []byte("a set")}
+		return otherItem("a set")
 	}
-	if text, ok := d.take(uint64(n)); ok {
-		return item{tag: 's', text: text}
-	}
-	return item{}
+	return cmp.Or(pythonTypes[letter], "a value of another type")
 }
+
+func (r *wireReader) int32() int64 { return int64(int32(binary.LittleEndian.Uint32(r.take(4)))) }
 
 // digits reads an integer of count digits of 15 bits, the lowest first. The count
 // has the integer's sign.
-func (d *wireReader) digits(count int64) item {
-	beyond := item{tag: 'x', text: []byte("an integer beyond 64 bits")}
-	data, ok := d.take(2 * uint64(max(count, -count)))
-	if !ok {
-		return item{}
-	}
+func (r *wireReader) digits(count int64) any {
+	const beyond = otherItem("an integer beyond 64 bits")
+	data := r.take(2 * uint64(max(count, -count)))
 	var size uint64
 	for at := len(data) - 2; at >= 0; at -= 2 {
 		if size>>49 != 0 {
@@ -79,9 +53,9 @@ func (d *wireReader) digits(count int64) item {
 	}
 	switch {
 	case count < 0 && size <= 1<<63:
-		return item{tag: 'i', word: -size}
+		return int64(-size)
 	case count >= 0 && size < 1<<63:
-		return item{tag: 'i', word: size}
+		return int64(size)
 	}
 	return beyond
 }

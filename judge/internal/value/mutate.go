@@ -7,98 +7,125 @@ import (
 )
 
 // mutate makes one small change that keeps args valid, where it can find one.
-func mutate(params []problem.Param, args []problem.Value, d *dice) []problem.Value {
-	for tries := 0; tries < 10 && len(params) > 0; tries++ {
-		i := d.below(len(params))
+func (s *Schema) mutate(args []problem.Value, r *rng) []problem.Value {
+	for tries := 0; tries < 10 && len(args) > 0; tries++ {
+		i := r.below(len(args))
+		shaped, canReshape := s.params[i].kind.(reshaper)
 		var next []problem.Value
-		switch kind := d.below(8); {
-		case kind == 0:
-			next = cutOne(params, args, d)
-		case kind < 4 && params[i].Type == problem.Grid:
-			next = with(args, i, reshape(boardOf(args[i].([]problem.Value)), d).value())
+		switch choice := r.below(8); {
+		case choice == 0:
+			next = s.cutOne(args, r)
+		case choice < 4 && canReshape:
+			next = with(args, i, shaped.reshaped(args[i], r))
 		default:
-			next = with(args, i, changeLeaf(params[i], args[i], d))
+			next = with(args, i, s.params[i].changeLeaf(args[i], r))
 		}
-		if next = repair(params, next); next != nil && compare(next, args) != 0 {
+		if next = s.repair(next); next != nil && !s.equal(next, args) {
 			return next
 		}
 	}
 	return args
 }
 
-func cutOne(params []problem.Param, args []problem.Value, d *dice) []problem.Value {
-	if axes := axesOf(params, args); len(axes) > 0 {
-		if a := pick(d, axes...); a.size > 0 {
-			from := d.below(a.size)
-			return a.without(from, from+1, d.oneIn(2))
+func (s *Schema) cutOne(args []problem.Value, r *rng) []problem.Value {
+	if axes := s.axes(args); len(axes) > 0 {
+		if a := pick(r, axes...); a.size > 0 {
+			from := r.below(a.size)
+			return a.without(from, from+1, r.oneIn(2))
 		}
 	}
 	return args
 }
 
-// reshape turns, mirrors or rolls a board, or doubles one of its rows.
-func reshape(b board, d *dice) board {
-	if len(b.cells) == 0 {
-		return b
-	}
-	row, turned := d.below(b.rows), d.oneIn(2)
-	if turned {
-		b = b.transposed()
-		row = d.below(b.rows)
-	}
-	switch d.below(4) {
-	case 0:
-		return pickIf(turned, b, b.transposed())
-	case 1:
-		b = b.remap(b.rows, b.cols, func(y, x int) (int, int) { return b.rows - 1 - y, x })
-	case 2:
-		b = b.remap(b.rows, b.cols, func(y, x int) (int, int) { return (y + row) % b.rows, x })
-	case 3:
-		b = b.remap(b.rows+1, b.cols, func(y, x int) (int, int) { return pickIf(y > row, y-1, y), x })
-	}
-	return pickIf(turned, b.transposed(), b)
-}
-
 // changeLeaf swaps two leaves, copies one, or moves one or all its equals a little.
-func changeLeaf(p problem.Param, v problem.Value, d *dice) problem.Value {
-	leaves := leavesOf(v)
+func (p param) changeLeaf(v problem.Value, r *rng) problem.Value {
+	leaves := leavesOf(p.kind, v)
 	if len(leaves) == 0 {
 		return v
 	}
-	i, j := d.below(len(leaves)), d.below(len(leaves))
-	if once := []rune(p.Once); len(once) > 0 && d.oneIn(3) {
-		i = max(0, slices.Index(leaves, any(pick(d, once...))))
+	i, j := r.below(len(leaves)), r.below(len(leaves))
+	if once := []rune(p.Once); len(once) > 0 && r.oneIn(3) {
+		i = max(0, slices.Index(leaves, leaf{leaves[0].kind, pick(r, once...)}))
 	}
-	old, moved := leaves[i], nudge(p, leaves[i], d)
-	switch d.below(6) {
-	case 0, 1:
-		leaves[i], leaves[j] = leaves[j], leaves[i]
-	case 2:
-		leaves[i] = leaves[j]
-	case 3:
-		for at, leaf := range leaves {
-			leaves[at] = pickIf(leaf == old, moved, leaf)
+	old, other := leaves[i], ifElse(leaves[i].kind == leaves[j].kind, leaves[j], leaves[i])
+	moved, choice := old.kind.nudge(old.value, r), r.below(6)
+	return editLeaves(p.kind, v, func(at int, l leaf) any {
+		switch {
+		case at == i && choice <= 2:
+			return other.value
+		case at == j && choice <= 1 && l == other:
+			return old.value
+		case at == i, l == old && choice == 3:
+			return moved
 		}
-	default:
-		leaves[i] = moved
-	}
-	return withLeaves(v, leaves)
+		return l.value
+	})
 }
 
-func nudge(p problem.Param, leaf any, d *dice) any {
-	switch v := leaf.(type) {
-	case int64:
-		return pick(d, v+1, v-1, -v, 0, v*2, v/2)
-	case float64:
-		return pick(d, v+1, v-1, v/2, 0-v)
-	case rune:
-		letters := plainLetters(p)
-		if len(letters) == 0 {
-			return v
+// nearCopy makes one string or list much like another of its type: equal, reversed,
+// rotated, shuffled or a piece of it. Two draws would seldom be so related. It returns
+// args where there are no two such parameters, or the copy would not be valid.
+func (s *Schema) nearCopy(args []problem.Value, r *rng) []problem.Value {
+	var pairs [][2]int
+	for to, p := range s.params {
+		for from := range to {
+			if _, ok := p.kind.(sequence); ok && p.Type == s.params[from].Type {
+				pairs = append(pairs, [2]int{from, to})
+			}
 		}
-		kind := pick(d, kinds(letters)...)
-		beside := letters[min(max(slices.Index(letters, v)+pick(d, -1, 1), 0), len(letters)-1)]
-		return pick(d, beside, beside, kind[0], kind[len(kind)-1], pick(d, kind...))
 	}
-	return leaf == false
+	if len(pairs) == 0 {
+		return args
+	}
+	pair := pick(r, pairs...)
+	to := s.params[pair[1]]
+	next := with(args, pair[1], to.kind.(sequence).rearranged(args[pair[0]], r))
+	if length := to.kind.extents()[0]; length.fixedBy() != "" {
+		next[s.index(length.fixedBy())] = int64(length.size(next[pair[1]]))
+	}
+	if r.oneIn(4) {
+		next[pair[1]] = to.changeLeaf(next[pair[1]], r)
+	}
+	next = s.repair(next)
+	return ifElse(next != nil, next, args)
+}
+
+func rearrange[T any](items []T, r *rng) []T {
+	cut := r.below(len(items) + 1)
+	switch r.below(7) {
+	case 0:
+		slices.Reverse(items)
+	case 1:
+		shuffle(r, items)
+	case 2:
+		return append(items[cut:], items[:cut]...)
+	case 3:
+		return items[:cut]
+	case 4:
+		return items[cut:]
+	case 5:
+		return items[r.below(cut+1):cut]
+	}
+	return items
+}
+
+// with returns args with another value at i.
+func with(args []problem.Value, i int, v problem.Value) []problem.Value {
+	args = slices.Clone(args)
+	args[i] = v
+	return args
+}
+
+// repair mends what a change to one value did to the others: it brings integers
+// back into their range, cuts what is too long, and sorts again. It returns nil
+// where the values still fail Check.
+func (s *Schema) repair(args []problem.Value) []problem.Value {
+	for i := range args {
+		if k := s.bind(i, args); k.check(args[i]) != nil {
+			if args = with(args, i, k.repair(args[i])); k.check(args[i]) != nil {
+				return nil
+			}
+		}
+	}
+	return args
 }

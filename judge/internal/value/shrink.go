@@ -4,7 +4,6 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/gavel/gavel/judge/problem"
 )
@@ -14,35 +13,39 @@ import (
 type Search func(inputs iter.Seq[[]problem.Value]) int
 
 const (
-	// mostChunks bounds the pieces that are tried at one size in a long input.
-	mostChunks = 16
+	// maxChunks bounds the pieces that are tried at one size in a long input.
+	maxChunks = 16
 	// fewLeaves is the size of an input that is small enough to try every piece of.
 	fewLeaves = 200
 	// manyLeaves is the size above which an input is only cut, not simplified.
 	manyLeaves = 100_000
 	// How many random steps of each kind are tried when no other is left.
-	gambles    = 60
-	unrollings = 24
+	randomCuts  = 60
+	flattenings = 24
 )
 
 // Shrink returns the smallest input that it can reach from args, which fail, by
 // steps that search says still fail. Every input that it offers passes Check.
 // The result depends on seed and on search's answers alone.
-func Shrink(params []problem.Param, args []problem.Value, seed int64, search Search) []problem.Value {
-	s := shrinker{scope{params, args}, search, newDice(seed)}
+func (s *Schema) Shrink(args []problem.Value, seed int64, search Search) []problem.Value {
+	return (&shrinker{s, args, search, newRNG(seed)}).run()
+}
+
+func (s *shrinker) run() []problem.Value {
 	for {
 		for s.pass(s.cuts) || s.pass(s.simplifications) || s.pass(s.sharedSimplifications) {
 		}
-		if !s.pass(s.unrollings) && !s.pass(s.gambles) {
+		if !s.pass(s.flattenings) && !s.pass(s.randomCuts) {
 			return s.args
 		}
 	}
 }
 
 type shrinker struct {
-	scope
+	*Schema
+	args   []problem.Value
 	search Search
-	dice   *dice
+	rng    *rng
 }
 
 // A step makes a smaller input, which may not be valid. Steps are made on demand,
@@ -62,7 +65,7 @@ func (s *shrinker) pass(steps func() iter.Seq[step]) bool {
 				if position++; position < from {
 					continue
 				}
-				if args := repair(s.params, next()); args != nil && compare(args, s.args) != 0 {
+				if args := s.repair(next()); args != nil && !s.equal(args, s.args) {
 					if positions, offered = append(positions, position), append(offered, next); !yield(args) {
 						return
 					}
@@ -72,7 +75,7 @@ func (s *shrinker) pass(steps func() iter.Seq[step]) bool {
 		if found < 0 {
 			return shrunk
 		}
-		from, s.args = positions[found], repair(s.params, offered[found]())
+		from, s.args = positions[found], s.repair(offered[found]())
 	}
 }
 
@@ -81,7 +84,7 @@ func (s *shrinker) pass(steps func() iter.Seq[step]) bool {
 func chunks(length, width int, small bool) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		count := (length + width - 1) / width
-		tried := pickIf(small, count, min(count, mostChunks))
+		tried := ifElse(small, count, min(count, maxChunks))
 		for i := range tried {
 			// The end goes first, which leaves the positions before it as they are.
 			if !yield((count - 1 - i*(count-1)/max(1, tried-1)) * width) {
@@ -93,7 +96,7 @@ func chunks(length, width int, small bool) iter.Seq[int] {
 
 // cuts removes halves along every axis, then quarters, and so on.
 func (s *shrinker) cuts() iter.Seq[step] {
-	axes, small := axesOf(s.params, s.args), countLeaves(s.args) <= fewLeaves
+	axes, small := s.axes(s.args), countLeaves(s.args) <= fewLeaves
 	return func(yield func(step) bool) {
 		for level, more := 1, true; more; level++ {
 			more = false
@@ -118,19 +121,13 @@ func (s *shrinker) cuts() iter.Seq[step] {
 // simplifications moves numbers towards zero and letters towards the first.
 func (s *shrinker) simplifications() iter.Seq[step] {
 	return func(yield func(step) bool) {
-		for i, p := range s.params {
-			if countLeaves(s.args[i]) > manyLeaves {
+		for i, v := range s.args {
+			if countLeaves(v) > manyLeaves {
 				continue
 			}
-			leaves := leavesOf(s.args[i])
-			for change := range s.rules(p).changes(leaves) {
-				if !yield(func() []problem.Value {
-					changed := slices.Clone(leaves)
-					for at, leaf := range leaves {
-						changed[at] = change(at, leaf)
-					}
-					return with(s.args, i, withLeaves(s.args[i], changed))
-				}) {
+			k := s.bind(i, s.args)
+			for change := range leafChanges(leavesOf(k, v)) {
+				if !yield(func() []problem.Value { return with(s.args, i, editLeaves(k, v, change)) }) {
 					return
 				}
 			}
@@ -139,28 +136,24 @@ func (s *shrinker) simplifications() iter.Seq[step] {
 }
 
 // sharedSimplifications changes a number or letter that several parameters have in
-// all of them at once, which keeps a needle in its haystack.
+// all of them at once, so that what was searched for is still found.
 func (s *shrinker) sharedSimplifications() iter.Seq[step] {
 	return func(yield func(step) bool) {
 		if countLeaves(s.args) > fewLeaves {
 			return
 		}
-		// A count that happens to equal an element must stay as it is.
-		var free []int
-		for i, p := range s.params {
-			if !isLength(s.params, p.Name) {
-				free = append(free, i)
-			}
-		}
 		lastIn := map[any]int{}
-		for _, i := range free {
-			for _, old := range leavesOf(s.args[i]) {
-				last, seen := lastIn[old]
-				if lastIn[old] = i; !seen || last == i {
+		for i, p := range s.params {
+			if p.isLength {
+				continue
+			}
+			for _, old := range leavesOf(s.bind(i, s.args), s.args[i]) {
+				last, seen := lastIn[old.value]
+				if lastIn[old.value] = i; !seen || last == i {
 					continue
 				}
-				for _, simple := range s.rules(s.params[i]).simpler(old, plainLetters(s.params[i]), math.MaxInt) {
-					if !yield(func() []problem.Value { return s.replaced(free, old, simple) }) {
+				for _, simple := range old.kind.simpler(old.value, math.MaxInt) {
+					if !yield(func() []problem.Value { return s.replaced(old.value, simple) }) {
 						return
 					}
 				}
@@ -169,47 +162,50 @@ func (s *shrinker) sharedSimplifications() iter.Seq[step] {
 	}
 }
 
-// replaced returns the arguments with one leaf for another, in the chosen parameters.
-// Where that suits not all of them, it returns them as they are: a repair might undo it.
-func (s *shrinker) replaced(chosen []int, old, simple any) []problem.Value {
+// replaced returns the arguments with one leaf for another. Where that suits not
+// all of them, it returns them as they are: a repair might undo it.
+func (s *shrinker) replaced(old, simple any) []problem.Value {
 	args := slices.Clone(s.args)
-	for _, i := range chosen {
-		args[i] = mapLeaves(args[i], func(leaf any) any { return pickIf(leaf == old, simple, leaf) })
+	for i, p := range s.params {
+		// A count that happens to equal an element must stay as it is.
+		if !p.isLength {
+			args[i] = p.kind.mapLeaves(args[i], func(l leaf) any { return ifElse(l.value == old, simple, l.value) })
+		}
 	}
-	return pickIf(Check(s.params, args) == nil, args, s.args)
+	return ifElse(s.Check(args) == nil, args, s.args)
 }
 
-// changes yields ways to make the leaves simpler: whole stretches, then all that
+// leafChanges yields ways to make the leaves simpler: whole stretches, then all that
 // are equal together, which keeps them equal, and last each alone.
-func (r *rules) changes(leaves []any) iter.Seq[func(at int, leaf any) any] {
-	return func(yield func(func(int, any) any) bool) {
-		small, letters := len(leaves) <= fewLeaves, plainLetters(r.Param)
-		for width := len(leaves); width > 0; width = pickIf(width > 1, (width+1)/2, 0) {
+func leafChanges(leaves []leaf) iter.Seq[func(at int, l leaf) any] {
+	return func(yield func(func(int, leaf) any) bool) {
+		small := len(leaves) <= fewLeaves
+		for width := len(leaves); width > 0; width = ifElse(width > 1, (width+1)/2, 0) {
 			for from := range chunks(len(leaves), width, small) {
-				if !yield(func(at int, leaf any) any {
+				if !yield(func(at int, l leaf) any {
 					if from <= at && at < from+width {
-						return append(r.simpler(leaf, letters, 1), leaf)[0]
+						return append(l.kind.simpler(l.value, 1), l.value)[0]
 					}
-					return leaf
+					return l.value
 				}) {
 					return
 				}
 			}
 		}
-		counts := map[any]int{}
-		for _, leaf := range leaves {
-			counts[leaf]++
+		counts := map[leaf]int{}
+		for _, l := range leaves {
+			counts[l]++
 		}
-		for place, old := range leaves[:min(len(leaves), pickIf(small, fewLeaves, mostChunks))] {
+		for place, old := range leaves[:min(len(leaves), ifElse(small, fewLeaves, maxChunks))] {
 			together := counts[old] > 1
 			counts[old] = 0
-			_, isLetter := old.(rune)
-			for _, simple := range r.simpler(old, letters, math.MaxInt) {
-				if together && !yield(func(_ int, leaf any) any { return pickIf(leaf == old, simple, leaf) }) {
+			_, isLetter := old.value.(rune)
+			for _, simple := range old.kind.simpler(old.value, math.MaxInt) {
+				if together && !yield(func(_ int, l leaf) any { return ifElse(l == old, simple, l.value) }) {
 					return
 				}
-				// Each letter of a long trail would fail to change in each way.
-				if (!isLetter || len(leaves) <= 2*mostChunks) && !yield(func(at int, leaf any) any { return pickIf(at == place, simple, leaf) }) {
+				// Each letter of a long path would fail to change in each way.
+				if (!isLetter || len(leaves) <= 2*maxChunks) && !yield(func(at int, l leaf) any { return ifElse(at == place, simple, l.value) }) {
 					return
 				}
 			}
@@ -217,61 +213,14 @@ func (r *rules) changes(leaves []any) iter.Seq[func(at int, leaf any) any] {
 	}
 }
 
-// simpler returns at most n leaves that are simpler than leaf, the simplest first.
-func (r *rules) simpler(leaf any, letters []rune, n int) []any {
-	var all []any
-	switch v := leaf.(type) {
-	case bool:
-		if v {
-			all = append(all, false)
-		}
-	case int64:
-		target := min(max(0, r.values.lo), r.values.hi)
-		for gap := v - target; gap != 0 && len(all) < n; gap /= 2 {
-			all = append(all, v-gap)
-		}
-	case float64:
-		target := min(max(0, r.values.floatLo), r.values.floatHi)
-		for _, f := range []float64{target, math.Trunc(v / 1024), math.Trunc(v / 2), math.Trunc(v), math.Trunc(v*10) / 10, math.Trunc(v*1000) / 1000} {
-			if f = pickIf(f == 0, 0, f); math.Abs(f) < math.Abs(v) && r.values.floatLo <= f && f <= r.values.floatHi {
-				all = append(all, f)
-			}
-		}
-	case rune:
-		if strings.ContainsRune(r.Once, v) {
-			return nil
-		}
-		for _, kind := range kinds(letters) {
-			for _, c := range kind[:min(len(kind), 2)] {
-				if c == v {
-					return all[:min(n, len(all))]
-				}
-				all = append(all, c)
-			}
-			if slices.Contains(kind, v) || len(all) >= min(n, 6) {
-				break
-			}
-		}
-	}
-	return all[:min(n, len(all))]
-}
-
-// unrollings straightens the trails of a grid, after which any tile can be cut,
-// where before only a whole row or column could.
-func (s *shrinker) unrollings() iter.Seq[step] {
-	seed := int64(s.dice.next())
+func (s *shrinker) flattenings() iter.Seq[step] {
+	seed := int64(s.rng.next())
 	return func(yield func(step) bool) {
 		for i, p := range s.params {
-			if p.Type != problem.Grid || countLeaves(s.args[i]) > fewLeaves {
-				continue
-			}
-			b, letters := boardOf(s.args[i].([]problem.Value)), plainLetters(p)
-			for try := 0; try < unrollings && b.rows > 1 && b.cols > 1 && len(letters) > 0; try++ {
+			shaped, ok := p.kind.(reshaper)
+			for try := 0; ok && try < flattenings && countLeaves(s.args[i]) <= fewLeaves; try++ {
 				if !yield(func() []problem.Value {
-					d := newDice(seed, int64(try))
-					// Simplifying has put the first letter wherever it could.
-					row := b.unrolled(pickIf(try%4 == 3, pick(d, b.cells...), letters[0]), d)
-					return pickIf(row.cols <= len(b.cells), with(s.args, i, row.value()), s.args)
+					return with(s.args, i, shaped.flattened(s.args[i], try, newRNG(seed, int64(try))))
 				}) {
 					return
 				}
@@ -280,22 +229,22 @@ func (s *shrinker) unrollings() iter.Seq[step] {
 	}
 }
 
-// gambles cuts a little and changes a little at once, which gets out of a dead
-// end where each tile is needed but a smaller arrangement would do.
-func (s *shrinker) gambles() iter.Seq[step] {
-	seed, size := int64(s.dice.next()), countLeaves(s.args)
-	axes := slices.DeleteFunc(axesOf(s.params, s.args), func(a axis) bool { return a.size < 2 })
+// randomCuts cuts a little and changes a little at once, which gets out of a dead
+// end where each cell is needed but a smaller arrangement would do.
+func (s *shrinker) randomCuts() iter.Seq[step] {
+	seed, size := int64(s.rng.next()), countLeaves(s.args)
+	axes := slices.DeleteFunc(s.axes(s.args), func(a axis) bool { return a.size < 2 })
 	return func(yield func(step) bool) {
-		for i := 0; i < gambles && len(axes) > 0 && 8 < size && size <= fewLeaves; i++ {
+		for i := 0; i < randomCuts && len(axes) > 0 && 8 < size && size <= fewLeaves; i++ {
 			if !yield(func() []problem.Value {
-				d := newDice(seed, int64(i))
-				a := pick(d, axes...)
-				from := d.below(a.size)
-				smaller := repair(s.params, a.without(from, from+1, true))
-				for tries := 1 + d.below(3); tries > 0 && smaller != nil; tries-- {
-					smaller = mutate(s.params, smaller, d)
+				r := newRNG(seed, int64(i))
+				a := pick(r, axes...)
+				from := r.below(a.size)
+				smaller := s.repair(a.without(from, from+1, true))
+				for tries := 1 + r.below(3); tries > 0 && smaller != nil; tries-- {
+					smaller = s.mutate(smaller, r)
 				}
-				return pickIf(smaller != nil && countLeaves(smaller) < size, smaller, s.args)
+				return ifElse(smaller != nil && countLeaves(smaller) < size, smaller, s.args)
 			}) {
 				return
 			}

@@ -1,32 +1,31 @@
 package value
 
 import (
+	"fmt"
 	"iter"
 	"math"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/gavel/gavel/judge/internal/spec"
 )
 
-// hunt probes until fails says so, then shrinks. It returns the input as text.
-func hunt(t *testing.T, p *spec.Problem, seed int64, fails func(values) bool) string {
+// findSmallest draws until fails says so, then shrinks. It returns the input as text.
+func findSmallest(t *testing.T, p *Schema, seed int64, fails func(values) bool) string {
 	t.Helper()
 	for run := range 400 {
-		args, err := NewProbe(seed, run, math.MaxInt64).Values(p.Params, nil)
+		args, err := p.DrawStress(NewStressRun(seed, run, math.MaxInt64), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
 		if fails(args) {
-			return string(FormatInput(p, Shrink(p.Params, args, seed, searchWith(t, p, fails))))
+			return string(p.Format(p.Shrink(args, seed, searchWith(t, p, fails))))
 		}
 	}
 	t.Fatalf("seed %d found nothing", seed)
 	return ""
 }
 
-func searchWith(t *testing.T, p *spec.Problem, fails func(values) bool) Search {
+func searchWith(t *testing.T, p *Schema, fails func(values) bool) Search {
 	tried := 0
 	return func(inputs iter.Seq[values]) int {
 		i := 0
@@ -44,15 +43,15 @@ func searchWith(t *testing.T, p *spec.Problem, fails func(values) bool) Search {
 }
 
 func integers(v any) (all []int64) {
-	for _, leaf := range leavesOf(v) {
-		all = append(all, leaf.(int64))
+	for _, item := range v.(values) {
+		all = append(all, item.(int64))
 	}
 	return all
 }
 
 func TestShrinkReachesTheSmallest(t *testing.T) {
 	for name, test := range map[string]struct {
-		p     *spec.Problem
+		p     *Schema
 		fails func(values) bool
 		want  []string
 	}{
@@ -67,19 +66,19 @@ func TestShrinkReachesTheSmallest(t *testing.T) {
 		"loop": {shapes["graph"], func(a values) bool {
 			return slices.ContainsFunc(a[2].(values), func(edge any) bool { return integers(edge)[0] == integers(edge)[1] })
 		}, []string{"1 1\n1 1\n"}},
-		"square": {shapes["square"], func(a values) bool { return slices.Contains(leavesOf(a[1]), any('9')) },
+		"square": {shapes["square"], func(a values) bool { return strings.Contains(fmt.Sprint(a[1]), "9") },
 			[]string{"2\n*9\n00\n", "2\n9*\n00\n", "2\n*0\n90\n", "2\n*0\n09\n", "2\n0*\n90\n", "2\n0*\n09\n", "2\n90\n*0\n", "2\n09\n*0\n", "2\n90\n0*\n", "2\n09\n0*\n", "2\n00\n*9\n", "2\n00\n9*\n"}},
-		"letter": {stdio("", param{Name: "s", Type: "string", Len: span(0, 999)}), func(a values) bool { return strings.Contains(a[0].(string), "zz") }, []string{"zz\n"}},
-		"needle": {stdio("", param{Name: "a", Type: "list<int>", Range: span(0, 1_000_000_000)}, param{Name: "x", Type: "int", Range: span(0, 1_000_000_000)}), func(a values) bool {
+		"letter": {stdio("", declared{Name: "s", Type: "string", Len: span(0, 999)}), func(a values) bool { return strings.Contains(a[0].(string), "zz") }, []string{"zz\n"}},
+		"needle": {stdio("", declared{Name: "a", Type: "list<int>", Range: span(0, 1_000_000_000)}, declared{Name: "x", Type: "int", Range: span(0, 1_000_000_000)}), func(a values) bool {
 			return a[1].(int64) > 500 && slices.Contains(integers(a[0]), a[1].(int64))
 		}, []string{"501\n501\n"}},
-		"twins": {stdio("", param{Name: "s", Type: "string"}, param{Name: "t", Type: "string"}), func(a values) bool {
+		"twins": {stdio("", declared{Name: "s", Type: "string"}, declared{Name: "t", Type: "string"}), func(a values) bool {
 			return a[0] == a[1] && strings.Contains(a[0].(string), "zz")
 		}, []string{"zz\nzz\n"}},
-		"least": {stdio("", param{Name: "x", Type: "long", Range: span(math.MinInt64, math.MaxInt64)}), func(a values) bool { return a[0].(int64) < -1<<53 }, []string{"-9007199254740993\n"}},
+		"least": {stdio("", declared{Name: "x", Type: "long", Range: span(math.MinInt64, math.MaxInt64)}), func(a values) bool { return a[0].(int64) < -1<<53 }, []string{"-9007199254740993\n"}},
 	} {
 		for seed := range int64(3) {
-			got := hunt(t, test.p, seed, test.fails)
+			got := findSmallest(t, test.p, seed, test.fails)
 			if !slices.Contains(test.want, got) {
 				t.Errorf("%s, seed %d: got %.100q", name, seed, got)
 			}
@@ -87,20 +86,20 @@ func TestShrinkReachesTheSmallest(t *testing.T) {
 	}
 }
 
-func TestProbesReachMiddlingNumbers(t *testing.T) {
-	p := stdio("", param{Name: "a", Type: "list<long>", Range: span(1, math.MaxInt64)})
-	hunt(t, p, 1, func(a values) bool {
+func TestStressRunsReachMiddlingNumbers(t *testing.T) {
+	p := stdio("", declared{Name: "a", Type: "list<long>", Range: span(1, math.MaxInt64)})
+	findSmallest(t, p, 1, func(a values) bool {
 		return slices.ContainsFunc(integers(a[0]), func(n int64) bool { return 1<<30+1 < n && n < 1<<31-1 })
 	})
 }
 
-func TestProbesRelateParameters(t *testing.T) {
-	word := param{Name: "s", Type: "string", Len: span(12, 20)}
+func TestStressRunsRelateParameters(t *testing.T) {
+	word := declared{Name: "s", Type: "string", Len: span(12, 20)}
 	other := word
 	other.Name = "t"
 	for seed := range int64(3) {
-		hunt(t, stdio("", word, other), seed, func(a values) bool {
-			s, backwards := leavesOf(a[0]), leavesOf(a[1])
+		findSmallest(t, stdio("", word, other), seed, func(a values) bool {
+			s, backwards := []rune(a[0].(string)), []rune(a[1].(string))
 			slices.Reverse(backwards)
 			return a[0] != a[1] && slices.Equal(s, backwards)
 		})
@@ -110,11 +109,11 @@ func TestProbesRelateParameters(t *testing.T) {
 func TestEveryShapeShrinksValidlyAndEnds(t *testing.T) {
 	for name, p := range shapes {
 		t.Run(name, func(t *testing.T) {
-			args, err := Draw(p.Params, spec.Draw{Version: DrawVersion, Index: 1})
+			args, err := p.Draw(Draw{Version: DrawVersion, Index: 1})
 			requireSound(t, p, args, err)
 			// A failure that comes and goes with no reason leads through every kind of step.
-			d := newDice(1)
-			small := Shrink(p.Params, args, 1, searchWith(t, p, func(values) bool { return d.oneIn(8) }))
+			d := newRNG(1)
+			small := p.Shrink(args, 1, searchWith(t, p, func(values) bool { return d.oneIn(8) }))
 			if requireSound(t, p, small, nil); countLeaves(small) > countLeaves(args) {
 				t.Errorf("%s grew to %s", EncodeJSON(args), EncodeJSON(small))
 			}

@@ -1,18 +1,20 @@
 package value
 
 import (
+	"encoding/json"
+	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/problem"
 )
 
 type (
-	param  = problem.Param
-	values = []problem.Value
+	declared = problem.Param
+	values   = []problem.Value
 )
 
 // span takes integers, floats and names of parameters.
@@ -29,53 +31,60 @@ func span(lo, hi any) *problem.Span {
 	return &problem.Span{Lo: bound(lo), Hi: bound(hi)}
 }
 
-func stdio(layout string, params ...param) *spec.Problem {
-	p := &spec.Problem{Problem: problem.Problem{Params: params}}
-	for line := range strings.Lines(layout) {
-		p.Layout = append(p.Layout, strings.Fields(line))
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
 	}
-	return p
+	return v
 }
 
-func function(params ...param) *spec.Problem {
-	return &spec.Problem{Problem: problem.Problem{Params: params, Function: &problem.Function{}}}
+func mustParse(s string) Type { return must(ParseType(s)) }
+
+func stdio(layout string, params ...declared) *Schema {
+	var lines [][]string
+	for line := range strings.Lines(layout) {
+		lines = append(lines, strings.Fields(line))
+	}
+	return must(Lines(params, lines))
 }
+
+func function(params ...declared) *Schema { return must(Arguments(params)) }
 
 const lowerCase = "abcdefghijklmnopqrstuvwxyz"
 
 var (
-	count   = param{Name: "n", Type: "int", Range: span(1, 1000)}
-	numbers = param{Name: "a", Type: "list<int>", Len: span("n", "n"), Range: span(-1000000, 1000000)}
-	cave    = param{Name: "g", Type: "grid", Rows: span(1, 60), Cols: span(1, 60), Alphabet: "#." + lowerCase, Once: "SE"}
+	count   = declared{Name: "n", Type: "int", Range: span(1, 1000)}
+	numbers = declared{Name: "a", Type: "list<int>", Len: span("n", "n"), Range: span(-1000000, 1000000)}
+	cave    = declared{Name: "g", Type: "grid", Rows: span(1, 60), Cols: span(1, 60), Alphabet: "#." + lowerCase, Once: "SE"}
 )
 
 // shapes has a problem of each shape that parameters can take.
-var shapes = map[string]*spec.Problem{
-	"list":        stdio("n k\na", count, param{Name: "k", Type: "long", Range: span(1, "n")}, numbers),
-	"one line":    stdio("n a s", count, numbers, param{Name: "s", Type: "string", Alphabet: "äö"}),
-	"permutation": stdio("", count, param{Name: "p", Type: "list<int>", Len: span("n", "n"), Range: span(1, "n"), Distinct: true}),
-	"crowded":     stdio("", count, param{Name: "p", Type: "list<int>", Len: span("n", "n"), Range: span(1, 20), Distinct: true, Sorted: true}),
-	"graph": stdio("n m\nedges", param{Name: "n", Type: "int", Range: span(0, 50)}, param{Name: "m", Type: "int", Range: span(0, 100)},
-		param{Name: "edges", Type: "list<list<int>>", Len: span("m", "m"), ItemLen: span(2, 2), Range: span(1, "n"), Distinct: true}),
-	"grid first": stdio("", cave, param{Name: "k", Type: "float", Range: span(-0.5, 1e12)}),
-	"square": stdio("", param{Name: "n", Type: "int", Range: span(1, 30)},
-		param{Name: "g", Type: "grid", Rows: span("n", "n"), Cols: span("n", "n"), Alphabet: "0123456789", Once: "*"}),
-	"words": stdio("", param{Name: "w", Type: "list<string>", Len: span(0, 50), ItemLen: span(1, 3), Alphabet: "ab", Distinct: true, Sorted: true},
-		param{Name: "line", Type: "string", Len: span(0, 30), Alphabet: "x "}),
-	"ragged": stdio("", param{Name: "rows", Type: "list<list<bool>>", Len: span(0, 9), ItemLen: span(0, 9)}),
-	"wide": function(param{Name: "a", Type: "list<long>", Range: span(math.MinInt64, math.MaxInt64), Distinct: true},
-		param{Name: "f", Type: "list<float>", Range: span(-math.MaxFloat64, math.MaxFloat64), Sorted: true}, param{Name: "b", Type: "list<bool>", Distinct: true}),
-	"free": function(param{Name: "i", Type: "int"}, param{Name: "b", Type: "bool"}, param{Name: "s", Type: "string", Alphabet: "\"\\\n\x00😀"},
-		param{Name: "deep", Type: "list<list<list<string>>>", Len: span(0, 5)}, param{Name: "grids", Type: "list<grid>", Len: span(1, 3), Rows: span(0, 4), Cols: span(0, 4), Once: "X"}),
+var shapes = map[string]*Schema{
+	"list":        stdio("n k\na", count, declared{Name: "k", Type: "long", Range: span(1, "n")}, numbers),
+	"one line":    stdio("n a s", count, numbers, declared{Name: "s", Type: "string", Alphabet: "äö"}),
+	"permutation": stdio("", count, declared{Name: "p", Type: "list<int>", Len: span("n", "n"), Range: span(1, "n"), Distinct: true}),
+	"crowded":     stdio("", count, declared{Name: "p", Type: "list<int>", Len: span("n", "n"), Range: span(1, 20), Distinct: true, Sorted: true}),
+	"graph": stdio("n m\nedges", declared{Name: "n", Type: "int", Range: span(0, 50)}, declared{Name: "m", Type: "int", Range: span(0, 100)},
+		declared{Name: "edges", Type: "list<list<int>>", Len: span("m", "m"), ItemLen: span(2, 2), Range: span(1, "n"), Distinct: true}),
+	"grid first": stdio("", cave, declared{Name: "k", Type: "float", Range: span(-0.5, 1e12)}),
+	"square": stdio("", declared{Name: "n", Type: "int", Range: span(1, 30)},
+		declared{Name: "g", Type: "grid", Rows: span("n", "n"), Cols: span("n", "n"), Alphabet: "0123456789", Once: "*"}),
+	"words": stdio("", declared{Name: "w", Type: "list<string>", Len: span(0, 50), ItemLen: span(1, 3), Alphabet: "ab", Distinct: true, Sorted: true},
+		declared{Name: "line", Type: "string", Len: span(0, 30), Alphabet: "x "}),
+	"ragged": stdio("", declared{Name: "rows", Type: "list<list<bool>>", Len: span(0, 9), ItemLen: span(0, 9)}),
+	"wide": function(declared{Name: "a", Type: "list<long>", Range: span(math.MinInt64, math.MaxInt64), Distinct: true},
+		declared{Name: "f", Type: "list<float>", Range: span(-math.MaxFloat64, math.MaxFloat64), Sorted: true}, declared{Name: "b", Type: "list<bool>", Distinct: true}),
+	"free": function(declared{Name: "i", Type: "int"}, declared{Name: "b", Type: "bool"}, declared{Name: "s", Type: "string", Alphabet: "\"\\\n\x00😀"},
+		declared{Name: "deep", Type: "list<list<list<string>>>", Len: span(0, 5)}, declared{Name: "grids", Type: "list<grid>", Len: span(1, 3), Rows: span(0, 4), Cols: span(0, 4), Once: "X"}),
 }
 
 func TestParseType(t *testing.T) {
-	for text, want := range map[string]problem.Type{
+	for text, want := range map[string]string{
 		"grid": "grid", " list< list <long> > ": "list<list<long>>",
-		"": "", "list<>": "", "list<int": "", "list<int>>": "", "int[]": "", strings.Repeat("list<", 17) + "int" + strings.Repeat(">", 17): "",
+		"": "", "list<>": "", "list<int": "", "list<int>>": "", "int[]": "", "list": "", "int<int>": "", "list<int,int>": "", strings.Repeat("list<", 17) + "int" + strings.Repeat(">", 17): "",
 	} {
-		if got, err := ParseType(text); got.name != want || (err == nil) != (want != "") {
-			t.Errorf("%q: got %q, %v", text, got, err)
+		if got, err := ParseType(text); (err == nil) != (want != "") || err == nil && got.String() != want {
+			t.Errorf("%q: got %#v, %v", text, got, err)
 		}
 	}
 }
@@ -96,7 +105,7 @@ func TestJSON(t *testing.T) {
 		{"bool", "true true", `expected nothing more, found "true"`},
 		{"string", "“a”", `expected a string, found "“a”" (a curly quote: type a straight " instead)`},
 	} {
-		v, err := DecodeJSON(problem.Type(test.typ), []byte(test.text))
+		v, err := mustParse(test.typ).DecodeJSON([]byte(test.text))
 		got := string(EncodeJSON(v))
 		if err != nil {
 			got = err.Error()
@@ -110,7 +119,7 @@ func TestJSON(t *testing.T) {
 func TestInputs(t *testing.T) {
 	maze := function(cave)
 	for _, test := range []struct {
-		p           *spec.Problem
+		p           *Schema
 		input, want string
 	}{
 		{shapes["list"], " 2  1 \n5\t-6\n\n", "[2,1,[5,-6]]"},
@@ -145,9 +154,9 @@ func TestInputs(t *testing.T) {
 		{maze, `{}`, `no value for the parameter "g"`},
 		{maze, "SE\n", `expected a JSON object of the arguments, found "SE"`},
 	} {
-		args, err := ParseInput(test.p, []byte(test.input))
+		args, err := test.p.Parse([]byte(test.input))
 		if err == nil {
-			err = Check(test.p.Params, args)
+			err = test.p.Check(args)
 		}
 		got := string(EncodeJSON(args))
 		if err != nil {
@@ -160,9 +169,9 @@ func TestInputs(t *testing.T) {
 }
 
 func TestFormatExactlyRefusesWhatStdinCannotCarry(t *testing.T) {
-	p := stdio("", param{Name: "w", Type: "list<string>"})
+	p := stdio("", declared{Name: "w", Type: "list<string>"})
 	for _, word := range []string{"a b", "", "a\nb", "a\r"} {
-		if input, err := FormatExactly(p, values{values{"x", word}}); err == nil {
+		if input, err := p.FormatExactly(values{values{"x", word}}); err == nil {
 			t.Errorf("%q became %q", word, input)
 		}
 	}
@@ -170,8 +179,36 @@ func TestFormatExactlyRefusesWhatStdinCannotCarry(t *testing.T) {
 
 func TestShow(t *testing.T) {
 	rows := values{"S.", "#E"}
-	if grid, list := Show("grid", rows), Show("list<string>", rows); grid != "S.\n#E" || list != `["S.", "#E"]` {
-		t.Errorf("got %q and %q", grid, list)
+	got := function(cave, cave, declared{Name: "w", Type: "list<string>"}).Show(values{rows, values{""}, rows})
+	if want := []string{"S.\n#E", `[""]`, `["S.", "#E"]`}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestKeysAndShapes(t *testing.T) {
+	for typ, want := range map[string]string{
+		"bool":             `[] {"Kind":"bool","Elem":null}`,
+		"list<grid>":       `[rows cols alphabet once len distinct sorted] {"Kind":"list","Elem":{"Kind":"list","Elem":{"Kind":"string","Elem":null}}}`,
+		"list<list<long>>": `[range len distinct sorted item_len] {"Kind":"list","Elem":{"Kind":"list","Elem":{"Kind":"long","Elem":null}}}`,
+	} {
+		if got := fmt.Sprintf("%s %s", mustParse(typ).Keys(), must(json.Marshal(mustParse(typ).Shape()))); got != want {
+			t.Errorf("%s: got %s", typ, got)
+		}
+	}
+}
+
+// Cache keys are made of the JSON, so schemas that differ must differ in it.
+func TestJSONTellsSchemasApart(t *testing.T) {
+	a, b := declared{Name: "a", Type: "int"}, declared{Name: "b", Type: "int"}
+	seen := map[string]bool{}
+	for _, s := range []*Schema{{}, function(), function(a, b), function(b, a), stdio("", a, b), stdio("a b", a, b), stdio("b a", a, b), stdio("", a, count)} {
+		for _, returns := range []string{"grid", "list<string>"} {
+			text := string(must(json.Marshal(Signature{"f", s, mustParse(returns)})))
+			if seen[text] {
+				t.Errorf("two are %s", text)
+			}
+			seen[text] = true
+		}
 	}
 }
 
@@ -179,9 +216,9 @@ func FuzzDecodeJSON(f *testing.F) {
 	f.Add(`[["a\n\u00e9"], []]`)
 	f.Add(`[1.5e3, -0, "NaN"]`)
 	f.Fuzz(func(t *testing.T, data string) {
-		for _, typ := range []problem.Type{"list<list<string>>", "list<float>", "long", "list<bool>"} {
-			if v, err := DecodeJSON(typ, []byte(data)); err == nil {
-				if back, err := DecodeJSON(typ, EncodeJSON(v)); err != nil || compare(v, back) != 0 {
+		for _, typ := range []string{"list<list<string>>", "list<float>", "long", "list<bool>"} {
+			if v, err := mustParse(typ).DecodeJSON([]byte(data)); err == nil {
+				if back, err := mustParse(typ).DecodeJSON(EncodeJSON(v)); err != nil || mustParse(typ).bind(site{}).compare(v, back) != 0 {
 					t.Errorf("%#v came back as %#v, %v", v, back, err)
 				}
 			}
@@ -195,8 +232,8 @@ func FuzzParseInput(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, input string) {
 		for name, p := range shapes {
-			if args, err := ParseInput(p, []byte(input)); err == nil && Check(p.Params, args) == nil {
-				if back, err := ParseInput(p, FormatInput(p, args)); err != nil || !reflect.DeepEqual(args, back) {
+			if args, err := p.Parse([]byte(input)); err == nil && p.Check(args) == nil {
+				if back, err := p.Parse(p.Format(args)); err != nil || !reflect.DeepEqual(args, back) {
 					t.Errorf("%s: %v came back as %v, %v", name, args, back, err)
 				}
 			}
@@ -205,17 +242,17 @@ func FuzzParseInput(f *testing.F) {
 }
 
 func BenchmarkParseAndCheckAMillion(b *testing.B) {
-	params := []param{{Name: "a", Type: "list<int>", Len: span(1, 1000000), Range: span(1, 1000000000)}}
-	args, err := Draw(params, spec.Draw{Version: 1, Max: true})
+	params := []declared{{Name: "a", Type: "list<int>", Len: span(1, 1000000), Range: span(1, 1000000000)}}
+	args, err := function(params...).Draw(Draw{Version: 1, Max: true})
 	if err != nil {
 		b.Fatal(err)
 	}
-	for name, p := range map[string]*spec.Problem{"stdin": stdio("", params...), "json": function(params...)} {
-		input := FormatInput(p, args)
+	for name, p := range map[string]*Schema{"stdin": stdio("", params...), "json": function(params...)} {
+		input := p.Format(args)
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(input)))
 			for b.Loop() {
-				if args, err := ParseInput(p, input); err != nil || Check(params, args) != nil {
+				if args, err := p.Parse(input); err != nil || p.Check(args) != nil {
 					b.Fatal(err)
 				}
 			}

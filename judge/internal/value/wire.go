@@ -12,37 +12,48 @@ import (
 	"github.com/gavel/gavel/judge/problem"
 )
 
-// The formats are described in doc.go.
+// A driver reads the arguments on stdin as little-endian words of 8 bytes: their
+// count, then each value. An integer, a float or a bool is one word. A string is
+// its length, then its UTF-8 padded to a whole word. A list is its length, then
+// its values. With an empty stdin a driver only looks for the function.
+//
+// It writes the result to descriptor 3 as an item: a tag of one byte, then a word.
+//
+//	i, f, b  the word is an integer, a float or a bool
+//	s        the word is the length of the UTF-8 that follows
+//	l        the word counts the items that follow
+//	x        like s, but it describes a value that no problem has: "None"
+//
+// Python's driver instead writes M, and then the result in version 2 of its
+// marshal format. Drivers write what they are given, and DecodeResult alone holds
+// it to its type.
 
 // Encode returns the stdin of a driver. The values must fit the parameters.
 func (*Signature) Encode(args []problem.Value) []byte {
 	// The count keeps the input of a function without parameters from being empty.
-	return appendValue(nil, args)
+	return appendWire(nil, args)
 }
 
-func appendValue(wire []byte, value problem.Value) []byte {
+func appendWire(wire []byte, v problem.Value) []byte {
 	word := binary.LittleEndian.AppendUint64
-	switch value := value.(type) {
+	switch v := v.(type) {
 	case int64:
-		return word(wire, uint64(value))
+		return word(wire, uint64(v))
 	case float64:
-		return word(wire, math.Float64bits(value))
+		return word(wire, math.Float64bits(v))
 	case bool:
-		if value {
-			return word(wire, 1)
-		}
-		return word(wire, 0)
+		return word(wire, ifElse[uint64](v, 1, 0))
 	case string:
-		wire = append(word(wire, uint64(len(value))), value...)
-		return append(wire, make([]byte, -len(value)&7)...)
+		wire = append(word(wire, uint64(len(v))), v...)
+		return append(wire, make([]byte, -len(v)&7)...)
 	case []problem.Value:
-		wire = word(wire, uint64(len(value)))
-		for _, item := range value {
-			wire = appendValue(wire, item)
+		wire = word(wire, uint64(len(v)))
+		for _, item := range v {
+			wire = appendWire(wire, item)
 		}
 		return wire
 	}
-	panic(fmt.Sprintf("toolchain: %T is not a problem.Value", value))
+	panic(fmt.Sprintf("value: %T has no shape on the wire", v))
 }
 
 // ErrNoResult says that the program ended before its function returned.
@@ -56,137 +67,124 @@ func (t Type) DecodeResult(wire []byte) (problem.Value, error) {
 	if len(wire) == 0 {
 		return nil, ErrNoResult
 	}
-	var d wireReader
-	d.rest, d.marshalled = bytes.CutPrefix(wire, []byte("M"))
-	value, err := d.value(t.name)
-	if err == nil && len(d.rest) > 0 {
+	r := new(wireReader)
+	r.rest, r.marshalled = bytes.CutPrefix(wire, []byte("M"))
+	v, err := r.value(t.bind(site{}))
+	if err == nil && len(r.rest) > 0 {
 		return nil, errGarbled
 	}
-	return value, err
+	return v, err
 }
 
-// wrongType is a value that is not of the wanted type, at a place in the result.
-type wrongType struct{ got, at, want string }
+// An item is an int64, a float64, a bool, a string, or one of these.
+type (
+	// listItem counts the items that follow it.
+	listItem uint64
+	// otherItem describes a value that no problem has.
+	otherItem string
+)
 
-func (e *wrongType) Error() string {
-	if e.at != "" {
-		return fmt.Sprintf("returned %s at %s, not %s", e.got, e.at, e.want)
+// resultError is a value that is not of the wanted type, at a place in the result.
+type resultError struct{ got, at, want string }
+
+func (e *resultError) Error() string {
+	return fmt.Sprintf("returned %s%s, not %s", e.got, ifElse(e.at != "", " at "+e.at, ""), e.want)
+}
+
+// badItem says that an item is no value of the type.
+func (t Type) badItem(item any) error {
+	got := fmt.Sprint(item)
+	switch item.(type) {
+	case int64:
+		got = "the integer " + got
+	case float64:
+		got = "the float " + got
+	case string:
+		got = fmt.Sprintf("the string %.40q", got)
+	case listItem:
+		got = "a list"
+	case otherItem:
+		got = fmt.Sprintf("%.60s", strings.Join(strings.Fields(got[:min(len(got), 240)]), " "))
 	}
-	return fmt.Sprintf("returned %s, not %s", e.got, e.want)
+	return &resultError{got: got, want: t.Article()}
 }
+
+// maxResultValues bounds the judge's memory: a value may take one byte on the wire.
+const maxResultValues = 16_000_000
 
 type wireReader struct {
 	rest []byte
 	// marshalled says that the items are in Python's format.
 	marshalled bool
-	values     uint64
+	// garbled is set once the bytes are no items. All that is read after it is zero.
+	garbled bool
+	values  uint64
 }
 
-// valueLimit bounds the judge's memory: a value may take one byte on the wire.
-const valueLimit = 16_000_000
-
-// item is a tag with its word, or with its text.
-type item struct {
-	tag  byte
-	word uint64
-	text []byte
+func (r *wireReader) take(size uint64) (taken []byte) {
+	if size > uint64(len(r.rest)) {
+		r.garbled, r.rest = true, nil
+		return make([]byte, 8)
+	}
+	taken, r.rest = r.rest[:size], r.rest[size:]
+	return taken
 }
 
-func (d *wireReader) take(size uint64) (taken []byte, ok bool) {
-	if size > uint64(len(d.rest)) {
-		return nil, false
+func (r *wireReader) word() uint64 { return binary.LittleEndian.Uint64(r.take(8)) }
+
+func (r *wireReader) text(size uint64) any {
+	if data := r.take(size); utf8.Valid(data) {
+		return string(data)
 	}
-	taken, d.rest = d.rest[:size], d.rest[size:]
-	return taken, true
+	return otherItem("text that is not valid Unicode")
 }
 
-// next returns the next item, whose tag is 0 if there is none.
-func (d *wireReader) next() item {
-	if d.marshalled {
-		return d.nextMarshalled()
+func (r *wireReader) next() any {
+	tag := r.take(1)[0]
+	if r.marshalled {
+		return r.marshalledItem(tag)
 	}
-	data, ok := d.take(9)
-	if !ok {
-		return item{}
+	switch word := r.word(); tag {
+	case 'i':
+		return int64(word)
+	case 'f':
+		return math.Float64frombits(word)
+	case 'b':
+		return word != 0
+	case 'l':
+		return listItem(word)
+	case 's':
+		return r.text(word)
+	case 'x':
+		return otherItem(r.take(word))
 	}
-	it := item{tag: data[0], word: binary.LittleEndian.Uint64(data[1:])}
-	if it.tag == 's' || it.tag == 'x' {
-		if it.text, ok = d.take(it.word); !ok {
-			return item{}
-		}
-	}
-	return it
+	r.garbled = true
+	return nil
 }
 
-func (d *wireReader) value(t problem.Type) (problem.Value, error) {
-	got := ""
-	switch it := d.next(); {
-	case it.tag == 'i':
-		return integer(t, int64(it.word))
-	case it.tag == 'f':
-		return float(t, math.Float64frombits(it.word))
-	case it.tag == 'b' && t == problem.Bool:
-		return it.word != 0, nil
-	case it.tag == 'b':
-		got = fmt.Sprint(it.word != 0)
-	case it.tag == 'l' && t.Elem() != "":
-		return d.list(t.Elem(), it.word)
-	case it.tag == 'l':
-		got = "a list"
-	case it.tag == 'x':
-		got = fmt.Sprintf("%.60s", strings.Join(strings.Fields(string(it.text[:min(len(it.text), 240)])), " "))
-	case it.tag != 's':
-		return nil, errGarbled
-	case !utf8.Valid(it.text):
-		got = "text that is not valid Unicode"
-	case t == problem.String:
-		return string(it.text), nil
-	default:
-		got = fmt.Sprintf("the string %.40q", it.text)
+func (r *wireReader) value(k kind) (problem.Value, error) {
+	if item := r.next(); !r.garbled {
+		return k.fromWire(item, r)
 	}
-	return nil, &wrongType{got: got, want: Article(t)}
+	return nil, errGarbled
 }
 
-func (d *wireReader) list(elem problem.Type, count uint64) (problem.Value, error) {
-	if count > uint64(len(d.rest)) {
+func (r *wireReader) list(elem kind, count uint64) (problem.Value, error) {
+	if count > uint64(len(r.rest)) {
 		return nil, errGarbled
 	}
-	if d.values += count; d.values > valueLimit {
-		return nil, fmt.Errorf("returned more than %d values", valueLimit)
+	if r.values += count; r.values > maxResultValues {
+		return nil, fmt.Errorf("returned more than %d values", maxResultValues)
 	}
 	items := make([]problem.Value, count)
 	for i := range items {
 		var err error
-		if items[i], err = d.value(elem); err != nil {
-			if wrong, ok := errors.AsType[*wrongType](err); ok {
+		if items[i], err = r.value(elem); err != nil {
+			if wrong, ok := errors.AsType[*resultError](err); ok {
 				wrong.at = fmt.Sprintf("[%d]%s", i, wrong.at)
 			}
 			return nil, err
 		}
 	}
 	return items, nil
-}
-
-func integer(t problem.Type, n int64) (problem.Value, error) {
-	switch {
-	case t == problem.Long, t == problem.Int && n == int64(int32(n)):
-		return n, nil
-	case t == problem.Float:
-		return float64(n), nil
-	case t == problem.Int:
-		return nil, &wrongType{got: fmt.Sprint(n), want: "an int of 32 bits"}
-	}
-	return nil, &wrongType{got: fmt.Sprint("the integer ", n), want: Article(t)}
-}
-
-func float(t problem.Type, x float64) (problem.Value, error) {
-	switch {
-	case t == problem.Float && (math.IsNaN(x) || math.IsInf(x, 0)):
-		return nil, &wrongType{got: fmt.Sprint(x), want: "a finite float"}
-	case t == problem.Float:
-		return x, nil
-	case t == problem.Long && math.Abs(x) >= 1<<53 && !math.IsInf(x, 0):
-		return nil, &wrongType{got: fmt.Sprint("the inexact number ", x), want: "a long (in JavaScript, a bigint)"}
-	}
-	return nil, &wrongType{got: fmt.Sprint("the float ", x), want: Article(t)}
 }

@@ -33,7 +33,7 @@ var results = []struct {
 
 func TestDecodeResult(t *testing.T) {
 	for _, c := range results {
-		value, err := (Type{c.t}).DecodeResult([]byte(c.wire))
+		value, err := mustParse(string(c.t)).DecodeResult([]byte(c.wire))
 		if err != nil {
 			value = err
 		}
@@ -49,7 +49,7 @@ func FuzzDecodeResult(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, wire []byte) {
 		for _, c := range results {
-			if value, err := (Type{c.t}).DecodeResult(wire); (value == nil) == (err == nil) || err != nil && strings.Contains(err.Error(), "\n") {
+			if value, err := mustParse(string(c.t)).DecodeResult(wire); (value == nil) == (err == nil) || err != nil && strings.Contains(err.Error(), "\n") {
 				t.Errorf("%s: %v, %q", c.t, value, err)
 			}
 		}

@@ -1,0 +1,151 @@
+package value
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/problem"
+)
+
+// DecodeJSON reads one JSON value of the type. Integers are exact to 64 bits.
+func (t Type) DecodeJSON(data []byte) (problem.Value, error) {
+	r := &jsonReader{string(data)}
+	v, err := t.bind(site{}).readJSON(r)
+	if err != nil {
+		return nil, err
+	}
+	return v, r.end()
+}
+
+// parseObject reads a JSON object with one member for each parameter.
+func (s *Schema) parseObject(data []byte) ([]problem.Value, error) {
+	r := &jsonReader{string(data)}
+	if !r.take('{') {
+		return nil, r.unexpected("a JSON object of the arguments")
+	}
+	args, given := make([]problem.Value, len(s.params)), make([]bool, len(s.params))
+	for first := true; !r.take('}'); first = false {
+		if !first && !r.take(',') {
+			return nil, r.unexpected(`"," or "}"`)
+		}
+		name, err := r.text("a parameter's name in double quotes")
+		i := s.index(name)
+		switch {
+		case err != nil:
+			return nil, err
+		case i < 0:
+			return nil, fmt.Errorf("there is no parameter %s", Quote(name))
+		case given[i]:
+			return nil, fmt.Errorf("the parameter %q is given twice", name)
+		case !r.take(':'):
+			return nil, r.unexpected(`":"`)
+		}
+		if args[i], err = s.params[i].kind.readJSON(r); err != nil {
+			return nil, Named(name, err)
+		}
+		given[i] = true
+	}
+	if i := slices.Index(given, false); i >= 0 {
+		return nil, fmt.Errorf("no value for the parameter %q", s.params[i].Name)
+	}
+	return args, r.end()
+}
+
+// jsonReader reads JSON by the type that it expects, which is several times faster
+// than encoding/json and lets an error name the element.
+type jsonReader struct{ rest string }
+
+func (r *jsonReader) text(wanted string) (string, error) {
+	if r.skipSpace(); !strings.HasPrefix(r.rest, `"`) {
+		return "", r.unexpected(wanted)
+	}
+	escaped := false
+	for i := 1; i < len(r.rest) && r.rest[i] >= ' '; i++ {
+		switch r.rest[i] {
+		case '\\':
+			escaped = true
+			i++
+		case '"':
+			body := r.rest[1:i]
+			r.rest = r.rest[i+1:]
+			if escaped {
+				return unescape(body)
+			}
+			return body, nil
+		}
+	}
+	return "", errors.New("a string has no closing quote, or holds a raw control character")
+}
+
+// unescape hands only the runs of escapes to encoding/json, which would replace
+// any bytes between them that are not UTF-8.
+func unescape(body string) (string, error) {
+	var b strings.Builder
+	for {
+		start := strings.IndexByte(body, '\\')
+		if start < 0 {
+			return b.String() + body, nil
+		}
+		end := start
+		for end < len(body) && body[end] < 0x80 {
+			end++
+		}
+		var plain string
+		if json.Unmarshal([]byte(`"`+body[start:end]+`"`), &plain) != nil {
+			return "", fmt.Errorf("a string has a bad escape in %s", Quote(body[start:end]))
+		}
+		b.WriteString(body[:start] + plain)
+		body = body[end:]
+	}
+}
+
+func (r *jsonReader) skipSpace() {
+	for r.rest != "" && isSpace(r.rest[0]) {
+		r.rest = r.rest[1:]
+	}
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
+
+func (r *jsonReader) take(c byte) bool {
+	if r.skipSpace(); r.rest == "" || r.rest[0] != c {
+		return false
+	}
+	r.rest = r.rest[1:]
+	return true
+}
+
+func (r *jsonReader) end() error {
+	if r.skipSpace(); r.rest != "" {
+		return r.unexpected("nothing more")
+	}
+	return nil
+}
+
+func (r *jsonReader) unexpected(wanted string) error {
+	if r.skipSpace(); r.rest == "" {
+		return fmt.Errorf("expected %s, but the text ends", wanted)
+	}
+	line, _, _ := strings.Cut(r.rest, "\n")
+	return fmt.Errorf("expected %s, found %s%s", wanted, Quote(line), lookalikeHint(line[:min(len(line), 4)]))
+}
+
+// word reads a value of type t from what stands before the next space or punctuation.
+func (r *jsonReader) word(t *Type, parse func(string) (problem.Value, error)) (problem.Value, error) {
+	r.skipSpace()
+	word := r.rest
+	for i := range len(word) {
+		if c := word[i]; c == ',' || c == ']' || c == '}' || c == '[' || c == '{' || isSpace(c) {
+			word = word[:i]
+			break
+		}
+	}
+	if word == "" {
+		return nil, r.unexpected(t.Article())
+	}
+	r.rest = r.rest[len(word):]
+	return parse(word)
+}

@@ -1,0 +1,140 @@
+package value
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/gavel/gavel/judge/problem"
+)
+
+var gridType = &definition{name: "grid", shape: Shape{ListShape, &Shape{Kind: StringShape}}, rowPerLine: true, bind: bindGrid}
+
+// gridKind is rows of characters, all of one width.
+type gridKind struct {
+	scalar
+	// strings reads and compares a grid, as the list of strings that it is held as.
+	strings    kind
+	rows, cols lengthLimit
+	alphabet   *alphabet
+	once       []rune
+}
+
+func bindGrid(t Type, s site) kind {
+	s.takes("once")
+	rows := &listKind{Type: t, elem: Type{def: stringType}.bind(site{})}
+	return &gridKind{scalar{t}, rows, s.lengthLimit("rows", s.Rows), s.lengthLimit("cols", s.Cols), s.alphabet(), []rune(s.Once)}
+}
+
+func (k *gridKind) readJSON(r *jsonReader) (problem.Value, error) { return k.strings.readJSON(r) }
+func (k *gridKind) compare(a, b problem.Value) int                { return k.strings.compare(a, b) }
+
+func (k *gridKind) stdin() stdinForm {
+	return stdinForm{layout: manyLines, parse: parseString, count: k.rows.span, mayBeBlank: k.cols.allowsZero()}
+}
+
+func (k *gridKind) fromTOML(v any) (problem.Value, error) {
+	if _, ok := v.([]any); !ok {
+		return nil, fmt.Errorf("expected a grid, which is a list of strings, found %s", DescribeTOML(v))
+	}
+	return k.strings.fromTOML(v)
+}
+
+func (k *gridKind) fromWire(item any, r *wireReader) (problem.Value, error) {
+	return k.strings.fromWire(item, r)
+}
+
+func (k *gridKind) check(v problem.Value) error {
+	rows := v.([]problem.Value)
+	if err := k.rows.check(len(rows), "row"); err != nil {
+		return err
+	}
+	width := countColumns(v)
+	for y, row := range rows {
+		if err := k.alphabet.check(row.(string)); err != nil {
+			return atIndex(y, err)
+		}
+		if n := countLeaves(row); n != width {
+			return atIndex(y, fmt.Errorf("is %d wide, but the first row is %d wide", n, width))
+		}
+	}
+	if len(rows) > 0 {
+		if err := k.cols.check(width, "column"); err != nil {
+			return err
+		}
+	}
+	for _, c := range k.once {
+		n := 0
+		for _, row := range rows {
+			n += strings.Count(row.(string), string(c))
+		}
+		if n != 1 {
+			return fmt.Errorf("has %q %d times, but once is %q", c, n, string(k.once))
+		}
+	}
+	return nil
+}
+
+func countColumns(grid problem.Value) int {
+	rows := grid.([]problem.Value)
+	return countLeaves(rows[:min(1, len(rows))])
+}
+
+func (k *gridKind) drawer(b *builder) drawFunc {
+	need := int64(len(k.once))
+	return func() (problem.Value, error) {
+		rows, err := k.rows.draw(b, min(need, 1), math.MaxInt64)
+		if err != nil || rows == 0 {
+			return []problem.Value{}, err
+		}
+		cols, err := k.cols.draw(b, (need+int64(rows)-1)/int64(rows), math.MaxInt64)
+		if err = cmp.Or(err, b.spend(rows+rows*cols/charactersPerValue)); err != nil {
+			return nil, err
+		}
+		letters := k.alphabet.letters
+		if len(letters) == 0 && rows*cols > len(k.once) {
+			return nil, errNoChoice
+		}
+		cells, places := b.grid(rows, cols, ifElse(len(letters) > 0, letters, k.once), len(k.once))
+		for i, place := range places {
+			cells[place] = k.once[i]
+		}
+		return matrix{rows, cols, cells}.value(), nil
+	}
+}
+
+func (k *gridKind) drawSize(choose func(lo, hi int64) int64) float64 {
+	return k.rows.chosen(choose) * (1 + k.cols.chosen(choose)/charactersPerValue)
+}
+
+func (k *gridKind) extents() []extent {
+	return []extent{
+		{span: k.rows.span, size: countItems, remove: func(v problem.Value, from, to int) problem.Value {
+			return matrixOf(v).withoutRows(from, to, k.once).value()
+		}},
+		{span: k.cols.span, size: countColumns, remove: func(v problem.Value, from, to int) problem.Value {
+			return matrixOf(v).transposed().withoutRows(from, to, k.once).transposed().value()
+		}},
+	}
+}
+
+func (k *gridKind) mapLeaves(v problem.Value, change func(leaf) any) problem.Value {
+	return mapItems(v, func(row problem.Value) problem.Value { return k.alphabet.mapLetters(row, change) })
+}
+
+func (*gridKind) reshaped(v problem.Value, r *rng) problem.Value {
+	return matrixOf(v).reshaped(r).value()
+}
+
+// flattened lays the paths of a grid in one row, after which any cell can be cut,
+// where before only a whole row or column could.
+func (k *gridKind) flattened(v problem.Value, try int, r *rng) problem.Value {
+	m := matrixOf(v)
+	if m.rows < 2 || m.cols < 2 || len(k.alphabet.letters) == 0 {
+		return v
+	}
+	// Simplifying has put the first letter wherever it could.
+	row := m.flattened(ifElse(try%4 == 3, pick(r, m.cells...), k.alphabet.letters[0]), r)
+	return ifElse(row.cols <= len(m.cells), row.value(), v)
+}

@@ -1,0 +1,193 @@
+package value
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/problem"
+)
+
+// Schema describes a problem's inputs, and never changes. The zero Schema is stdin
+// with no parameters.
+type Schema struct {
+	declared []problem.Param
+	params   []param
+	// arguments says that an input is a JSON object, and not lines of text.
+	arguments bool
+	// lines holds the indexes of the parameters on each line of stdin.
+	lines [][]int
+}
+
+type param struct {
+	problem.Param
+	typ Type
+	// kind is bound with no input, so it cannot check or draw: Schema.bind gives one that can.
+	kind kind
+	// isLength says that the parameter bounds a length, directly or through the
+	// range of another.
+	isLength bool
+	// counted says that stdin gives the number of its rows or elements before them.
+	counted bool
+}
+
+// Arguments returns the schema of a function's arguments, as a JSON object.
+func Arguments(params []problem.Param) (*Schema, error) { return newSchema(params, true) }
+
+func newSchema(declared []problem.Param, arguments bool) (*Schema, error) {
+	s := &Schema{declared: slices.Clone(declared), params: make([]param, len(declared)), arguments: arguments}
+	lengths := map[string]bool{}
+	for i, p := range slices.Backward(declared) {
+		t, err := ParseType(string(p.Type))
+		if err != nil {
+			return nil, Named(p.Name, err)
+		}
+		s.params[i] = param{Param: p, typ: t, kind: t.bind(site{param: param{Param: p}}), isLength: lengths[p.Name]}
+		for _, span := range []*problem.Span{p.Len, p.ItemLen, p.Rows, p.Cols, ifElse(lengths[p.Name], p.Range, nil)} {
+			if span != nil {
+				lengths[span.Lo.Param], lengths[span.Hi.Param] = true, true
+			}
+		}
+	}
+	return s, nil
+}
+
+// MarshalJSON writes everything that the schema was made from.
+func (s *Schema) MarshalJSON() ([]byte, error) {
+	return json.Marshal(map[string]any{"Params": s.declared, "Arguments": s.arguments, "Lines": s.lines})
+}
+
+// Params returns the parameters as they were declared.
+func (s *Schema) Params() []problem.Param { return s.declared }
+
+// Type returns the type of the parameter at an index.
+func (s *Schema) Type(i int) Type { return s.params[i].typ }
+
+// Describes reports whether inputs can be parsed. Stdin with no parameters cannot.
+func (s *Schema) Describes() bool { return s.arguments || len(s.params) > 0 }
+
+// Required reports whether an input must be parsed before it can be run.
+func (s *Schema) Required() bool { return s.arguments }
+
+func (s *Schema) index(name string) int {
+	return slices.IndexFunc(s.declared, func(p problem.Param) bool { return p.Name == name })
+}
+
+// site returns the place of a parameter in an input, which may be nil.
+func (s *Schema) site(i int, args []problem.Value) site {
+	if args == nil {
+		return site{param: s.params[i]}
+	}
+	return site{param: s.params[i], earlier: func(name string) int64 { return args[s.index(name)].(int64) }}
+}
+
+// bind returns a parameter's kind with the constraints that the values before it give.
+func (s *Schema) bind(i int, args []problem.Value) kind { return s.params[i].typ.bind(s.site(i, args)) }
+
+// Parse reads the values of an input, which is clean text. It holds them to their
+// types alone; Check does the rest. Without parameters, any stdin has no values.
+func (s *Schema) Parse(input []byte) ([]problem.Value, error) {
+	switch {
+	case s.arguments:
+		return s.parseObject(input)
+	case len(s.params) == 0:
+		return nil, nil
+	}
+	return s.parseLines(input)
+}
+
+// Check holds values of the right types against their parameters' constraints.
+// Its error names the first value that breaks one, and the bound.
+func (s *Schema) Check(args []problem.Value) error {
+	if len(args) != len(s.params) {
+		return fmt.Errorf("%d values for %d parameters", len(args), len(s.params))
+	}
+	for i, p := range s.params {
+		if err := s.bind(i, args).check(args[i]); err != nil {
+			return Named(p.Name, err)
+		}
+	}
+	return nil
+}
+
+// ParseAndCheck returns the values of a valid input.
+func (s *Schema) ParseAndCheck(input []byte) ([]problem.Value, error) {
+	args, err := s.Parse(input)
+	if err != nil {
+		return nil, err
+	}
+	return args, s.Check(args)
+}
+
+// Format is the reverse of Parse. The text ends with a newline.
+func (s *Schema) Format(args []problem.Value) []byte {
+	if s.arguments {
+		return append(s.EncodeJSON(args), '\n')
+	}
+	return s.formatLines(args)
+}
+
+// FormatExactly is Format for an author's values, which stdin may not be able to
+// carry. It fails where they would read back as others.
+func (s *Schema) FormatExactly(args []problem.Value) ([]byte, error) {
+	input := s.Format(args)
+	if s.arguments {
+		return input, nil
+	}
+	if back, err := s.Parse(text.Clean(input)); err != nil || !s.equal(back, args) {
+		return nil, cmp.Or(s.Check(args), errors.New("stdin cannot carry these values: a string has a line break, or is empty or has spaces where they separate words, or a last row is empty"))
+	}
+	return input, nil
+}
+
+func (s *Schema) equal(a, b []problem.Value) bool {
+	for i, p := range s.params {
+		if p.kind.compare(a[i], b[i]) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Show writes each value for people: a grid one row a line, anything else like JSON.
+func (s *Schema) Show(args []problem.Value) []string {
+	texts := make([]string, len(args))
+	for i, v := range args {
+		if s.Type(i).RowPerLine() && countColumns(v) > 0 {
+			texts[i] = strings.TrimSuffix(string(appendRows(nil, v)), "\n")
+		} else {
+			texts[i] = string(appendJSON(nil, v, ", "))
+		}
+	}
+	return texts
+}
+
+// Signature is the function that a contestant writes.
+type Signature struct {
+	Name    string
+	Params  *Schema
+	Returns Type
+}
+
+// NewSignature parses the types of a function.
+func NewSignature(f *problem.Function, params []problem.Param) (*Signature, error) {
+	returns, returnsErr := ParseType(string(f.Returns))
+	schema, err := Arguments(params)
+	if err = cmp.Or(err, returnsErr); err != nil {
+		return nil, err
+	}
+	return &Signature{f.Name, schema, returns}, nil
+}
+
+// Shapes returns the shape of each parameter.
+func (s *Signature) Shapes() []Shape {
+	shapes := make([]Shape, len(s.Params.params))
+	for i := range shapes {
+		shapes[i] = s.Params.Type(i).Shape()
+	}
+	return shapes
+}

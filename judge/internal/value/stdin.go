@@ -1,0 +1,173 @@
+package value
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gavel/gavel/judge/problem"
+)
+
+type lineReader struct {
+	*Schema
+	args []problem.Value
+	text []string
+	// next counts the lines taken, which past the end are empty.
+	next int
+}
+
+func (s *Schema) parseLines(input []byte) ([]problem.Value, error) {
+	r := lineReader{Schema: s, args: make([]problem.Value, len(s.params))}
+	if len(input) > 0 {
+		r.text = strings.Split(strings.TrimSuffix(string(input), "\n"), "\n")
+	}
+	for at, line := range s.lines {
+		var err error
+		switch form := s.params[line[0]].kind.stdin(); {
+		case form.layout == manyLines:
+			err = r.readRows(line[0], form, len(s.lines)-at-1)
+		case form.takesWholeLine(line):
+			r.args[line[0]] = r.take()
+		default:
+			err = r.readWords(line)
+		}
+		if err != nil && r.next <= len(r.text) {
+			return nil, fmt.Errorf("line %d: %w", r.next, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for r.next < len(r.text) {
+		if extra := strings.TrimSpace(r.take()); extra != "" {
+			return nil, fmt.Errorf("line %d: expected the input to end, found %s", r.next, Quote(extra))
+		}
+	}
+	return r.args, nil
+}
+
+func (r *lineReader) take() string {
+	if r.next++; r.next > len(r.text) {
+		return ""
+	}
+	return r.text[r.next-1]
+}
+
+// count returns the number of rows or elements of a parameter that is counted.
+func (r *lineReader) count(form stdinForm) int64 {
+	if name := form.count.Lo.Param; name != "" {
+		return max(0, r.args[r.index(name)].(int64))
+	}
+	return form.count.Lo.Int
+}
+
+// readWords reads the parameters that share one line.
+func (r *lineReader) readWords(line []int) error {
+	words := fields(r.take())
+	for at, i := range line {
+		p, n := &r.params[i], 1
+		var err error
+		switch form, later := p.kind.stdin(), len(line)-at-1; {
+		case form.layout == oneLine:
+			n = max(0, len(words)-later)
+			if p.counted && later > 0 {
+				n = int(min(r.count(form), int64(len(words))))
+			}
+			r.args[i], err = convertItems(words[:n], form.parse)
+		case len(words) == 0:
+			err = fmt.Errorf("expected %s, but the %s ends", p.typ.Article(), ifElse(r.next > len(r.text), "input", "line"))
+		default:
+			r.args[i], err = form.parse(words[0])
+		}
+		if err != nil {
+			return Named(p.Name, err)
+		}
+		words = words[n:]
+	}
+	if len(words) > 0 {
+		return fmt.Errorf("expected the line to end after %s, found %s", r.params[line[len(line)-1]].Name, Quote(words[0]))
+	}
+	return nil
+}
+
+// readRows reads a value of many lines. Where nothing counts them, it takes all but
+// one for each later line of the layout.
+func (r *lineReader) readRows(i int, form stdinForm, later int) error {
+	p, left := &r.params[i], max(0, len(r.text)-r.next)
+	n := max(0, left-later)
+	if p.counted && r.count(form) > int64(left) {
+		r.next = len(r.text) + 1
+		return Named(p.Name, fmt.Errorf("expected %d rows, but the input ends after %d", r.count(form), left))
+	} else if p.counted {
+		n = int(r.count(form))
+	} else if last := r.lines[len(r.lines)-1][0]; !r.params[last].kind.stdin().mayBeBlank {
+		for n > 0 && r.text[r.next+n-1+later] == "" {
+			n--
+		}
+	}
+	rows := make([]problem.Value, n)
+	for y := range rows {
+		var err error
+		if rows[y], err = form.parse(r.take()); err != nil {
+			return Named(p.Name, atIndex(y, err))
+		}
+	}
+	r.args[i] = rows
+	return nil
+}
+
+// fields splits at ASCII spaces alone, as the programs that read the line do.
+func fields(line string) []string {
+	words := make([]string, 0, strings.Count(line, " ")+1)
+	start := 0
+	for i := 0; i <= len(line); i++ {
+		if i == len(line) || line[i] == ' ' || line[i] == '\t' {
+			if start < i {
+				words = append(words, line[start:i])
+			}
+			start = i + 1
+		}
+	}
+	return words
+}
+
+func (s *Schema) formatLines(args []problem.Value) (b []byte) {
+	for _, line := range s.lines {
+		if s.params[line[0]].kind.stdin().layout == manyLines {
+			b = appendRows(b, args[line[0]])
+			continue
+		}
+		var words []problem.Value
+		for _, i := range line {
+			if s.params[i].kind.stdin().layout == oneLine {
+				words = append(words, args[i].([]problem.Value)...)
+			} else {
+				words = append(words, args[i])
+			}
+		}
+		b = append(appendWords(b, words), '\n')
+	}
+	return b
+}
+
+func appendRows(b []byte, rows problem.Value) []byte {
+	for _, row := range rows.([]problem.Value) {
+		b = append(appendWords(b, row), '\n')
+	}
+	return b
+}
+
+func appendWords(b []byte, v problem.Value) []byte {
+	switch v := v.(type) {
+	case string:
+		return append(b, v...)
+	case []problem.Value:
+		for i, item := range v {
+			if i > 0 {
+				b = append(b, ' ')
+			}
+			b = appendWords(b, item)
+		}
+		return b
+	}
+	return appendJSON(b, v, "")
+}

@@ -23,6 +23,12 @@ const (
 	releaseWorkspace = releaseDir + "/workspace"
 )
 
+// Verdict and File are aliases of internal types, which apidiff does not look into.
+var (
+	_ = func(f judge.File) (*string, *[]byte) { return &f.Name, &f.Data }
+	_ = judge.Verdict("AC")
+)
+
 // releasedPack is a packed problem, with submissions and the outcome of each.
 type releasedPack struct {
 	Hash string

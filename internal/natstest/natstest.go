@@ -50,8 +50,8 @@ func (s *Server) start() {
 	log, err := s.cmd.StderrPipe()
 	s.check(err)
 	s.check(s.cmd.Start())
-	var said string
-	for lines := bufio.NewScanner(log); lines.Scan(); said += lines.Text() + "\n" {
+	var printed string
+	for lines := bufio.NewScanner(log); lines.Scan(); printed += lines.Text() + "\n" {
 		if _, port, ok := strings.Cut(lines.Text(), "Listening for client connections on 127.0.0.1:"); ok {
 			s.port, s.URL = port, "nats://127.0.0.1:"+port
 		}
@@ -60,7 +60,7 @@ func (s *Server) start() {
 			return
 		}
 	}
-	s.tb.Fatalf("nats-server did not start:\n%s", said)
+	s.tb.Fatalf("nats-server did not start:\n%s", printed)
 }
 
 func (s *Server) kill() {

@@ -35,7 +35,7 @@ func StartSecure(tb testing.TB) Secure {
 		return path
 	}
 	cert, key := selfSigned()
-	accounts, credentials := operator()
+	accounts, credentials := accountConfig()
 	s := Secure{Credentials: save("user.creds", credentials), Cert: save("cert.pem", cert), Key: save("key.pem", key)}
 	s.Server = Start(tb, accounts+fmt.Sprintf("tls { cert_file: %q, key_file: %q, ca_file: %[1]q, verify: true, timeout: 30 }", s.Cert, s.Key))
 	return s
@@ -61,13 +61,13 @@ func selfSigned() (cert, key []byte) {
 		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(private))})
 }
 
-// operator returns the configuration of an account with JetStream, and its user's credentials.
-func operator() (config string, credentials []byte) {
-	boss, system, account, user := must(nkeys.CreateOperator()), must(nkeys.CreateAccount()), must(nkeys.CreateAccount()), must(nkeys.CreateUser())
+// accountConfig returns the configuration of an account with JetStream, and its user's credentials.
+func accountConfig() (config string, credentials []byte) {
+	operator, system, account, user := must(nkeys.CreateOperator()), must(nkeys.CreateAccount()), must(nkeys.CreateAccount()), must(nkeys.CreateUser())
 	systemClaims, claims := jwt.NewAccountClaims(must(system.PublicKey())), jwt.NewAccountClaims(must(account.PublicKey()))
 	claims.Limits.JetStreamLimits = jwt.JetStreamLimits{MemoryStorage: -1, DiskStorage: -1, Streams: -1, Consumer: -1}
 	config = fmt.Sprintf("operator: %s\nsystem_account: %s\nresolver: MEMORY\nresolver_preload: { %[2]s: %s, %s: %s }\n",
-		must(jwt.NewOperatorClaims(must(boss.PublicKey())).Encode(boss)),
-		systemClaims.Subject, must(systemClaims.Encode(boss)), claims.Subject, must(claims.Encode(boss)))
+		must(jwt.NewOperatorClaims(must(operator.PublicKey())).Encode(operator)),
+		systemClaims.Subject, must(systemClaims.Encode(operator)), claims.Subject, must(claims.Encode(operator)))
 	return config, must(jwt.FormatUserConfig(must(jwt.NewUserClaims(must(user.PublicKey())).Encode(account)), must(user.Seed())))
 }

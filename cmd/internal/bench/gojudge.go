@@ -13,16 +13,13 @@ import (
 
 // goJudging uploads the binary once, and then runs each case by one request over a
 // kept connection, under gavel's default limits.
-func (r *rig) goJudging(n int, binary string) (side, error) {
-	if address, err := netip.ParseAddrPort(r.goJudge); err != nil || !address.Addr().IsLoopback() {
-		return nil, fmt.Errorf("-go-judge %s: give a loopback address, such as 127.0.0.1:5050", r.goJudge)
+func (w *workspace) goJudging(n int, binary string) func() {
+	if address, err := netip.ParseAddrPort(w.goJudge); err != nil || !address.Addr().IsLoopback() {
+		w.cancel(fmt.Errorf("-go-judge %s: give a loopback address, such as 127.0.0.1:5050", w.goJudge))
 	}
-	file, err := r.upload(binary)
-	if err != nil {
-		return nil, err
-	}
+	file := w.upload(binary)
 	type object = map[string]any
-	return func() error {
+	return func() {
 		for i := range n {
 			request, _ := json.Marshal(object{"cmd": []object{{
 				"args":        []string{"sum"},
@@ -33,41 +30,39 @@ func (r *rig) goJudging(n int, binary string) (side, error) {
 				"copyIn":      object{"sum": object{"fileId": file}},
 			}}})
 			var results []struct{ Files struct{ Stdout string } }
-			if err := r.post("/run", "application/json", bytes.NewReader(request), &results); err != nil {
-				return err
-			}
+			w.post("/run", "application/json", bytes.NewReader(request), &results)
 			if len(results) != 1 || results[0].Files.Stdout != answer(i) {
-				return fmt.Errorf("go-judge answered %+v for %q", results, input(i))
+				w.cancel(fmt.Errorf("go-judge answered %+v for %q", results, input(i)))
 			}
 		}
-		return nil
-	}, nil
+	}
 }
 
-func (r *rig) upload(binary string) (id string, err error) {
+func (w *workspace) upload(binary string) (id string) {
 	content, err := os.ReadFile(binary)
-	if err != nil {
-		return "", err
-	}
+	w.check(err)
 	// Writes to a buffer do not fail.
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	part, _ := form.CreateFormFile("file", "sum")
 	part.Write(content)
 	form.Close()
-	err = r.post("/file", form.FormDataContentType(), &body, &id)
-	return id, err
+	w.post("/file", form.FormDataContentType(), &body, &id)
+	return id
 }
 
-func (r *rig) post(path, contentType string, body io.Reader, reply any) error {
-	response, err := http.Post("http://"+r.goJudge+path, contentType, body)
-	if err != nil {
-		return err
+func (w *workspace) post(path, contentType string, body io.Reader, reply any) {
+	if w.ctx.Err() != nil {
+		return
+	}
+	response, err := http.Post("http://"+w.goJudge+path, contentType, body)
+	if !w.check(err) {
+		return
 	}
 	defer response.Body.Close()
 	data, err := io.ReadAll(response.Body)
 	if err != nil || response.StatusCode != http.StatusOK {
-		return fmt.Errorf("go-judge: %s %s, error %v", response.Status, data, err)
+		w.cancel(fmt.Errorf("go-judge: %s %s, error %v", response.Status, data, err))
 	}
-	return json.Unmarshal(data, reply)
+	w.check(json.Unmarshal(data, reply))
 }

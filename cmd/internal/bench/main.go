@@ -15,11 +15,12 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
+	"sync"
 )
 
 type benchmark struct {
 	name string
-	run  func(*rig) error
+	run  func(*workspace)
 	// onRequest leaves it out unless it is named.
 	onRequest bool
 }
@@ -47,30 +48,31 @@ func main() {
 }
 
 func run() error {
-	r := &rig{}
-	flag.IntVar(&r.rounds, "rounds", 5, "turns that each side takes")
-	flag.StringVar(&r.goJudge, "go-judge", "", "loopback `address` of a running go-judge to compare with")
+	w := &workspace{}
+	flag.IntVar(&w.rounds, "rounds", 5, "turns that each side takes")
+	flag.StringVar(&w.goJudge, "go-judge", "", "loopback `address` of a running go-judge to compare with")
 	flag.Parse()
 	chosen, err := choose(flag.Args())
 	if err != nil {
 		return err
 	}
-	if r.rounds < 1 {
+	if w.rounds < 1 {
 		return fmt.Errorf("-rounds must be at least 1")
 	}
-	var stop context.CancelFunc
-	r.ctx, stop = signal.NotifyContext(context.Background(), os.Interrupt)
+	if w.dir, err = os.MkdirTemp("", "gavel-bench"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(w.dir)
+	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	if r.dir, err = os.MkdirTemp("", "gavel-bench"); err != nil {
-		return err
-	}
-	defer os.RemoveAll(r.dir)
-	if err := r.setUp(); err != nil {
-		return err
-	}
+	w.ctx, w.cancel = context.WithCancelCause(interrupted)
+	w.python = sync.OnceValue(func() string {
+		return w.output(w.command("python3", "-c", "import sys; print(sys.executable, end='')"))
+	})
+	w.setUp()
 	for _, b := range chosen {
-		if err := b.run(r); err != nil {
-			return fmt.Errorf("%s: %w", b.name, err)
+		if b.run(w); w.ctx.Err() != nil {
+			return fmt.Errorf("%s: %w", b.name, context.Cause(w.ctx))
 		}
 	}
 	return nil

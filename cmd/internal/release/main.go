@@ -8,6 +8,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"flag"
@@ -20,6 +21,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/gavel/gavel/internal/files"
 )
 
 const versionVariable = "github.com/gavel/gavel/judge.version"
@@ -44,9 +47,6 @@ func main() {
 		os.Exit(2)
 	}
 	r.targets = strings.Split(*targets, ",")
-	if err := r.describe(); err != nil {
-		log.Fatal(err)
-	}
 	if err := r.build(); err != nil {
 		log.Fatal(err)
 	}
@@ -54,24 +54,17 @@ func main() {
 
 // describe fills in what git knows, and checks the rest.
 func (r *release) describe() error {
-	if _, err := os.Stat("cmd/gavel"); err != nil {
+	if !files.IsDir("cmd/gavel") {
 		return errors.New("run this at the top of the repository")
 	}
-	seconds, err := output(nil, "git", "log", "-1", "--format=%ct")
-	if err != nil {
-		return err
+	date, err := output(nil, "git", "log", "-1", "--format=%cI")
+	if err == nil {
+		r.date, err = time.Parse(time.RFC3339, date)
 	}
-	unix, err := strconv.ParseInt(seconds, 10, 64)
-	if err != nil {
-		return err
+	if err == nil && r.version == "" {
+		r.version, err = output(nil, "git", "describe", "--tags", "--always", "--dirty")
 	}
-	r.date = time.Unix(unix, 0)
-	if r.version == "" {
-		if r.version, err = output(nil, "git", "describe", "--tags", "--always", "--dirty"); err != nil {
-			return err
-		}
-	}
-	return r.check()
+	return cmp.Or(err, r.check())
 }
 
 func (r *release) check() error {
@@ -87,6 +80,9 @@ func (r *release) check() error {
 }
 
 func (r *release) build() error {
+	if err := r.describe(); err != nil {
+		return err
+	}
 	stage, err := os.MkdirTemp("", "gavel-release")
 	if err != nil {
 		return err

@@ -10,13 +10,13 @@ import (
 	"time"
 )
 
-// tarball packs files into a folder called top. Nothing of the builder's gets in:
-// no owner, umask or clock.
-func tarball(files fs.FS, top string, date time.Time) ([]byte, error) {
+// tarball packs the stage into a folder called top. The archive does not depend on the
+// builder's user, umask or clock.
+func tarball(stage fs.FS, top string, date time.Time) ([]byte, error) {
 	var b bytes.Buffer
 	zipped := gzip.NewWriter(&b)
 	w := tar.NewWriter(zipped)
-	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(stage, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
@@ -25,7 +25,7 @@ func tarball(files fs.FS, top string, date time.Time) ([]byte, error) {
 			header.Typeflag, header.Name = tar.TypeDir, header.Name+"/"
 			return w.WriteHeader(header)
 		}
-		data, err := fs.ReadFile(files, name)
+		data, err := fs.ReadFile(stage, name)
 		if err != nil {
 			return err
 		}

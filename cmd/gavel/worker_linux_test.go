@@ -18,16 +18,16 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
-// fleetRig is a broker, a board and workers, each in a process of its own.
-type fleetRig struct {
+// fleetProcesses is a broker, a board and workers, each in a process of its own.
+type fleetProcesses struct {
 	*boardProcess
 	broker *natstest.Server
 	token  string
 }
 
-func newFleetRig(t *testing.T) *fleetRig {
+func newFleet(t *testing.T) *fleetProcesses {
 	t.Parallel()
-	r := &fleetRig{broker: natstest.Start(t, ""), boardProcess: newBoardProcess(t, "gavel")}
+	r := &fleetProcesses{broker: natstest.Start(t, ""), boardProcess: newBoardProcess(t, "gavel")}
 	r.args = []string{"--nats", r.broker.URL}
 	return r
 }
@@ -38,7 +38,7 @@ type workerProcess struct {
 }
 
 // worker starts one in an empty folder.
-func (r *fleetRig) worker(args ...string) *workerProcess {
+func (r *fleetProcesses) worker(args ...string) *workerProcess {
 	w := &workerProcess{Cmd: r.command(slices.Concat([]string{"worker", "-v"}, r.args, args)...)}
 	w.Dir = r.tb.TempDir()
 	w.logFile = filepath.Join(w.Dir, "log")
@@ -64,7 +64,7 @@ func (w *workerProcess) log() string {
 
 func (w *workerProcess) count(message string) int { return strings.Count(w.log(), "msg="+message) }
 
-func (r *fleetRig) metric(name string) (sum int) {
+func (r *fleetProcesses) metric(name string) (sum int) {
 	page, _, _ := r.send("GET", "/metrics", "")
 	for _, match := range regexp.MustCompile(`(?m)^`+name+`(?:\{.*\})? (\d+)$`).FindAllSubmatch(page, -1) {
 		var n int
@@ -74,21 +74,21 @@ func (r *fleetRig) metric(name string) (sum int) {
 	return sum
 }
 
-func (r *fleetRig) post(problem, source string) int64 {
+func (r *fleetProcesses) post(problem, source string) int64 {
 	body, _ := json.Marshal(map[string]string{"problem": problem, "language": "python", "source": source})
 	var accepted struct{ ID int64 }
 	r.api(r.token, "POST", "submissions", string(body), &accepted)
 	return accepted.ID
 }
 
-func (r *fleetRig) result(id int64) judge.Result {
+func (r *fleetProcesses) result(id int64) judge.Result {
 	var sub struct{ Result judge.Result }
 	r.verdict(r.token, id)
 	r.api(r.token, "GET", fmt.Sprint("submissions/", id), "", &sub)
 	return sub.Result
 }
 
-func (r *fleetRig) open() {
+func (r *fleetProcesses) open() {
 	out, err := r.command("user", "add", "admin", "--admin").Output()
 	r.check(err)
 	r.token = strings.TrimSpace(string(out))
@@ -105,7 +105,7 @@ func verdicts(result judge.Result) string {
 
 func TestFleetSurvivesEveryFailure(t *testing.T) {
 	const submissions = 500
-	r := newFleetRig(t)
+	r := newFleet(t)
 	r.open()
 	programs := []string{"print(2 * int(input()))", "print(abs(2 * int(input())))", "print(8 // (int(input()) - 2))", "print("}
 	ids := make([]int64, submissions)
@@ -132,7 +132,7 @@ func TestFleetSurvivesEveryFailure(t *testing.T) {
 	r.stop(syscall.SIGKILL)
 	before, _ := os.ReadFile(filepath.Join(r.dir, "log"))
 	r.start()
-	recorded(20)
+	recorded(60)
 	r.check(frozen.Process.Signal(syscall.SIGCONT))
 
 	var alone struct{ Results []judge.Result }
@@ -158,12 +158,12 @@ func TestFleetSurvivesEveryFailure(t *testing.T) {
 }
 
 func TestJobThatKillsWorkersBecomesJE(t *testing.T) {
-	r := newFleetRig(t)
+	r := newFleet(t)
 	r.open()
 	id := r.submit(r.token, "poison", 4)
 	for range 4 {
 		w := r.worker()
-		eventually(t, "the worker takes the job", func() bool { return w.count("started")+r.metric("gavel_results_total") > 0 })
+		eventually(t, "the worker takes the job", func() bool { return w.count("started") > 0 })
 		r.check(w.Process.Kill())
 	}
 	r.worker()
@@ -176,13 +176,13 @@ func TestJobThatKillsWorkersBecomesJE(t *testing.T) {
 }
 
 func TestWorkerFinishesWhatItHolds(t *testing.T) {
-	r := newFleetRig(t)
+	r := newFleet(t)
 	r.open()
 	w := r.worker("-j1")
 	id := r.submit(r.token, "slow", 1)
 	eventually(t, "the worker takes the job", func() bool { return w.count("started") > 0 })
-	if workers, seats := r.metric("gavel_fleet_workers"), r.metric("gavel_fleet_seats"); workers != 1 || seats != 1 {
-		t.Errorf("the metrics show %d workers with %d seats", workers, seats)
+	if workers, slots := r.metric("gavel_fleet_workers"), r.metric("gavel_fleet_seats"); workers != 1 || slots != 1 {
+		t.Errorf("the metrics show %d workers with %d slots", workers, slots)
 	}
 	r.check(w.Process.Signal(syscall.SIGTERM))
 	r.check(w.Wait())
@@ -192,7 +192,7 @@ func TestWorkerFinishesWhatItHolds(t *testing.T) {
 }
 
 func TestLateResultLosesToARejudge(t *testing.T) {
-	r := newFleetRig(t)
+	r := newFleet(t)
 	r.open()
 	late := r.worker("-j1")
 	id := r.submit(r.token, "slow", 1)
@@ -217,7 +217,7 @@ func TestLateResultLosesToARejudge(t *testing.T) {
 }
 
 func TestWorkerGetsWhatAProblemNeeds(t *testing.T) {
-	r := newFleetRig(t)
+	r := newFleet(t)
 	for name, content := range map[string]string{
 		"problem.toml": "reference = 'sum.py'\ncheck.program = 'check.py'\n[[case]]\nname = 'sample'\ninput = '1 2'\nsample = true\n[[case]]\nname = 'large'\ngenerate = 'gen.py'",
 		"sum.py":       "print(sum(map(int, input().split())))",
@@ -256,7 +256,7 @@ func TestWorkerGetsWhatAProblemNeeds(t *testing.T) {
 func TestWorkerHidesItsCredentials(t *testing.T) {
 	t.Parallel()
 	secure := natstest.StartSecure(t)
-	r := &fleetRig{broker: secure.Server, boardProcess: newBoardProcess(t, "gavel")}
+	r := &fleetProcesses{broker: secure.Server, boardProcess: newBoardProcess(t, "gavel")}
 	r.args = []string{"--nats", secure.URL, "--nats-creds", secure.Credentials, "--nats-ca", secure.Cert, "--nats-cert", secure.Cert, "--nats-key", secure.Key}
 	r.open()
 	r.worker()

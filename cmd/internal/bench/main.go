@@ -79,20 +79,16 @@ func run() error {
 }
 
 func choose(names []string) ([]benchmark, error) {
-	if len(names) == 0 {
-		return slices.DeleteFunc(benchmarks, func(b benchmark) bool { return b.onRequest }), nil
-	}
 	var known []string
 	for _, b := range benchmarks {
 		known = append(known, b.name)
 	}
-	var chosen []benchmark
 	for _, name := range names {
-		i := slices.Index(known, name)
-		if i < 0 {
+		if !slices.Contains(known, name) {
 			return nil, fmt.Errorf("no benchmark %q; there are %s", name, strings.Join(known, ", "))
 		}
-		chosen = append(chosen, benchmarks[i])
 	}
-	return chosen, nil
+	return slices.DeleteFunc(benchmarks, func(b benchmark) bool {
+		return !slices.Contains(names, b.name) && (b.onRequest || len(names) > 0)
+	}), nil
 }

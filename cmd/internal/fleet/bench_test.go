@@ -21,7 +21,7 @@ import (
 // b.N submissions, and then starts workers that judge in no time: each sends the
 // progress of 30 cases and a result.
 func BenchmarkResults(b *testing.B) {
-	const cases, workers, seats = 30, 4, 8
+	const cases, workers, slots = 30, 4, 8
 	server, dir := natstest.Start(b, ""), b.TempDir()
 	binary := filepath.Join(dir, "gavel")
 	must(exec.Command("go", "build", "-o", binary, "github.com/gavel/gavel/cmd/gavel").Output())
@@ -61,7 +61,7 @@ func BenchmarkResults(b *testing.B) {
 
 	b.ResetTimer()
 	for range workers {
-		work(b, server.URL, hello{Languages: []string{"c"}, Seats: seats}, func(_ context.Context, _ job, tell func(judge.Event)) (judge.Result, error) {
+		work(b, server.URL, hello{Languages: []string{"c"}, Slots: slots}, func(_ context.Context, _ job, tell func(judge.Event)) (judge.Result, error) {
 			tell(judge.Event{Kind: judge.Started})
 			for i := range result.Cases {
 				tell(judge.Event{Kind: judge.CaseJudged, Case: &result.Cases[i], CaseIndex: i})

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net/url"
-	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -19,21 +18,21 @@ const (
 	resultStream = "GAVEL_RESULTS"
 	bucket       = "gavel"
 
-	jobSubject      = "gavel.jobs."
-	resultSubject   = "gavel.results."
-	eventSubject    = "gavel.events."
-	helloSubject    = "gavel.workers"
-	rollCallSubject = "gavel.rollcall"
+	jobSubject          = "gavel.jobs."
+	resultSubject       = "gavel.results."
+	eventSubject        = "gavel.events."
+	helloSubject        = "gavel.workers"
+	helloRequestSubject = "gavel.rollcall"
 
-	// keepMessages and keepObjects bound the broker's disk. What expires while it is
+	// messageTTL and objectTTL bound the broker's disk. What expires while it is
 	// still needed is sent again.
-	keepMessages = time.Hour
-	keepObjects  = 24 * time.Hour
+	messageTTL = time.Hour
+	objectTTL  = 24 * time.Hour
 
-	// patience is how long one request to the broker may take.
-	patience = 5 * time.Second
-	// transferTime is how long an object may take, which can be a case of gigabytes.
-	transferTime = 10 * time.Minute
+	// requestTimeout is how long one request to the broker may take.
+	requestTimeout = 5 * time.Second
+	// transferTimeout is how long an object may take, which can be a case of gigabytes.
+	transferTimeout = 10 * time.Minute
 	// retryPause is the wait before something that failed is tried again.
 	retryPause = 500 * time.Millisecond
 )
@@ -51,7 +50,9 @@ type Broker struct {
 	js   jetstream.JetStream
 	log  *slog.Logger
 
-	streams sync.Map // name to jetstream.Stream
+	// A stream's handle is only a name, and so outlasts the stream.
+	jobs, results jetstream.Stream
+
 	putting singleflight.Group
 }
 
@@ -62,16 +63,16 @@ func Connect(ctx context.Context, access Access, name string, log *slog.Logger) 
 		nats.Name(name),
 		nats.MaxReconnects(-1),
 		nats.ReconnectWait(retryPause),
-		// What could not be sent fails, and is tried again by whoever still needs it.
+		// Nothing is buffered while disconnected: the sender gets an error, and retries.
 		nats.ReconnectBufSize(-1),
-		nats.PingInterval(patience),
+		nats.PingInterval(requestTimeout),
 		nats.IgnoreAuthErrorAbort(),
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
 			if err != nil {
 				log.Warn("lost the broker", "error", err)
 			}
 		}),
-		nats.ReconnectHandler(func(*nats.Conn) { log.Info("found the broker again") }),
+		nats.ReconnectHandler(func(*nats.Conn) { log.Info("reconnected to the broker") }),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { log.Warn("broker", "error", err) }),
 	}
 	if access.Credentials != "" {
@@ -90,8 +91,8 @@ func Connect(ctx context.Context, access Access, name string, log *slog.Logger) 
 		return nil, fmt.Errorf("connect to the broker: %w\n  hint: check that nats-server -js runs there, and the credentials and certificates", err)
 	}
 	b := &Broker{conn: conn, log: log}
-	if b.js, err = jetstream.New(conn, jetstream.WithDefaultTimeout(patience)); err == nil {
-		err = b.makeStreams(ctx)
+	if b.js, err = jetstream.New(conn, jetstream.WithDefaultTimeout(requestTimeout)); err == nil {
+		b.jobs, b.results, err = b.openStreams(ctx)
 	}
 	if err != nil {
 		conn.Close()
@@ -106,24 +107,29 @@ func (b *Broker) Close() {
 	b.conn.Close()
 }
 
-// makeStreams makes those that are missing, and leaves the others as an operator
-// may have tuned them.
-func (b *Broker) makeStreams(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// openStreams makes the streams and the object store where they are missing. It leaves
+// the others as an operator may have tuned them.
+func (b *Broker) openStreams(ctx context.Context) (jobs, results jetstream.Stream, err error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	for _, config := range []jetstream.StreamConfig{
-		{Name: jobStream, Subjects: []string{jobSubject + ">"}, MaxAge: keepMessages, Retention: jetstream.WorkQueuePolicy},
-		{Name: resultStream, Subjects: []string{resultSubject + ">"}, MaxAge: keepMessages},
-	} {
-		if _, err := b.js.CreateStream(ctx, config); err != nil && !errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
-			return err
+	open := func(name, prefix string, retention jetstream.RetentionPolicy) (jetstream.Stream, error) {
+		stream, err := b.js.Stream(ctx, name)
+		if !errors.Is(err, jetstream.ErrStreamNotFound) {
+			return stream, err
 		}
+		return b.js.CreateStream(ctx, jetstream.StreamConfig{Name: name, Subjects: []string{prefix + ">"}, MaxAge: messageTTL, Retention: retention})
 	}
-	_, err := b.js.ObjectStore(ctx, bucket)
-	if errors.Is(err, jetstream.ErrBucketNotFound) {
-		_, err = b.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, TTL: keepObjects})
+	// Jobs come last, so that a worker never gets one before it can store the result.
+	if _, err = b.js.ObjectStore(ctx, bucket); errors.Is(err, jetstream.ErrBucketNotFound) {
+		_, err = b.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, TTL: objectTTL})
 	}
-	return err
+	if err == nil {
+		results, err = open(resultStream, resultSubject, jetstream.LimitsPolicy)
+	}
+	if err == nil {
+		jobs, err = open(jobStream, jobSubject, jetstream.WorkQueuePolicy)
+	}
+	return jobs, results, err
 }
 
 // publish stores a message in its stream.
@@ -136,12 +142,8 @@ func (b *Broker) publish(ctx context.Context, subject string, body any) error {
 }
 
 // last returns the newest message of a subject, or nil.
-func (b *Broker) last(ctx context.Context, stream, subject string) (*jetstream.RawStreamMsg, error) {
-	s, err := b.stream(ctx, stream)
-	if err != nil {
-		return nil, err
-	}
-	msg, err := s.GetLastMsgForSubject(ctx, subject)
+func last(ctx context.Context, stream jetstream.Stream, subject string) (*jetstream.RawStreamMsg, error) {
+	msg, err := stream.GetLastMsgForSubject(ctx, subject)
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
 		return nil, nil
 	}
@@ -149,36 +151,20 @@ func (b *Broker) last(ctx context.Context, stream, subject string) (*jetstream.R
 }
 
 // remove deletes the messages of a subject.
-func (b *Broker) remove(ctx context.Context, stream, subject string) error {
+func remove(ctx context.Context, stream jetstream.Stream, subject string) error {
 	for {
-		msg, err := b.last(ctx, stream, subject)
+		msg, err := last(ctx, stream, subject)
 		if msg == nil {
 			return err
 		}
-		s, err := b.stream(ctx, stream)
-		if err == nil {
-			err = s.DeleteMsg(ctx, msg.Sequence)
-		}
-		if err != nil {
+		if err := stream.DeleteMsg(ctx, msg.Sequence); err != nil {
 			return err
 		}
 	}
 }
 
-// stream returns a handle, which is only a name and so outlasts the stream.
-func (b *Broker) stream(ctx context.Context, name string) (jetstream.Stream, error) {
-	if known, ok := b.streams.Load(name); ok {
-		return known.(jetstream.Stream), nil
-	}
-	s, err := b.js.Stream(ctx, name)
-	if err == nil {
-		b.streams.Store(name, s)
-	}
-	return s, err
-}
-
-// pause waits, and says whether ctx is still alive.
-func pause(ctx context.Context, d time.Duration) bool {
+// sleep waits, and says whether ctx is still alive.
+func sleep(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-ctx.Done():
 		return false

@@ -16,14 +16,14 @@ import (
 
 // Dispatcher is the board's side of the fleet. It is a queue.Fleet.
 type Dispatcher struct {
-	broker  *Broker
-	engine  *judge.Judge
-	roster  *roster
-	waiting prometheus.Histogram
+	broker   *Broker
+	engine   *judge.Judge
+	registry *registry
+	waiting  prometheus.Histogram
 
-	mu      sync.Mutex
-	errands map[string]*errand
-	packs   map[string]*pack
+	mu    sync.Mutex
+	tasks map[string]*task
+	packs map[string]*pack
 	// lastWait is how long the task that started last had waited for a worker.
 	lastWait time.Duration
 }
@@ -32,19 +32,19 @@ type Dispatcher struct {
 // references, and no submission.
 func NewDispatcher(broker *Broker, engine *judge.Judge) (*Dispatcher, error) {
 	d := &Dispatcher{
-		broker: broker, engine: engine, roster: newRoster(), waiting: newWaitHistogram(),
-		errands: map[string]*errand{}, packs: map[string]*pack{},
+		broker: broker, engine: engine, registry: newRegistry(), waiting: prometheus.NewHistogram(waitHistogram),
+		tasks: map[string]*task{}, packs: map[string]*pack{},
 	}
 	for subject, handler := range map[string]nats.MsgHandler{
 		helloSubject:        d.onHello,
-		eventSubject + "*":  d.toErrand(eventSubject, (*errand).onProgress),
-		resultSubject + "*": d.toErrand(resultSubject, (*errand).onReply),
+		eventSubject + "*":  d.toTask(eventSubject, (*task).onProgress),
+		resultSubject + "*": d.toTask(resultSubject, (*task).onReply),
 	} {
 		if _, err := broker.conn.Subscribe(subject, handler); err != nil {
 			return nil, err
 		}
 	}
-	return d, broker.conn.Publish(rollCallSubject, nil)
+	return d, broker.conn.Publish(helloRequestSubject, nil)
 }
 
 func (d *Dispatcher) onHello(msg *nats.Msg) {
@@ -52,7 +52,7 @@ func (d *Dispatcher) onHello(msg *nats.Msg) {
 	if json.Unmarshal(msg.Data, &worker) != nil {
 		return
 	}
-	if d.roster.hear(worker) {
+	if d.registry.update(worker) {
 		log := d.broker.log.With("id", worker.ID, "host", worker.Host, "version", worker.Version)
 		switch {
 		case worker.Protocol != protocol:
@@ -60,60 +60,71 @@ func (d *Dispatcher) onHello(msg *nats.Msg) {
 		case worker.Version != judge.Version():
 			log.Warn("a worker of another version joined", "board", judge.Version())
 		default:
-			log.Info("a worker joined", "jobs", worker.Seats, "languages", worker.Languages)
+			log.Info("a worker joined", "jobs", worker.Slots, "languages", worker.Languages)
 		}
 	}
 	answer, _ := json.Marshal(hello{Protocol: protocol, Version: judge.Version()})
 	_ = msg.Respond(answer) // the worker asks again
 }
 
-// toErrand drops what comes for a task that nobody waits for: a repeat, or a late result.
-func (d *Dispatcher) toErrand(prefix string, handle func(*errand, *nats.Msg)) nats.MsgHandler {
+// toTask drops what comes for a task that nobody waits for: a repeat, or a late result.
+func (d *Dispatcher) toTask(prefix string, handle func(*task, *nats.Msg)) nats.MsgHandler {
 	return func(msg *nats.Msg) {
 		d.mu.Lock()
-		e := d.errands[strings.TrimPrefix(msg.Subject, prefix)]
+		t := d.tasks[strings.TrimPrefix(msg.Subject, prefix)]
 		d.mu.Unlock()
-		if e != nil {
-			handle(e, msg)
+		if t != nil {
+			handle(t, msg)
 		}
 	}
 }
 
 // Offers implements queue.Backend.
 func (d *Dispatcher) Offers(_ context.Context, language string) bool {
-	return d.roster.offers(language)
+	return d.registry.offers(language)
 }
 
 // Accepts implements queue.Backend.
 func (d *Dispatcher) Accepts(language string, inFlight int) bool {
-	return d.roster.accepts(language, inFlight)
+	return d.registry.accepts(language, inFlight)
 }
 
 // Judge implements queue.Backend. It outlasts any failure of the broker or a worker.
-func (d *Dispatcher) Judge(ctx context.Context, task queue.Task, onEvent func(judge.Event)) (judge.Result, error) {
-	e := &errand{Dispatcher: d, task: task, onEvent: onEvent, since: time.Now(), replies: make(chan *nats.Msg, 1)}
+func (d *Dispatcher) Judge(ctx context.Context, given queue.Task, onEvent func(judge.Event)) (_ judge.Result, err error) {
+	defer recoverAsError(&err)
+	t := &task{Task: given, dispatcher: d, broker: d.broker, onEvent: onEvent, since: time.Now(), replies: make(chan *nats.Msg, 1)}
 	d.mu.Lock()
-	d.errands[task.ID] = e
+	d.tasks[t.ID] = t
 	d.mu.Unlock()
 	defer func() {
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		delete(d.errands, task.ID)
+		delete(d.tasks, t.ID)
 	}()
-	defer d.roster.release(&e.assignment)
-	return e.run(ctx)
+	defer d.registry.release(&t.assignment)
+	return t.run(ctx)
+}
+
+// markStarted records how long the task waited for a worker.
+func (d *Dispatcher) markStarted(t *task) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if !t.started {
+		t.started, d.lastWait = true, time.Since(t.since)
+		d.waiting.Observe(d.lastWait.Seconds())
+	}
 }
 
 // Status implements queue.Fleet.
 func (d *Dispatcher) Status() queue.FleetStatus {
-	status := queue.FleetStatus{Connected: d.broker.conn.IsConnected(), Workers: d.roster.list()}
+	status := queue.FleetStatus{Connected: d.broker.conn.IsConnected(), Workers: d.registry.list()}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	status.LastWait = d.lastWait
-	for _, e := range d.errands {
-		if !e.started {
+	for _, t := range d.tasks {
+		if !t.started {
 			status.Queued++
-			status.LongestWait = max(status.LongestWait, time.Since(e.since))
+			status.LongestWait = max(status.LongestWait, time.Since(t.since))
 		}
 	}
 	return status

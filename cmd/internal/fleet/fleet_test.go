@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -52,8 +53,8 @@ func run(tb testing.TB, worker *Worker) (stop func()) {
 	return stop
 }
 
-// signs is a grader whose results say who made them.
-func signs(name string) grader {
+// named is a grader whose results say who made them.
+func named(name string) grader {
 	return func(context.Context, job, func(judge.Event)) (judge.Result, error) {
 		return judge.Result{Message: name}, nil
 	}
@@ -82,8 +83,8 @@ func newFixture(t *testing.T, toml string) *fixture {
 
 func (f *fixture) worker(grade grader, languages ...string) (stop func()) {
 	before := len(f.Status().Workers)
-	stop = work(f, f.server.URL, hello{Languages: languages, Seats: 1}, grade)
-	for len(f.Status().Workers) == before && pause(f.Context(), time.Millisecond) {
+	stop = work(f, f.server.URL, hello{Languages: languages, Slots: 1}, grade)
+	for len(f.Status().Workers) == before && sleep(f.Context(), time.Millisecond) {
 	}
 	return stop
 }
@@ -104,9 +105,9 @@ func (f *fixture) outcome(task queue.Task) string {
 
 func TestJobsGoWhereAllTheirLanguagesAre(t *testing.T) {
 	f := newFixture(t, "check.program = 'check.go'")
-	f.worker(signs("no checker"), "python", "rust")
-	f.worker(signs("python"), "go", "python")
-	f.worker(signs("rust"), "rust", "go")
+	f.worker(named("no checker"), "python", "rust")
+	f.worker(named("python"), "go", "python")
+	f.worker(named("rust"), "rust", "go")
 	for range 3 {
 		for _, language := range []string{"python", "rust"} {
 			if got := f.outcome(f.task(language, "")); got != language {
@@ -115,14 +116,14 @@ func TestJobsGoWhereAllTheirLanguagesAre(t *testing.T) {
 		}
 	}
 	if f.Accepts("java", 0) || f.Offers(t.Context(), "java") || !f.Accepts("go", 3) || f.Accepts("go", 4) {
-		t.Error("the dispatcher should take two tasks for each seat that has the language")
+		t.Error("the dispatcher should take two tasks for each slot that has the language")
 	}
 }
 
-func TestJobLeavesACrewThatHasGone(t *testing.T) {
+func TestJobLeavesAGroupThatHasGone(t *testing.T) {
 	f := newFixture(t, "")
-	f.roster.hear(hello{Protocol: protocol, ID: "dead", Languages: []string{"c"}, Seats: 1000})
-	f.worker(signs("living"), "c", "go")
+	f.registry.update(hello{Protocol: protocol, ID: "dead", Languages: []string{"c"}, Slots: 1000})
+	f.worker(named("living"), "c", "go")
 	if got := f.outcome(f.task("c", "")); got != "living" {
 		t.Errorf("got %q", got)
 	}
@@ -147,9 +148,9 @@ func TestResultWaitsForTheBoard(t *testing.T) {
 
 func TestLostPiecesAreSentAgain(t *testing.T) {
 	f := newFixture(t, "")
-	shelf := connect(t, f.server.URL)
+	objects := connect(t, f.server.URL)
 	f.worker(func(ctx context.Context, j job, _ func(judge.Event)) (judge.Result, error) {
-		return judge.Result{Message: "fetched"}, shelf.Get(ctx, j.Problem, io.Discard)
+		return judge.Result{Message: "fetched"}, objects.Get(ctx, j.Problem, io.Discard)
 	}, "c")
 	for range 2 {
 		if got := f.outcome(f.task("c", "")); got != "fetched" {
@@ -177,16 +178,80 @@ func TestFailingJobIsTriedAFewTimes(t *testing.T) {
 		tries.Add(1)
 		return judge.Result{}, errors.New("the disk is full")
 	}, "c")
-	// The broker's count of deliveries may be off by one.
-	got := f.outcome(f.task("c", ""))
-	if n := tries.Load(); !strings.HasSuffix(got, "the disk is full") && !strings.Contains(got, "given up") || n < maxTries-2 || n > maxTries+1 {
+	if got := f.outcome(f.task("c", "")); !strings.HasSuffix(got, "the disk is full") || tries.Load() != maxTries {
 		t.Errorf("got %q after %d tries", got, tries.Load())
+	}
+}
+
+func TestDeliveriesThatNeverStartedAreNoTries(t *testing.T) {
+	f := newFixture(t, "")
+	idle := newWorker(connect(t, f.server.URL), hello{Languages: []string{"c"}, Slots: 1}, nil)
+	f.registry.update(idle.self)
+	outcome := make(chan string, 1)
+	go func() { outcome <- f.outcome(f.task("c", "")) }()
+	consumer := must(idle.consumer(t.Context()))
+	for range maxTries + 1 {
+		must(0, must(consumer.Next()).Nak())
+	}
+	f.worker(named("judged"), "c")
+	if got := <-outcome; got != "judged" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestLateTriesRunAlone(t *testing.T) {
+	f := newFixture(t, "")
+	var running, tries atomic.Int32
+	work(t, f.server.URL, hello{Languages: []string{"c"}, Slots: 4}, func(_ context.Context, j job, _ func(judge.Event)) (judge.Result, error) {
+		others := running.Add(1) - 1
+		defer running.Add(-1)
+		time.Sleep(20 * time.Millisecond)
+		if string(j.Submission.Files[0].Data) == "suspect" && tries.Add(1) < isolatedTry {
+			return judge.Result{}, errors.New("not yet")
+		}
+		return judge.Result{Message: fmt.Sprint("beside ", max(others, running.Load()-1))}, nil
+	})
+	var done atomic.Bool
+	var bystanders sync.WaitGroup
+	for range 3 {
+		bystanders.Go(func() {
+			for !done.Load() {
+				f.outcome(f.task("c", ""))
+			}
+		})
+	}
+	if got := f.outcome(f.task("c", "suspect")); got != "beside 0" {
+		t.Errorf("try %d ran %s", tries.Load(), got)
+	}
+	done.Store(true)
+	bystanders.Wait()
+}
+
+func TestPanicIsAnErrorOnce(t *testing.T) {
+	f := newFixture(t, "")
+	var tries atomic.Int32
+	f.worker(func(_ context.Context, j job, _ func(judge.Event)) (judge.Result, error) {
+		tries.Add(1)
+		return judge.Result{Message: string(j.Submission.Files[0].Data[:1])}, nil
+	}, "c")
+	empty := f.task("c", "")
+	empty.Submission.Files = nil
+	if got := f.outcome(empty); !strings.Contains(got, "index out of range") || tries.Load() != 1 {
+		t.Errorf("a panic on the worker: %q after %d tries", got, tries.Load())
+	}
+	hollow := f.task("c", "x")
+	hollow.Problem = &judge.Problem{Problem: f.problem.Problem}
+	if got := f.outcome(hollow); !strings.Contains(got, "nil pointer") {
+		t.Errorf("a panic while packing: %q", got)
+	}
+	if got := f.outcome(f.task("c", "x")); got != "x" || tries.Load() != 2 {
+		t.Errorf("the next job: %q, with %d tries in all", got, tries.Load())
 	}
 }
 
 func TestOtherProtocolIsNamed(t *testing.T) {
 	f := newFixture(t, "")
-	f.roster.hear(hello{Protocol: protocol + 1, Languages: []string{"c"}, Seats: 1})
+	f.registry.update(hello{Protocol: protocol + 1, Languages: []string{"c"}, Slots: 1})
 	if f.Accepts("c", 0) || !f.Status().Workers[0].Incompatible {
 		t.Error("a worker of another protocol counts")
 	}
@@ -198,7 +263,7 @@ func TestOtherProtocolIsNamed(t *testing.T) {
 	must(broker.conn.Subscribe(helloSubject, func(msg *nats.Msg) {
 		msg.Respond(must(json.Marshal(hello{Protocol: protocol + 1, Version: "v9"})))
 	}))
-	err := newWorker(broker, hello{Seats: 1}, nil).Run(t.Context())
+	err := newWorker(broker, hello{Slots: 1}, nil).Run(t.Context())
 	if !strings.Contains(fmt.Sprint(err), "the board is gavel v9") {
 		t.Errorf("under a later board: %v", err)
 	}

@@ -32,15 +32,15 @@ type hello struct {
 	Host      string   `json:"host,omitempty"`
 	Sandbox   string   `json:"sandbox,omitempty"`
 	Languages []string `json:"languages,omitempty"`
-	Seats     int      `json:"seats,omitempty"`
+	Slots     int      `json:"seats,omitempty"`
 	Busy      int      `json:"busy,omitempty"`
 	Judged    int      `json:"judged,omitempty"`
 	// Leaving says that the worker takes no more jobs.
 	Leaving bool `json:"leaving,omitempty"`
 }
 
-// crew names the work queue that the worker takes from.
-func (h hello) crew() string {
+// group names the work queue that the worker takes from.
+func (h hello) group() string {
 	sum := sha256.Sum256(fmt.Append(nil, h.Languages))
 	return fmt.Sprintf("v%d-%x", h.Protocol, sum[:6])
 }
@@ -68,15 +68,15 @@ type reply struct {
 	Missing bool `json:"missing,omitempty"`
 }
 
-// otherProtocol is the error of reading a message of another version.
-type otherProtocol string
+// protocolError is the error of reading a message of another version.
+type protocolError string
 
-func (p otherProtocol) Error() string {
+func (p protocolError) Error() string {
 	return fmt.Sprintf("the message is of protocol %q, and gavel %s speaks protocol %d", string(p), judge.Version(), protocol)
 }
 
-// headerRoom is what a message needs besides its body.
-const headerRoom = 1 << 10
+// maxHeaderSize is what a message needs besides its body.
+const maxHeaderSize = 1 << 10
 
 func (b *Broker) encode(ctx context.Context, subject string, body any) (*nats.Msg, error) {
 	data, err := json.Marshal(body)
@@ -84,7 +84,7 @@ func (b *Broker) encode(ctx context.Context, subject string, body any) (*nats.Ms
 		return nil, err
 	}
 	msg := &nats.Msg{Subject: subject, Header: nats.Header{protocolHeader: {strconv.Itoa(protocol)}}, Data: data}
-	if int64(len(data)) <= b.conn.MaxPayload()-headerRoom {
+	if int64(len(data)) <= b.conn.MaxPayload()-maxHeaderSize {
 		return msg, nil
 	}
 	hash := fmt.Sprintf("%x", sha256.Sum256(data))
@@ -95,7 +95,7 @@ func (b *Broker) encode(ctx context.Context, subject string, body any) (*nats.Ms
 
 func (b *Broker) decode(ctx context.Context, header nats.Header, data []byte, body any) error {
 	if version := header.Get(protocolHeader); version != strconv.Itoa(protocol) {
-		return otherProtocol(version)
+		return protocolError(version)
 	}
 	if hash := header.Get(objectHeader); hash != "" {
 		var object bytes.Buffer

@@ -8,7 +8,7 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
-// pack is one version of a problem, as it lies in the object store. The board loads
+// pack is one version of a problem, as stored in the object store. The board loads
 // a problem anew whenever it changes, so the pointer tells versions apart.
 type pack struct {
 	problem *judge.Problem

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -22,14 +24,9 @@ const (
 	// A job goes to another worker once its heartbeats have stopped for ackWait.
 	ackWait   = 10 * time.Second
 	heartbeat = 2 * time.Second
-	// pullTime bounds a request for a job, and so how long a frozen worker still
-	// attracts one. Cutting a request short could lose the job that answers it.
-	pullTime = time.Second
-
-	// From its suspectTry-th delivery a job runs alone, so that if it is what kills
-	// workers it takes no other with it. After maxTries it is a JE.
-	suspectTry = 3
-	maxTries   = 4
+	// pullTimeout bounds a request for a job, and so how long a frozen worker may still be
+	// sent one. A request is never cancelled, since a job may be on its way.
+	pullTimeout = time.Second
 )
 
 // Worker takes jobs from the broker and judges them.
@@ -39,15 +36,16 @@ type Worker struct {
 	grade  grader
 
 	busy, judged atomic.Int32
-	// greet asks for a hello before the next is due.
-	greet chan struct{}
+	// A job that runs alone waits for those that are running, and holds starting until it ends.
+	starting sync.Mutex
+	running  sync.WaitGroup
 }
 
 type grader func(context.Context, job, func(judge.Event)) (judge.Result, error)
 
-// NewWorker makes a worker that holds up to seats jobs, in the given languages.
-func NewWorker(broker *Broker, engine *judge.Judge, languages []string, seats int) *Worker {
-	return newWorker(broker, hello{Sandbox: engine.Sandbox(), Languages: languages, Seats: seats},
+// NewWorker makes a worker that holds up to slots jobs, in the given languages.
+func NewWorker(broker *Broker, engine *judge.Judge, languages []string, slots int) *Worker {
+	return newWorker(broker, hello{Sandbox: engine.Sandbox(), Languages: languages, Slots: slots},
 		func(ctx context.Context, j job, onEvent func(judge.Event)) (result judge.Result, err error) {
 			err = engine.Unpack(ctx, j.Problem, broker, func(p *judge.Problem) error {
 				options := judge.GradeOptions{NoCache: j.NoCache, SamplesOnly: j.SamplesOnly, Verbose: j.Verbose, OnEvent: onEvent}
@@ -65,7 +63,7 @@ func newWorker(broker *Broker, self hello, grade grader) *Worker {
 	self.Protocol, self.Version, self.ID = protocol, judge.Version(), rand.Text()[:8]
 	self.Host, _ = os.Hostname()
 	self.Languages = slices.Sorted(slices.Values(self.Languages))
-	return &Worker{broker: broker, self: self, grade: grade, greet: make(chan struct{}, 1)}
+	return &Worker{broker: broker, self: self, grade: grade}
 }
 
 // Run works until ctx ends, and then finishes the jobs that it holds. It fails only
@@ -73,23 +71,19 @@ func newWorker(broker *Broker, self hello, grade grader) *Worker {
 func (w *Worker) Run(ctx context.Context) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	rollCall, err := w.broker.conn.Subscribe(rollCallSubject, func(*nats.Msg) {
-		select {
-		case w.greet <- struct{}{}:
-		default:
-		}
-	})
+	requests := make(chan *nats.Msg, 16)
+	subscription, err := w.broker.conn.ChanSubscribe(helloRequestSubject, requests)
 	if err != nil {
 		return err
 	}
-	defer rollCall.Unsubscribe()
-	w.broker.log.Info("working", "id", w.self.ID, "jobs", w.self.Seats, "languages", w.self.Languages, "sandbox", w.self.Sandbox, "version", w.self.Version)
+	defer subscription.Unsubscribe()
+	w.broker.log.Info("working", "id", w.self.ID, "jobs", w.self.Slots, "languages", w.self.Languages, "sandbox", w.self.Sandbox, "version", w.self.Version)
 	finished, finish := context.WithCancel(context.Background())
 	go func() {
 		defer finish()
 		w.pull(ctx)
 	}()
-	refusal := w.announce(ctx, finished)
+	refusal := w.announce(ctx, finished, requests)
 	stop(refusal)
 	<-finished.Done()
 	return refusal
@@ -97,7 +91,7 @@ func (w *Worker) Run(ctx context.Context) error {
 
 // announce says hello until the worker has finished, or the board turns out to be
 // of another protocol.
-func (w *Worker) announce(working, finished context.Context) error {
+func (w *Worker) announce(working, finished context.Context, requests <-chan *nats.Msg) error {
 	leaving := working.Done()
 	for {
 		self := w.self
@@ -106,79 +100,60 @@ func (w *Worker) announce(working, finished context.Context) error {
 		var board hello
 		// With no board there is no answer, and jobs that it left can still be done.
 		if answer, err := w.broker.conn.Request(helloSubject, data, heartbeat); err == nil && json.Unmarshal(answer.Data, &board) == nil && board.Protocol != protocol {
-			return fmt.Errorf("this worker is gavel %s and speaks protocol %d, but the board is gavel %s and speaks protocol %d\n  hint: run the same version on both",
-				self.Version, protocol, board.Version, board.Protocol)
+			return human.WithHint(fmt.Errorf("this worker is gavel %s and speaks protocol %d, but the board is gavel %s and speaks protocol %d",
+				self.Version, protocol, board.Version, board.Protocol), "run the same version on both")
 		}
 		select {
 		case <-finished.Done():
 			return nil
 		case <-leaving:
 			leaving = nil
-		case <-w.greet:
+		case <-requests:
 		case <-time.After(heartbeat):
 		}
 	}
 }
 
-// pull asks for one job whenever a seat is free, and returns when all are free again.
+// pull asks for one job whenever a slot is free, and returns when all are free again.
 func (w *Worker) pull(ctx context.Context) {
-	all := int64(w.self.Seats)
-	seats := semaphore.NewWeighted(all)
+	slots := semaphore.NewWeighted(int64(w.self.Slots))
 	// Acquire fails only when its context ends.
-	defer seats.Acquire(context.Background(), all)
-	var queue jetstream.Consumer
-	for seats.Acquire(ctx, 1) == nil {
-		msg, try, err := w.next(ctx, &queue)
-		switch {
-		case err != nil:
-			seats.Release(1)
-		case try < suspectTry || try > maxTries:
+	defer slots.Acquire(context.Background(), int64(w.self.Slots))
+	for ctx.Err() == nil {
+		consumer, err := w.consumer(ctx)
+		if err != nil {
+			sleep(ctx, retryPause)
+		}
+		// A queue that the broker has lost may look like an empty one, so a request that
+		// brings no job is followed by a look at the consumer.
+		for err == nil && slots.Acquire(ctx, 1) == nil {
+			var msg jetstream.Msg
+			msg, err = consumer.Next(jetstream.FetchMaxWait(pullTimeout))
 			go func() {
-				defer seats.Release(1)
-				w.serve(ctx, msg, try, func() {})
+				defer slots.Release(1)
+				if msg != nil {
+					w.serve(ctx, msg)
+				}
 			}()
-		default:
-			w.serve(ctx, msg, try, func() { _ = seats.Acquire(context.Background(), all-1) })
-			seats.Release(all)
 		}
 	}
 }
 
-// next returns a job, and which delivery of it this is.
-func (w *Worker) next(ctx context.Context, queue *jetstream.Consumer) (msg jetstream.Msg, try int, err error) {
-	if *queue == nil {
-		if *queue, err = w.joinCrew(ctx); err != nil {
-			*queue = nil
-			pause(ctx, retryPause)
-			return nil, 0, err
-		}
-	}
-	if msg, err = (*queue).Next(jetstream.FetchMaxWait(pullTime)); err != nil {
-		// A queue that the broker has lost may look no different from an empty one.
-		*queue = nil
-		return nil, 0, err
-	}
-	metadata, err := msg.Metadata()
-	if err != nil {
-		return nil, 0, err
-	}
-	return msg, int(metadata.NumDelivered), nil
-}
-
-func (w *Worker) joinCrew(ctx context.Context) (jetstream.Consumer, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// consumer returns the queue of the worker's group, and makes it where it is missing.
+func (w *Worker) consumer(ctx context.Context) (jetstream.Consumer, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	crew := w.self.crew()
-	queue, err := w.broker.js.Consumer(ctx, jobStream, crew)
+	group := w.self.group()
+	consumer, err := w.broker.jobs.Consumer(ctx, group)
 	if errors.Is(err, jetstream.ErrConsumerNotFound) {
-		return w.broker.js.CreateOrUpdateConsumer(ctx, jobStream, jetstream.ConsumerConfig{
-			Durable:       crew,
-			FilterSubject: jobSubject + crew + ".*",
+		return w.broker.jobs.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+			Durable:       group,
+			FilterSubject: jobSubject + group + ".*",
 			AckPolicy:     jetstream.AckExplicitPolicy,
 			AckWait:       ackWait,
 			MaxAckPending: -1,
 			MaxWaiting:    1 << 14,
 		})
 	}
-	return queue, err
+	return consumer, err
 }

@@ -19,7 +19,7 @@ var (
 
 // Put implements judge.Shelf. An object that is half way to expiry is written again.
 func (b *Broker) Put(ctx context.Context, hash string, content io.Reader) error {
-	// Of two writes to one name the second would remove the first from under a reader.
+	// A second write to a name deletes the chunks of the first, perhaps while they are read.
 	_, err, _ := b.putting.Do(hash, func() (any, error) {
 		ctx, cancel := b.whileConnected(ctx)
 		defer cancel()
@@ -28,7 +28,7 @@ func (b *Broker) Put(ctx context.Context, hash string, content io.Reader) error 
 			return nil, err
 		}
 		info, err := objects.GetInfo(ctx, hash)
-		if errors.Is(err, jetstream.ErrObjectNotFound) || err == nil && time.Since(info.ModTime) > keepObjects/2 {
+		if errors.Is(err, jetstream.ErrObjectNotFound) || err == nil && time.Since(info.ModTime) > objectTTL/2 {
 			return objects.Put(ctx, jetstream.ObjectMeta{Name: hash}, content)
 		}
 		return nil, err
@@ -62,12 +62,12 @@ func (b *Broker) Get(ctx context.Context, hash string, to io.Writer) error {
 }
 
 // whileConnected bounds a transfer. One that the broker's restart cuts off would
-// otherwise wait out all of transferTime.
+// otherwise wait out all of transferTimeout.
 func (b *Broker) whileConnected(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithTimeout(ctx, transferTime)
+	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
 	reconnects := b.conn.Stats().Reconnects
 	go func() {
-		for pause(ctx, retryPause) && b.conn.IsConnected() && b.conn.Stats().Reconnects == reconnects {
+		for sleep(ctx, retryPause) && b.conn.IsConnected() && b.conn.Stats().Reconnects == reconnects {
 		}
 		cancel()
 	}()

@@ -26,6 +26,8 @@ type Problem struct {
 	Parts []string
 	// Interactive says that submissions talk to a program of the author's.
 	Interactive bool
+	// Languages lists the IDs of those that submissions may use. Nil allows all.
+	Languages []string
 }
 
 // Limits bind each run of a submission on one case.

@@ -1,8 +1,9 @@
 package board
 
 import (
-	"errors"
+	"cmp"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
@@ -17,34 +18,28 @@ import (
 const pageSize = 50
 
 // What a user may not know of is refused in the same words as what does not exist.
-func noProblem() error    { return refuse(http.StatusNotFound, "there is no such problem") }
-func noSubmission() error { return refuse(http.StatusNotFound, "you have no such submission") }
+var (
+	errNoProblem    = refuse(http.StatusNotFound, "there is no such problem")
+	errNoSubmission = refuse(http.StatusNotFound, "you have no such submission")
+)
 
-func underRepair() error {
-	return refuse(http.StatusServiceUnavailable, "this problem is being repaired: try again later")
-}
+var errUnderRepair = refuse(http.StatusServiceUnavailable, "this problem is being repaired: try again later")
 
-// problem returns a problem that is released and fit to be solved.
+// problem returns a problem that is released and not broken.
 func (b *Board) problem(slug string) (*catalog.Entry, error) {
 	entry := b.catalog.Lookup(slug)
 	if entry == nil || !entry.Released() {
-		return nil, noProblem()
+		return nil, errNoProblem
 	}
 	if entry.Broken != nil {
-		return nil, underRepair()
+		return nil, errUnderRepair
 	}
 	return entry, nil
 }
 
-// openProblems returns those that are released and fit to be solved, newest first.
+// openProblems returns those that are released and not broken, newest first.
 func (b *Board) openProblems() []*catalog.Entry {
-	var open []*catalog.Entry
-	for _, entry := range b.catalog.Released() {
-		if entry.Broken == nil {
-			open = append(open, entry)
-		}
-	}
-	return open
+	return slices.DeleteFunc(b.catalog.Released(), func(e *catalog.Entry) bool { return e.Broken != nil })
 }
 
 // problemWithSamples is problem, for the one that the address names.
@@ -53,10 +48,10 @@ func (b *Board) problemWithSamples(r *request) (*catalog.Entry, []judge.Sample, 
 	if err != nil {
 		return nil, nil, err
 	}
-	samples, err := entry.Samples(r.Context(), b.options.Engine)
+	samples, err := entry.Samples(r.Context())
 	if err != nil && r.Context().Err() == nil {
 		b.log.Error("cannot make the samples", "problem", entry.Slug, "error", err)
-		err = underRepair()
+		err = errUnderRepair
 	}
 	return entry, samples, err
 }
@@ -85,15 +80,12 @@ type submission struct {
 func (b *Board) submission(r *request, idText string) (submission, error) {
 	id, err := strconv.ParseInt(idText, 10, 64)
 	if err != nil {
-		return submission{}, noSubmission()
+		return submission{}, errNoSubmission
 	}
 	progress, changed := b.queue.Watch(id)
 	stored, err := b.store.Submission(id)
-	if errors.Is(err, store.ErrNotFound) || err == nil && !b.maySee(r.user, stored.Summary) {
-		return submission{}, noSubmission()
-	}
-	if err != nil {
-		return submission{}, err
+	if err != nil || !b.maySee(r.user, stored.Summary) {
+		return submission{}, cmp.Or(ifNotFound(err, nil), errNoSubmission)
 	}
 	return asSeenBy(r.user, stored, progress, changed), nil
 }
@@ -108,7 +100,7 @@ func asSeenBy(user store.User, stored store.Submission, progress queue.Progress,
 	current := progress.Attempt == stored.Attempt
 	switch {
 	case stored.Result != nil && current:
-		// The queue lets go once XP has followed. Until then "done" would be early.
+		// The queue holds it until the standings are updated, and only then is it done.
 		sub.Status, sub.Result, sub.judged = "running", nil, progress.Cases
 	case stored.Result != nil:
 		sub.Status, sub.Result = "done", new(resultFor(user, *stored.Result))
@@ -154,12 +146,10 @@ func (b *Board) filter(r *request) (store.Filter, error) {
 	filter := store.Filter{Problem: r.FormValue("problem"), Verdict: judge.Verdict(r.FormValue("verdict"))}
 	if name := r.FormValue("user"); name != "" && r.user.Admin {
 		user, err := b.store.UserByName(name)
-		if errors.Is(err, store.ErrNotFound) {
-			user.ID = -1
-		} else if err != nil {
+		if ifNotFound(err, nil) != nil {
 			return filter, err
 		}
-		filter.User = user.ID
+		filter.User = cmp.Or(user.ID, -1) // an unknown name selects nothing
 	}
 	return filter, checkVerdict(filter.Verdict)
 }

@@ -14,8 +14,8 @@ import (
 const (
 	// heartbeat keeps proxies from closing a stream that waits in a long queue.
 	heartbeat = 15 * time.Second
-	// settle is the wait for a submission that is stored and about to be queued.
-	settle = 20 * time.Millisecond
+	// enqueueWait is the wait for a submission that is stored and about to be queued.
+	enqueueWait = 20 * time.Millisecond
 )
 
 type caseEvent struct {
@@ -51,7 +51,7 @@ func (b *Board) streamEvents(r *request) error {
 		}
 		pause := heartbeat
 		if sub.changed == nil {
-			pause = settle
+			pause = enqueueWait
 		}
 		select {
 		case <-sub.changed:

@@ -81,7 +81,7 @@ func (b *Board) getProblem(r *request) error {
 }
 
 func describe(entry *catalog.Entry, samples []judge.Sample) problemJSON {
-	limits := entry.Limits
+	limits := entry.Limits()
 	p := problemJSON{
 		problemSummaryJSON: summarize(entry), Statement: entry.Statement, Interactive: entry.Interactive,
 		Limits:  limitsJSON{limits.Time.Milliseconds(), limits.Memory >> 10, limits.Output >> 10, limits.TimeFactor},

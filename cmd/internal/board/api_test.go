@@ -178,7 +178,7 @@ func (oneWorker) Status() queue.FleetStatus {
 
 func TestTheAdminPageShowsAFleet(t *testing.T) {
 	s := newSite(t, func(o *Options) { o.Backend = oneWorker{o.Backend} })
-	s.user("admin", true).get("/admin").expect(200, "broker cannot be reached", "&lt;host&gt;", "3 of 4 busy", "1.5s")
+	s.user("admin", true).get("/admin").expect(200, "broker cannot be reached", "&lt;host&gt;", "3 of 4 busy", "1.5 s")
 }
 
 func TestConstraints(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
-	"errors"
 	"net"
 	"net/http"
 	"net/netip"
@@ -13,8 +12,8 @@ import (
 	"github.com/gavel/gavel/cmd/internal/store"
 )
 
-// admit finds out whose request it is, and refuses one that may not use the route.
-func (b *Board) admit(r *request, route route) error {
+// authorize finds out whose request it is, and refuses one that may not use the route.
+func (b *Board) authorize(r *request, route route) error {
 	if err := b.identify(r); err != nil {
 		return err
 	}
@@ -34,10 +33,8 @@ func (b *Board) admit(r *request, route route) error {
 func (b *Board) identify(r *request) (err error) {
 	// Another scheme may be meant for a proxy in front.
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); r.isAPI() && strings.EqualFold(scheme, "Bearer") {
-		if r.user, err = b.store.UserByToken(store.API, strings.TrimSpace(token)); errors.Is(err, store.ErrNotFound) {
-			return refuse(http.StatusUnauthorized, "the token is wrong, or has been revoked")
-		}
-		return err
+		r.user, err = b.store.UserByToken(store.API, strings.TrimSpace(token))
+		return ifNotFound(err, refuse(http.StatusUnauthorized, "the token is wrong, or has been revoked"))
 	}
 	cookie, err := r.Cookie(b.cookieName())
 	// A cookie never writes through the API, so no other site can make a browser do so.
@@ -46,10 +43,8 @@ func (b *Board) identify(r *request) (err error) {
 	}
 	if r.user, err = b.store.UserByToken(store.Session, cookie.Value); err == nil {
 		r.session = cookie.Value
-	} else if !errors.Is(err, store.ErrNotFound) {
-		return err
 	}
-	return nil
+	return ifNotFound(err, nil)
 }
 
 // readForm parses a posted form, and refuses one that a page of the board did not send.

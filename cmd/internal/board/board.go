@@ -3,7 +3,6 @@ package board
 import (
 	"context"
 	"errors"
-	"fmt"
 	"html/template"
 	"log/slog"
 	"net"
@@ -15,7 +14,6 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/gavel/gavel/cmd/internal/board/assets"
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
 	"github.com/gavel/gavel/cmd/internal/board/queue"
 	"github.com/gavel/gavel/cmd/internal/board/standings"
@@ -61,12 +59,11 @@ type Board struct {
 	catalog   *catalog.Catalog
 	languages []judge.Language
 	queue     *queue.Queue
-	assets    *assets.Set
 	pages     map[string]*template.Template
 	limits    limits
 	metrics   *metrics
 	// stopping is closed when Serve begins to stop.
-	stopping chan struct{}
+	stopping <-chan struct{}
 
 	standings *standings.Table
 	// updating keeps an older reading of the store from replacing a newer one in standings.
@@ -79,24 +76,18 @@ func Open(options Options) (*Board, error) {
 		return nil, errors.New("a board runs strangers' programs, so it does not start with the sandbox off\n" +
 			"  hint: gavel doctor shows which levels this machine has")
 	}
-	b := &Board{options: options, log: options.Log, limits: newLimits(options.Rate), stopping: make(chan struct{})}
+	b := &Board{options: options, log: options.Log, limits: newLimits(options.Rate)}
 	var err error
 	if b.languages, err = judge.Languages(options.Workspace); err != nil {
-		return nil, err
-	}
-	if b.catalog, err = catalog.Open(options.Workspace, b.log); err != nil {
-		return nil, err
-	}
-	if b.assets, err = assets.Load(); err != nil {
-		return nil, err
-	}
-	if b.pages, err = b.parsePages(); err != nil {
 		return nil, err
 	}
 	if err := b.openStore(); err != nil {
 		return nil, err
 	}
-	b.metrics = newMetrics(b)
+	if b.catalog, err = catalog.Open(options.Workspace, options.Engine, b.log); err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	b.pages, b.metrics = b.parsePages(), newMetrics(b)
 	return b, nil
 }
 
@@ -121,8 +112,13 @@ func (b *Board) openStore() (err error) {
 	return nil
 }
 
-// Close closes the store.
-func (b *Board) Close() error { return errors.Join(b.store.Close(), b.lock.Close()) }
+// Close closes the catalog and the store.
+func (b *Board) Close() error {
+	if b.catalog != nil {
+		b.catalog.Close()
+	}
+	return errors.Join(b.store.Close(), b.lock.Close())
+}
 
 // Serve judges and answers requests until ctx ends, and then stops gracefully. It
 // may be called once.
@@ -137,6 +133,7 @@ func (b *Board) Serve(ctx context.Context, listener net.Listener) (err error) {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	b.stopping = ctx.Done()
 	server := &http.Server{
 		Handler:           b.routes(),
 		ReadHeaderTimeout: 10 * time.Second,
@@ -147,8 +144,7 @@ func (b *Board) Serve(ctx context.Context, listener net.Listener) (err error) {
 		ErrorLog:          slog.NewLogLogger(b.log.Handler(), slog.LevelError),
 	}
 	var running sync.WaitGroup
-	running.Go(func() { b.catalog.Follow(ctx) })
-	running.Go(func() { b.prepare(ctx) })
+	running.Go(func() { b.findLanguages(ctx) })
 	running.Go(func() {
 		if served := server.Serve(listener); !errors.Is(served, http.ErrServerClosed) {
 			err = served
@@ -158,19 +154,18 @@ func (b *Board) Serve(ctx context.Context, listener net.Listener) (err error) {
 
 	<-ctx.Done()
 	b.log.Info("stopping")
-	close(b.stopping)
-	patience, done := context.WithTimeout(context.Background(), grace)
+	deadline, done := context.WithTimeout(context.Background(), grace)
 	defer done()
-	running.Go(func() { b.queue.Stop(patience) })
-	if server.Shutdown(patience) != nil {
+	running.Go(func() { b.queue.Stop(deadline) })
+	if server.Shutdown(deadline) != nil {
 		server.Close()
 	}
 	running.Wait()
 	return err
 }
 
-// prepare looks for the toolchains before the first visitor has to wait for that.
-func (b *Board) prepare(ctx context.Context) {
+// findLanguages looks for the toolchains before the first visitor has to wait for that.
+func (b *Board) findLanguages(ctx context.Context) {
 	var offered []string
 	for _, language := range b.languages {
 		if ctx.Err() == nil && b.options.Backend.Offers(ctx, language.ID) {
@@ -180,15 +175,11 @@ func (b *Board) prepare(ctx context.Context) {
 	b.log.Info("found the languages", "offered", offered)
 }
 
-func (b *Board) problemToJudge(slug string) (*judge.Problem, error) {
-	switch entry := b.catalog.Lookup(slug); {
-	case entry == nil:
-		return nil, fmt.Errorf("the problem %s is gone", slug)
-	case entry.Problem == nil:
-		return nil, entry.Broken
-	default:
-		return entry.Problem, nil
+func (b *Board) problemToJudge(slug string) *judge.Problem {
+	if entry := b.catalog.Lookup(slug); entry != nil {
+		return entry.Ready()
 	}
+	return nil
 }
 
 // recorded brings standings, metrics and the log up to date with a new result.

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/gavel/gavel/cmd/internal/board/assets"
 	"github.com/gavel/gavel/internal/testenv"
 )
 
@@ -90,7 +91,7 @@ func (b *browser) choose(name, value string) {
 
 // editor selects the element that holds the code.
 func (b *browser) editor() string {
-	if b.assets.URL("editor.js") != "" {
+	if assets.URL("editor.js") != "" {
 		return ".cm-content"
 	}
 	return "[name=source]"

@@ -10,26 +10,27 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/cmd/internal/board/assets"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
 
 func (b *Board) templateFuncs() template.FuncMap {
 	return template.FuncMap{
-		"asset":        b.assets.URL,
-		"bytes":        report.Bytes,
+		"asset":        assets.URL,
+		"bytes":        human.Bytes,
 		"constraints":  constraints,
-		"duration":     func(d time.Duration) string { return d.Round(time.Millisecond).String() },
+		"duration":     human.Seconds,
 		"elapsed":      elapsed,
-		"kib":          func(kib int64) string { return report.Bytes(kib << 10) },
+		"kib":          func(kib int64) string { return decimal(float64(kib)/1024, 1) + " MiB" },
 		"languageName": b.languageName,
 		"millis":       millis,
-		"plural":       report.Plural,
-		"points":       func(x float64) string { return decimal(math.Round(x*100) / 100) },
+		"plural":       human.Count,
+		"points":       func(x float64) string { return decimal(x, 2) },
 		"problem":      b.catalog.Lookup,
 		"sentence":     sentence,
-		"verdictName":  verdictName,
-		"verdicts":     verdicts,
+		"verdictName":  func(v judge.Verdict) string { return verdictNames[v] },
+		"verdicts":     func() []judge.Verdict { return verdicts },
 	}
 }
 
@@ -42,33 +43,12 @@ func (b *Board) languageName(id string) string {
 	return id
 }
 
-func verdicts() []judge.Verdict {
-	return []judge.Verdict{judge.AC, judge.WA, judge.TLE, judge.MLE, judge.OLE, judge.RE, judge.CE, judge.JE, judge.SKIP}
-}
+var verdicts = []judge.Verdict{judge.AC, judge.WA, judge.TLE, judge.MLE, judge.OLE, judge.RE, judge.CE, judge.JE, judge.SKIP}
 
-// verdictName is empty for what is no verdict.
-func verdictName(v judge.Verdict) string {
-	switch v {
-	case judge.AC:
-		return "Accepted"
-	case judge.WA:
-		return "Wrong answer"
-	case judge.TLE:
-		return "Time limit"
-	case judge.MLE:
-		return "Memory limit"
-	case judge.OLE:
-		return "Output limit"
-	case judge.RE:
-		return "Run-time error"
-	case judge.CE:
-		return "Compile error"
-	case judge.JE:
-		return "Judge error"
-	case judge.SKIP:
-		return "Not run"
-	}
-	return ""
+var verdictNames = map[judge.Verdict]string{
+	judge.AC: "Accepted", judge.WA: "Wrong answer", judge.RE: "Run-time error", judge.CE: "Compile error",
+	judge.TLE: "Time limit", judge.MLE: "Memory limit", judge.OLE: "Output limit",
+	judge.JE: "Judge error", judge.SKIP: "Not run",
 }
 
 // sentence words a refusal for a page.
@@ -77,13 +57,16 @@ func sentence(text string) string {
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[n:], ".") + "."
 }
 
-func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+// decimal rounds to so many places, and shows no trailing zeros.
+func decimal(x float64, places int) string {
+	return strconv.FormatFloat(math.Round(x*math.Pow10(places))/math.Pow10(places), 'f', -1, 64)
+}
 
 func millis(ms float64) string {
 	if ms < 999.5 {
 		return fmt.Sprintf("%.0f ms", math.Max(ms, 1))
 	}
-	return decimal(math.Round(ms/10)/100) + " s"
+	return decimal(ms/1000, 2) + " s"
 }
 
 // elapsed shows the time from a release to a solve in its two largest units.

@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/gavel/gavel/cmd/internal/board/assets"
 	"github.com/gavel/gavel/cmd/internal/board/queue"
 	"github.com/gavel/gavel/internal/testenv"
 	"github.com/gavel/gavel/judge"
@@ -89,7 +90,7 @@ func TestTheProblemPageByKeyboard(t *testing.T) {
 	b := newSite(t).newBrowser()
 	b.open("/problems/shout")
 	b.until("document.querySelector('#solve[data-ready]') && document.querySelector('.statement img').naturalWidth")
-	if b.assets.URL("maths.js") != "" {
+	if assets.URL("maths.js") != "" {
 		b.until("document.querySelector('.math math mfrac')")
 	} else {
 		b.see(".math", `a*b*c \le`)

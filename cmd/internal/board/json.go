@@ -17,10 +17,7 @@ func (r *request) json(status int, value any) error {
 	if err != nil {
 		return err
 	}
-	r.w.Header().Set("Content-Type", "application/json")
-	r.w.WriteHeader(status)
-	r.w.Write(append(body, '\n'))
-	return nil
+	return r.send(status, "application/json", append(body, '\n'))
 }
 
 // readJSON decodes the body, a JSON object with no other fields than those of into.

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/internal/human"
 )
 
 type limits struct {
@@ -57,7 +57,7 @@ func (l *limiter) take(r *request, key string) error {
 	}
 	seconds := int(math.Ceil(wait.Seconds()))
 	r.w.Header().Set("Retry-After", strconv.Itoa(seconds))
-	return refuse(http.StatusTooManyRequests, "too many %s: try again in %s", l.what, report.Plural(seconds, "second"))
+	return refuse(http.StatusTooManyRequests, "too many %s: try again in %s", l.what, human.Count(seconds, "second"))
 }
 
 // reserve returns 0 if it took one of the allowance, and else the wait for the next.

@@ -11,7 +11,7 @@ import (
 
 // metrics are public, so no label names a problem or a user.
 type metrics struct {
-	registry         *prometheus.Registry
+	handler          http.Handler
 	requests         *prometheus.HistogramVec
 	results          *prometheus.CounterVec
 	waiting, judging prometheus.Histogram
@@ -46,19 +46,15 @@ func newMetrics(b *Board) *metrics {
 		return prometheus.HistogramOpts{Name: name, Help: help, Buckets: []float64{.005, .02, .05, .15, .5, 2, 5, 20, 60, 300}}
 	}
 	m := &metrics{
-		registry: registry,
+		handler:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4}),
 		requests: add.NewHistogramVec(seconds("gavel_http_request_seconds", "Time to answer a request."), []string{"route", "code"}),
 		results:  add.NewCounterVec(prometheus.CounterOpts{Name: "gavel_results_total", Help: "Results recorded."}, []string{"verdict"}),
 		waiting:  add.NewHistogram(seconds("gavel_queue_wait_seconds", "Time that a submission or run waited for its turn.")),
 		judging:  add.NewHistogram(seconds("gavel_judging_seconds", "Time from a submission's turn to its result.")),
 	}
 	// A series that starts at its first JE would show no increase to alert on.
-	for _, verdict := range verdicts() {
+	for _, verdict := range verdicts {
 		m.results.WithLabelValues(string(verdict))
 	}
 	return m
-}
-
-func (m *metrics) handler() http.Handler {
-	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4})
 }

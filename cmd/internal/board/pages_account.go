@@ -1,7 +1,7 @@
 package board
 
 import (
-	"errors"
+	"cmp"
 	"net/http"
 	"strconv"
 	"strings"
@@ -9,12 +9,6 @@ import (
 
 	"github.com/gavel/gavel/cmd/internal/store"
 )
-
-// entryPage is the form to sign in or to register.
-type entryPage struct {
-	Register          bool
-	Name, Next, Error string
-}
 
 // nextPage is where to go after signing in. It is always a page of the board.
 func nextPage(r *request) string {
@@ -27,22 +21,13 @@ func nextPage(r *request) string {
 	return next
 }
 
-func (b *Board) signInPage(r *request) error   { return b.entryPage(r, false, nil) }
-func (b *Board) registerPage(r *request) error { return b.entryPage(r, true, b.mayRegister()) }
-
-// entryPage shows the form, with why the last try failed where err is a refusal.
-func (b *Board) entryPage(r *request, register bool, err error) error {
-	page, status := entryPage{Register: register, Name: r.PostFormValue("name"), Next: nextPage(r)}, http.StatusOK
-	if refused := asRefusal(err); refused != nil {
-		page.Error, status = refused.text, refused.status
-	} else if err != nil {
-		return err
-	}
-	title := "Sign in"
-	if register {
-		title = "Register"
-	}
-	return b.render(r, status, "entry", title, page)
+// showEntry shows the form with the title "Register" or "Sign in", and why the last try failed.
+func (b *Board) showEntry(r *request, title string, failure error) error {
+	page := struct {
+		Register   bool
+		Name, Next string
+	}{title == "Register", r.PostFormValue("name"), nextPage(r)}
+	return b.render(r, "entry", title, page, failure)
 }
 
 func (b *Board) mayRegister() error {
@@ -62,18 +47,15 @@ func (b *Board) registerForm(r *request) error {
 		user, err = b.store.Register(r.PostFormValue("name"), r.PostFormValue("password"))
 	}
 	if err != nil {
-		return b.entryPage(r, true, err)
+		return b.showEntry(r, "Register", err)
 	}
 	return b.startSession(r, user.ID, nextPage(r))
 }
 
 func (b *Board) signInForm(r *request) error {
 	user, err := b.authenticate(r, r.PostFormValue("name"), r.PostFormValue("password"))
-	if errors.Is(err, store.ErrNotFound) {
-		err = refuse(http.StatusForbidden, "the name or the password is wrong")
-	}
 	if err != nil {
-		return b.entryPage(r, false, err)
+		return b.showEntry(r, "Sign in", ifNotFound(err, refuse(http.StatusForbidden, "the name or the password is wrong")))
 	}
 	return b.startSession(r, user.ID, nextPage(r))
 }
@@ -110,48 +92,33 @@ func (b *Board) signOutForm(r *request) error {
 	return r.redirect("/")
 }
 
-type accountPage struct {
-	Tokens []store.Token
-	// Secret is a token just made, which is shown this once.
-	Secret  string
-	Changed bool
-	Error   string
-}
+func (b *Board) accountPage(r *request) error { return b.showAccount(r, "", nil) }
 
-func (b *Board) accountPage(r *request) error {
-	return b.showAccount(r, accountPage{Changed: r.URL.Query().Has("changed")}, nil)
-}
-
-func (b *Board) showAccount(r *request, page accountPage, err error) error {
-	status := http.StatusOK
-	if refused := asRefusal(err); refused != nil {
-		page.Error, status = refused.text, refused.status
-	} else if err != nil {
-		return err
-	}
-	if page.Tokens, err = b.store.Tokens(r.user.ID); err != nil {
-		return err
-	}
-	return b.render(r, status, "account", "Your account", page)
+// showAccount also shows the secret of a token that was just made, this once.
+func (b *Board) showAccount(r *request, secret string, failure error) error {
+	tokens, err := b.store.Tokens(r.user.ID)
+	page := struct {
+		Tokens  []store.Token
+		Secret  string
+		Changed bool
+	}{tokens, secret, r.URL.Query().Has("changed")}
+	return b.render(r, "account", "Your account", page, cmp.Or(err, failure))
 }
 
 func (b *Board) passwordForm(r *request) error {
 	_, err := b.authenticate(r, r.user.Name, r.PostFormValue("current"))
-	if errors.Is(err, store.ErrNotFound) {
-		err = refuse(http.StatusForbidden, "the current password is wrong")
-	}
 	if err == nil {
 		err = b.store.SetPassword(r.user.ID, r.PostFormValue("password"))
 	}
 	if err != nil {
-		return b.showAccount(r, accountPage{}, err)
+		return b.showAccount(r, "", ifNotFound(err, refuse(http.StatusForbidden, "the current password is wrong")))
 	}
 	return b.startSession(r, r.user.ID, "/account?changed")
 }
 
 func (b *Board) newTokenForm(r *request) error {
 	secret, err := b.store.NewToken(r.user.ID, r.PostFormValue("label"))
-	return b.showAccount(r, accountPage{Secret: secret}, err)
+	return b.showAccount(r, secret, err)
 }
 
 func (b *Board) revokeTokenForm(r *request) error {

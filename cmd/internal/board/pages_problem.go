@@ -2,7 +2,6 @@ package board
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 
 	"github.com/gavel/gavel/cmd/internal/store"
@@ -24,7 +23,6 @@ type problemPage struct {
 	UseInput bool
 	Panel    panel
 	Recent   listing
-	Error    string
 }
 
 func (b *Board) newProblemPage(r *request) (*problemPage, error) {
@@ -69,7 +67,9 @@ func (b *Board) problemPage(r *request) error {
 		latest = page.Recent.Rows[0].Language
 	}
 	page.Program.Language = page.choose(r.FormValue("language"), latest, firstLanguage)
-	page.Program.Source = page.Card.Starter(page.Program.Language)
+	if page.Program.Language != "" {
+		page.Program.Source = page.Card.Starter(page.Program.Language)
+	}
 	if from := r.FormValue("from"); from != "" {
 		sub, err := b.submission(r, from)
 		if err != nil {
@@ -108,8 +108,7 @@ func (b *Board) submitForm(r *request) error {
 // showForm shows the problem's page with the form as it was sent, so that no code is
 // lost without a script, and with the result of a run or else a refusal.
 func (b *Board) showForm(r *request, result *judge.Result, failure error) error {
-	refused := asRefusal(failure)
-	if failure != nil && (refused == nil || r.wantsFragment()) {
+	if failure != nil && r.wantsFragment() {
 		return failure
 	}
 	page, err := b.newProblemPage(r)
@@ -118,13 +117,10 @@ func (b *Board) showForm(r *request, result *judge.Result, failure error) error 
 	}
 	page.Program, page.Given = formProgram(r), true
 	page.Input, page.UseInput = r.PostFormValue("input"), formInput(r) != nil
-	status := http.StatusOK
-	if refused != nil {
-		status, page.Error = refused.status, refused.text
-	} else {
+	if failure == nil {
 		page.Panel = panel{Status: "ran", Result: result, Cases: result.Cases}
 	}
-	return b.render(r, status, "problem", page.Card.Name(), page)
+	return b.render(r, "problem", page.Card.Name(), page, failure)
 }
 
 func (b *Board) submissionPage(r *request) error {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
 	"github.com/gavel/gavel/cmd/internal/board/queue"
-	"github.com/gavel/gavel/cmd/internal/report"
 	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 	"github.com/gavel/gavel/judge/problem"
 )
@@ -21,8 +21,8 @@ const (
 	maxSource     = 256 << 10
 	maxInput      = 256 << 10
 	maxRequestKey = 128
-	// runPatience is how long a run may wait and take, since a request waits with it.
-	runPatience = 5 * time.Minute
+	// runTimeout is how long a run may wait and take, since a request waits with it.
+	runTimeout = 5 * time.Minute
 )
 
 // program is what a contestant sends to be run or submitted.
@@ -36,7 +36,8 @@ func (b *Board) languagesFor(ctx context.Context, entry *catalog.Entry) []judge.
 }
 
 func (b *Board) offers(ctx context.Context, entry *catalog.Entry, language judge.Language) bool {
-	return (entry.Function == nil || language.Functions) && b.options.Backend.Offers(ctx, language.ID)
+	allowed := entry.Languages == nil || slices.Contains(entry.Languages, language.ID)
+	return allowed && (entry.Function == nil || language.Functions) && b.options.Backend.Offers(ctx, language.ID)
 }
 
 // check returns the problem of a program that can be judged.
@@ -49,7 +50,7 @@ func (b *Board) check(ctx context.Context, p program) (*catalog.Entry, error) {
 	case err != nil:
 		return nil, err
 	case len(p.Source) > maxSource:
-		return nil, refuse(http.StatusRequestEntityTooLarge, "the source is larger than %s", report.Bytes(maxSource))
+		return nil, refuse(http.StatusRequestEntityTooLarge, "the source is larger than %s", human.Bytes(maxSource))
 	case strings.TrimSpace(p.Source) == "":
 		return nil, refuse(http.StatusBadRequest, "the source is empty")
 	case !utf8.ValidString(p.Source):
@@ -94,19 +95,16 @@ func (b *Board) run(r *request, p program, input *string) (judge.Result, error) 
 	case input == nil && !slices.ContainsFunc(entry.Cases(), func(c problem.Case) bool { return c.Sample }):
 		return judge.Result{}, refuse(http.StatusBadRequest, "this problem has no samples: run on an input of your own")
 	case input != nil && len(*input) > maxInput:
-		return judge.Result{}, refuse(http.StatusRequestEntityTooLarge, "the input is larger than %s", report.Bytes(maxInput))
+		return judge.Result{}, refuse(http.StatusRequestEntityTooLarge, "the input is larger than %s", human.Bytes(maxInput))
 	}
 	if err := b.limits.runs.take(r, r.user.Name); err != nil {
 		return judge.Result{}, err
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), runPatience)
+	ctx, cancel := context.WithTimeout(r.Context(), runTimeout)
 	defer cancel()
-	http.NewResponseController(r.w).SetWriteDeadline(time.Now().Add(runPatience + writeTimeout))
-	result, err := b.queue.Run(ctx, r.user.ID, queue.Task{
-		Job:         judge.Job{Problem: entry.Problem, Submission: queue.Program("run", p.Language, p.Part, p.Source)},
-		SamplesOnly: input == nil,
-		Input:       input,
-	})
+	http.NewResponseController(r.w).SetWriteDeadline(time.Now().Add(runTimeout + writeTimeout))
+	task := queue.Task{Job: judge.Job{Submission: queue.Program("run", p.Language, p.Part, p.Source)}, SamplesOnly: input == nil, Input: input}
+	result, err := b.queue.Run(ctx, r.user.ID, p.Problem, task)
 	switch {
 	case errors.Is(err, queue.ErrStopping):
 		return judge.Result{}, refuse(http.StatusServiceUnavailable, "the board is restarting: try again in a moment")
@@ -115,7 +113,7 @@ func (b *Board) run(r *request, p program, input *string) (judge.Result, error) 
 	case input != nil && errors.Is(err, judge.ErrInvalid):
 		return judge.Result{}, refuse(http.StatusBadRequest, "%v", err)
 	case err != nil:
-		result = judge.Result{Problem: p.Problem, Submission: "run", Language: p.Language, Verdict: judge.JE, Message: err.Error()}
+		result = queue.Failed(p.Problem, task.Submission, err)
 	}
 	if result.Verdict == judge.JE {
 		b.log.Error("could not run", "problem", p.Problem, "user", r.user.Name, "error", result.Message)
@@ -129,7 +127,7 @@ func (b *Board) rejudge(r *request, selection store.Selection) (int, error) {
 		return 0, err
 	}
 	if selection.Problem != "" && b.catalog.Lookup(selection.Problem) == nil {
-		return 0, noProblem()
+		return 0, errNoProblem
 	}
 	n, err := b.queue.Rejudge(selection)
 	if err != nil {
@@ -143,7 +141,7 @@ func (b *Board) rejudge(r *request, selection store.Selection) (int, error) {
 }
 
 func checkVerdict(verdict judge.Verdict) error {
-	if verdict != "" && verdictName(verdict) == "" {
+	if verdict != "" && !slices.Contains(verdicts, verdict) {
 		return refuse(http.StatusBadRequest, "%.40q is no verdict: they are written like AC, WA and JE", verdict)
 	}
 	return nil

@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"embed"
 	"html/template"
-	"io/fs"
 	"net/http"
-	"path"
-	"strings"
 
 	"github.com/gavel/gavel/cmd/internal/store"
 )
@@ -24,37 +21,37 @@ type frame struct {
 	XP                int
 	CSRF, Nonce       string
 	Closed            bool
+	// Error says why the request was refused, if it was.
+	Error string
 	// Page is what the page's own template shows.
 	Page any
 }
 
-func (b *Board) parsePages() (map[string]*template.Template, error) {
-	layout, err := template.New("layout.html").Funcs(b.templateFuncs()).ParseFS(templates, "templates/*.html")
-	if err != nil {
-		return nil, err
-	}
-	files, err := fs.Glob(templates, "templates/pages/*.html")
-	if err != nil {
-		return nil, err
-	}
+// parsePages panics at a mistake in a template, which any test would meet.
+func (b *Board) parsePages() map[string]*template.Template {
+	layout := template.Must(template.New("layout.html").Funcs(b.templateFuncs()).ParseFS(templates, "templates/*.html"))
+	files, _ := templates.ReadDir("templates/pages")
 	pages := map[string]*template.Template{}
 	for _, file := range files {
-		page, err := template.Must(layout.Clone()).ParseFS(templates, file)
-		if err != nil {
-			return nil, err
-		}
-		pages[strings.TrimSuffix(path.Base(file), ".html")] = page
+		pages[file.Name()] = template.Must(template.Must(layout.Clone()).ParseFS(templates, "templates/pages/"+file.Name()))
 	}
-	return pages, nil
+	return pages
 }
 
-// render answers with a page, or for a script with the page's "fragment" alone.
-func (b *Board) render(r *request, status int, name, title string, page any) error {
+// render answers with a page, or for a script with the page's "fragment" alone. If
+// failure is a refusal, the page shows it. Any other failure is returned.
+func (b *Board) render(r *request, name, title string, page any, failure error) error {
 	f := frame{Site: b.options.Title, Title: title, Path: r.URL.Path, User: r.user, Nonce: r.nonce, Closed: b.options.Closed, Page: page}
+	status := http.StatusOK
+	if refused := asRefusal(failure); refused != nil {
+		status, f.Error = refused.status, refused.text
+	} else if failure != nil {
+		return failure
+	}
 	if r.user.ID != 0 {
 		f.XP, f.CSRF = b.standings.XP(r.user.ID, b.shares()), r.csrfToken()
 	}
-	t := b.pages[name]
+	t := b.pages[name+".html"]
 	if fragment := t.Lookup("fragment"); fragment != nil && r.wantsFragment() {
 		t = fragment
 	}
@@ -62,12 +59,9 @@ func (b *Board) render(r *request, status int, name, title string, page any) err
 	if err := t.Execute(&html, f); err != nil {
 		return err
 	}
-	r.w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	r.w.WriteHeader(status)
-	r.w.Write(html.Bytes())
-	return nil
+	return r.send(status, "text/html; charset=utf-8", html.Bytes())
 }
 
 func (b *Board) page(r *request, name, title string, page any) error {
-	return b.render(r, http.StatusOK, name, title, page)
+	return b.render(r, name, title, page, nil)
 }

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gavel/gavel/cmd/internal/report"
 	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/internal/human"
 )
 
 // policy lets a page load only from the board. The nonce is for the editor's styles.
@@ -35,6 +35,13 @@ func (r *request) isAPI() bool { return strings.HasPrefix(r.URL.Path, "/api/") }
 
 // wantsFragment says that a page's script is asking, for a piece of that page.
 func (r *request) wantsFragment() bool { return r.Header.Get("X-Fragment") != "" }
+
+func (r *request) send(status int, contentType string, body []byte) error {
+	r.w.Header().Set("Content-Type", contentType)
+	r.w.WriteHeader(status)
+	r.w.Write(body)
+	return nil
+}
 
 func (r *request) redirect(to string) error {
 	http.Redirect(r.w, r.Request, to, http.StatusSeeOther)
@@ -75,13 +82,21 @@ func refuse(status int, format string, args ...any) error {
 	return &refusal{status, fmt.Sprintf(format, args...)}
 }
 
-// asRefusal returns what err tells the client, or nil where err is not for their eyes.
+// ifNotFound replaces store.ErrNotFound with another error, or with none.
+func ifNotFound(err, instead error) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return instead
+	}
+	return err
+}
+
+// asRefusal returns what err tells the client, or nil where err is only for the log.
 func asRefusal(err error) *refusal {
 	if text, ok := errors.AsType[store.Refusal](err); ok {
 		return &refusal{http.StatusBadRequest, string(text)}
 	}
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return &refusal{http.StatusRequestEntityTooLarge, "the request is larger than " + report.Bytes(tooLarge.Limit)}
+		return &refusal{http.StatusRequestEntityTooLarge, "the request is larger than " + human.Bytes(tooLarge.Limit)}
 	}
 	refused, _ := errors.AsType[*refusal](err)
 	return refused
@@ -98,7 +113,7 @@ func (b *Board) handler(route route) http.HandlerFunc {
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("Cache-Control", "no-store")
 
-		err := b.admit(r, route)
+		err := b.authorize(r, route)
 		if err == nil {
 			err = route.handle(r)
 		}
@@ -136,14 +151,8 @@ func (b *Board) fail(r *request, err error) {
 	case refused.status == http.StatusUnauthorized && r.Method == http.MethodGet:
 		r.redirect("/signin?next=" + url.QueryEscape(r.URL.RequestURI()))
 	default:
-		page := errorPage{refused.status, refused.text}
-		if err := b.render(r, refused.status, "error", http.StatusText(refused.status), page); err != nil {
+		if err := b.render(r, "error", http.StatusText(refused.status), refused.status, refused); err != nil {
 			http.Error(r.w, refused.text, refused.status)
 		}
 	}
-}
-
-type errorPage struct {
-	Status int
-	Text   string
 }

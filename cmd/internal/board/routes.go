@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+
+	"github.com/gavel/gavel/cmd/internal/board/assets"
 )
 
 // Limits on the body of a request. Escapes may make a program several times longer.
@@ -40,9 +42,9 @@ func (b *Board) routes() http.Handler {
 		{"GET /leaderboard", anyone, 0, b.leaderboardPage},
 		{"GET /progress", users, 0, b.progressPage},
 		{"GET /submissions/{id}", users, 0, b.submissionPage},
-		{"GET /register", anyone, 0, b.registerPage},
+		{"GET /register", anyone, 0, func(r *request) error { return b.showEntry(r, "Register", b.mayRegister()) }},
 		{"POST /register", anyone, smallBody, b.registerForm},
-		{"GET /signin", anyone, 0, b.signInPage},
+		{"GET /signin", anyone, 0, func(r *request) error { return b.showEntry(r, "Sign in", nil) }},
 		{"POST /signin", anyone, smallBody, b.signInForm},
 		{"POST /signout", users, smallBody, b.signOutForm},
 		{"GET /account", users, 0, b.accountPage},
@@ -67,8 +69,8 @@ func (b *Board) routes() http.Handler {
 	} {
 		mux.Handle(r.pattern, b.handler(r))
 	}
-	mux.Handle("GET "+b.assets.Prefix(), b.assets)
-	mux.Handle("GET /metrics", b.metrics.handler())
+	assets.Serve(mux)
+	mux.Handle("GET /metrics", b.metrics.handler)
 	mux.HandleFunc("GET /healthz", b.health)
 	return mux
 }

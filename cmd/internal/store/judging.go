@@ -12,13 +12,12 @@ import (
 
 // Work is one attempt at judging a submission.
 type Work struct {
-	ID       int64
-	User     int64
-	Language string
-	Attempt  int
+	ID, User          int64
+	Problem, Language string
+	Attempt           int
 }
 
-func (w *Work) columns() []any { return []any{&w.ID, &w.User, &w.Language, &w.Attempt} }
+func (w *Work) columns() []any { return []any{&w.ID, &w.User, &w.Problem, &w.Language, &w.Attempt} }
 
 // Unfinished returns the work that has no result, oldest first.
 func (s *Store) Unfinished() ([]Work, error) { return all[Work](s.reader, "unfinished") }
@@ -62,7 +61,7 @@ func (s *Store) Record(work Work, result judge.Result) (recorded bool, err error
 			return err
 		}
 		if result.Verdict == judge.JE || result.Verdict == judge.SKIP {
-			return nil // a rejudge that the judge botched takes nothing away
+			return nil // a rejudge that fails takes no XP away
 		}
 		err = t.exec("clear-passes", work.ID)
 		for _, part := range passedParts(result) {

@@ -38,7 +38,7 @@ DELETE FROM tokens WHERE user = ? AND kind = ? AND created < ?;
 
 -- name: add-submission
 INSERT INTO submissions (user, problem, language, part, created, request_key) VALUES (?, ?, ?, ?, ?, nullif(?, ''))
-RETURNING id, user, language, attempt;
+RETURNING id, user, problem, language, attempt;
 
 -- name: add-source
 INSERT INTO sources (submission, source) VALUES (?, ?);
@@ -71,12 +71,12 @@ SELECT * FROM summaries WHERE id < ?4
 AND (?5 = 'null' OR +problem IN (SELECT value FROM json_each(?5))) ORDER BY id DESC LIMIT ?6;
 
 -- name: unfinished
-SELECT id, user, language, attempt FROM submissions WHERE verdict = '' ORDER BY id;
+SELECT id, user, problem, language, attempt FROM submissions WHERE verdict = '' ORDER BY id;
 
 -- name: rejudge
 UPDATE submissions SET attempt = attempt + 1, verdict = '', score = NULL
 WHERE ?1 IN (0, id) AND ?2 IN ('', problem) AND ?3 IN ('', verdict)
-RETURNING id, user, language, attempt;
+RETURNING id, user, problem, language, attempt;
 
 -- name: set-verdict
 UPDATE submissions SET verdict = ?3, score = ?4, max_score = ?5 WHERE id = ?1 AND attempt = ?2 AND verdict = ''

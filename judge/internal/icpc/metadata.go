@@ -81,6 +81,7 @@ func (l *loader) loadMetadata() error {
 			l.pkg.Languages = append(l.pkg.Languages, languageID(code))
 		}
 	}
+	l.problem.Languages = l.pkg.Languages
 	l.pkg.Constants = map[string]string{}
 	for name, values := range m.Constants {
 		if _, ok := values["value"]; !ok {

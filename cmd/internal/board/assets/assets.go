@@ -7,16 +7,16 @@ package assets
 
 import (
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
 	"embed"
 	"fmt"
 	"io/fs"
-	"mime"
 	"net/http"
 	"path"
-	"strings"
 	"sync"
+	"time"
+
+	"github.com/klauspost/compress/gzhttp"
 )
 
 //go:generate npm ci --prefix editor --ignore-scripts --no-audit --no-fund
@@ -25,70 +25,36 @@ import (
 //go:embed static all:generated
 var embedded embed.FS
 
-// Set is the files, under an address that changes when any of them does.
-type Set struct {
-	prefix string
-	files  map[string]file
-}
-
-type file struct {
-	plain   []byte
-	gzipped func() []byte
-}
-
-// Load reads the embedded files.
-func Load() (*Set, error) {
-	paths, err := fs.Glob(embedded, "*/[^.]*")
-	if err != nil {
-		return nil, err
-	}
-	set, sum := &Set{files: map[string]file{}}, sha256.New()
+// load returns the files of both folders by base name, since their scripts import each other.
+// The prefix changes when any file does, so browsers may cache them for ever.
+var load = sync.OnceValues(func() (files map[string][]byte, prefix string) {
+	files, sum := map[string][]byte{}, sha256.New()
+	// Embedded files can always be listed and read.
+	paths, _ := fs.Glob(embedded, "*/[^.]*")
 	for _, name := range paths {
-		data, err := embedded.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
+		data, _ := embedded.ReadFile(name)
 		sum.Write(data)
-		set.files[path.Base(name)] = file{data, sync.OnceValue(func() []byte { return compress(data) })}
+		files[path.Base(name)] = data
 	}
-	set.prefix = fmt.Sprintf("/assets/%x/", sum.Sum(nil)[:6])
-	return set, nil
-}
-
-func compress(data []byte) []byte {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	w.Write(data)
-	w.Close()
-	return packed.Bytes()
-}
-
-// Prefix is what the address of every file starts with.
-func (s *Set) Prefix() string { return s.prefix }
+	return files, fmt.Sprintf("/assets/%x/", sum.Sum(nil)[:6])
+})
 
 // URL returns the address of a file, or "" where there is no such file.
-func (s *Set) URL(name string) string {
-	if _, ok := s.files[name]; !ok {
-		return ""
+func URL(name string) string {
+	if files, prefix := load(); files[name] != nil {
+		return prefix + name
 	}
-	return s.prefix + name
+	return ""
 }
 
-func (s *Set) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	name := strings.TrimPrefix(r.URL.Path, s.prefix)
-	f, ok := s.files[name]
-	if !ok {
-		http.NotFound(w, r)
-		return
+// Serve adds the files to mux.
+func Serve(mux *http.ServeMux) {
+	files, prefix := load()
+	for name, data := range files {
+		mux.Handle("GET "+prefix+name, gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("X-Content-Type-Options", "nosniff")
+			w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+			http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
+		})))
 	}
-	header, body := w.Header(), f.plain
-	header.Set("Content-Type", mime.TypeByExtension(path.Ext(name)))
-	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("Cache-Control", "public, max-age=31536000, immutable")
-	header.Set("Vary", "Accept-Encoding")
-	if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
-		header.Set("Content-Encoding", "gzip")
-		body = f.gzipped()
-	}
-	w.Write(body)
 }

@@ -12,13 +12,17 @@ import (
 	"hash/fnv"
 	"io/fs"
 	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
+	"github.com/gavel/gavel/cmd/internal/board/statement"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -28,24 +32,41 @@ const (
 	restFactor = 50
 )
 
-// Catalog is safe for concurrent use, but only one goroutine may refresh it.
+// Catalog is safe for concurrent use.
 type Catalog struct {
 	workspace string
+	engine    *judge.Judge
 	log       *slog.Logger
 	// entries are newest first. The slice is replaced and never changed.
 	entries atomic.Pointer[[]*Entry]
+	// byPath is only for refresh.
+	byPath map[string]*Entry
+	warned sync.Map // message to the text of its last error
+
+	turn *semaphore.Weighted
+	stop context.CancelFunc
+	busy sync.WaitGroup
 }
 
-// Open loads the workspace's problems. One that does not load is no error here.
-func Open(workspace string, log *slog.Logger) (*Catalog, error) {
-	c := &Catalog{workspace: workspace, log: log}
-	c.entries.Store(new([]*Entry))
-	return c, c.Refresh()
+// Open loads the workspace's problems, and follows edits to them until Close. A
+// problem that does not load is no error here.
+func Open(workspace string, engine *judge.Judge, log *slog.Logger) (*Catalog, error) {
+	ctx, stop := context.WithCancel(context.Background())
+	c := &Catalog{workspace: workspace, engine: engine, log: log, turn: semaphore.NewWeighted(1), stop: stop}
+	if err := c.refresh(ctx); err != nil {
+		return nil, err
+	}
+	c.busy.Go(func() { c.follow(ctx) })
+	return c, nil
 }
 
-// Follow refreshes the catalog until ctx ends.
-func (c *Catalog) Follow(ctx context.Context) {
-	var lastFailure string
+// Close ends the catalog's use of the engine.
+func (c *Catalog) Close() {
+	c.stop()
+	c.busy.Wait()
+}
+
+func (c *Catalog) follow(ctx context.Context) {
 	for interval := minInterval; ; {
 		select {
 		case <-ctx.Done():
@@ -53,54 +74,64 @@ func (c *Catalog) Follow(ctx context.Context) {
 		case <-time.After(interval):
 		}
 		start := time.Now()
-		if err := c.Refresh(); err == nil {
-			lastFailure = ""
-		} else if err.Error() != lastFailure {
-			lastFailure = err.Error()
-			c.log.Error("cannot list the problems", "error", err)
+		if err := c.refresh(ctx); err != nil {
+			c.warn("cannot list the problems", err)
 		}
 		interval = min(max(minInterval, restFactor*time.Since(start)), 20*minInterval)
 	}
 }
 
-// Refresh loads what has changed.
-func (c *Catalog) Refresh() error {
+// warn logs an error, unless it repeats the last one with that message.
+func (c *Catalog) warn(message string, err error) {
+	if last, _ := c.warned.Swap(message, err.Error()); last != err.Error() {
+		c.log.Error(message, "error", err)
+	}
+}
+
+// refresh loads what has changed.
+func (c *Catalog) refresh(ctx context.Context) error {
 	paths, err := judge.Find(c.workspace)
 	if err != nil {
 		return err
 	}
-	var entries []*Entry
+	current := map[string]*Entry{}
 	for _, path := range paths {
-		entries = append(entries, c.current(path))
+		current[path] = c.load(ctx, path, c.byPath[path])
 	}
-	slices.SortFunc(entries, func(a, b *Entry) int { return cmp.Or(b.date().Compare(a.date()), cmp.Compare(a.Slug, b.Slug)) })
-	c.entries.Store(&entries)
+	for path, old := range c.byPath {
+		if current[path] != old {
+			old.discard()
+		}
+	}
+	c.byPath = current
+	c.entries.Store(new(slices.SortedFunc(maps.Values(current), func(a, b *Entry) int {
+		return cmp.Or(b.date().Compare(a.date()), cmp.Compare(a.Slug, b.Slug), cmp.Compare(a.fingerprint, b.fingerprint))
+	})))
 	return nil
 }
 
-func (c *Catalog) current(path string) *Entry {
-	slug := filepath.Base(path)
-	if info, err := os.Stat(path); err == nil && !info.IsDir() {
-		slug = strings.TrimSuffix(slug, filepath.Ext(slug)) // a zipped package
-	}
+// load returns the entry for the files at path, which is old if they have not changed.
+func (c *Catalog) load(ctx context.Context, path string, old *Entry) *Entry {
 	// Taken before loading, so that an edit during the load is seen next time.
-	state := fingerprint(path)
-	old := c.Lookup(slug)
-	if old != nil && old.fingerprint == state {
+	e := &Entry{Slug: filepath.Base(path), catalog: c, fingerprint: fingerprint(path)}
+	if old != nil && old.fingerprint == e.fingerprint {
 		return old
 	}
-	entry := &Entry{Slug: slug, workspace: c.workspace, fingerprint: state}
-	if entry.Problem, entry.Broken = judge.Load(path); entry.Broken == nil {
-		entry.render()
-		c.log.Info("loaded a problem", "problem", slug)
-		return entry
+	ctx, e.discard = context.WithCancel(ctx)
+	var unhurried context.Context
+	unhurried, e.hurry = context.WithCancel(ctx)
+	if e.Problem, e.Broken = judge.Load(path); e.Broken != nil {
+		if old != nil {
+			e.Slug, e.Problem = old.Slug, old.Problem
+		}
+		c.log.Error("a problem is broken", "problem", e.Slug, "error", e.Broken)
+		return e
 	}
-	c.log.Error("a problem is broken", "problem", slug, "error", entry.Broken)
-	entry.Problem = nil
-	if old != nil {
-		entry.Problem = old.Problem
-	}
-	return entry
+	e.Slug = e.Problem.Slug
+	e.Rendered = statement.Render(e.Statement, e.Path()+"/images/")
+	c.log.Info("loaded a problem", "problem", e.Slug)
+	c.busy.Go(func() { e.prepare(ctx, unhurried) })
+	return e
 }
 
 // fingerprint changes when the file at path does, or one below it.

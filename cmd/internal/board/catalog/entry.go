@@ -1,30 +1,38 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"net/url"
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/board/statement"
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/problem"
 )
 
 // Entry is one version of a problem. An edit makes a new Entry.
 type Entry struct {
 	Slug string
-	// Problem is the last version that loaded, or nil where none has. So a slip in an
-	// edit costs nobody their XP, nor the verdict of a submission in the queue.
+	// Problem is the last version that loaded, or nil where none has, so that a typo
+	// in an edit costs nobody their XP.
 	*judge.Problem
 	// Broken says why the files do not load now. It may quote a hidden case.
 	Broken   error
 	Rendered statement.Statement
 
-	workspace   string
+	catalog     *Catalog
 	fingerprint uint64
+
+	// ready is the problem with its time limit, once prepare has run.
+	ready atomic.Pointer[judge.Problem]
+	// hurry lets prepare start without waiting for its turn, and discard ends it.
+	hurry, discard context.CancelFunc
 
 	starters sync.Map // language ID to its code
 	sampling sync.Mutex
@@ -52,7 +60,34 @@ func (e *Entry) date() time.Time {
 	return e.Date
 }
 
-func (e *Entry) render() { e.Rendered = statement.Render(e.Statement, e.Path()+"/images/") }
+// prepare derives the time limit, which can take minutes. Problems that nobody is
+// waiting for take turns, and so leave most of the machine to submissions.
+func (e *Entry) prepare(ctx, unhurried context.Context) {
+	c := e.catalog
+	if e.Problem.Limits.Time == 0 && c.turn.Acquire(unhurried, 1) == nil {
+		defer c.turn.Release(1)
+	}
+	ready, err := c.engine.DeriveTimeLimit(ctx, e.Problem)
+	if ctx.Err() != nil {
+		return
+	} else if err != nil {
+		c.log.Error("cannot derive the time limit", "problem", e.Slug, "error", err)
+		ready = e.Problem // its submissions get JE with the reason
+	}
+	e.ready.Store(ready)
+}
+
+// Ready returns the problem to judge with. It is nil for a broken one, and while
+// the time limit is being derived, which it then hurries.
+func (e *Entry) Ready() *judge.Problem {
+	e.hurry()
+	return e.ready.Load()
+}
+
+// Limits returns the limits in force. The time is 0 while it is being derived.
+func (e *Entry) Limits() problem.Limits {
+	return cmp.Or(e.Ready(), e.Problem).Limits
+}
 
 // OpenImage opens an image that the statement shows. Any other file, and one that
 // links out of the problem's folder, does not exist.
@@ -69,11 +104,11 @@ func (e *Entry) OpenImage(name string) (*os.File, error) {
 }
 
 // Samples returns the samples, which it works out once.
-func (e *Entry) Samples(ctx context.Context, engine *judge.Judge) ([]judge.Sample, error) {
+func (e *Entry) Samples(ctx context.Context) ([]judge.Sample, error) {
 	e.sampling.Lock()
 	defer e.sampling.Unlock()
 	if e.samples == nil {
-		samples, err := engine.Samples(ctx, e.Problem)
+		samples, err := e.catalog.engine.Samples(ctx, e.Problem)
 		if err != nil {
 			return nil, err
 		}
@@ -82,13 +117,17 @@ func (e *Entry) Samples(ctx context.Context, engine *judge.Judge) ([]judge.Sampl
 	return e.samples, nil
 }
 
-// Starter returns the code to start from, which is empty for a language that has none.
+// Starter returns the code to start from. Where there is none it logs why, and tries
+// again next time: languages.toml may be in the middle of an edit.
 func (e *Entry) Starter(language string) string {
-	code, known := e.starters.Load(language)
-	if !known {
-		file, _ := judge.Starter(e.workspace, e.Problem, language)
-		code = string(file.Data)
-		e.starters.Store(language, code)
+	if code, known := e.starters.Load(language); known {
+		return code.(string)
 	}
-	return code.(string)
+	file, err := judge.Starter(e.catalog.workspace, e.Problem, language)
+	if err != nil {
+		e.catalog.warn("there is no starter for "+language, err)
+		return ""
+	}
+	e.starters.Store(language, string(file.Data))
+	return string(file.Data)
 }

@@ -1,7 +1,7 @@
 // Package queue takes a board's submissions from the store to a Backend that
 // judges them, and their results back.
 //
-// The store is the record of truth. A submission is there before it is queued, and
+// The store is the source of truth. A submission is there before it is queued, and
 // whatever has no result when a Queue is made is queued again, so a backend need
 // keep nothing. A result is recorded for one attempt at one submission: a second
 // result for that attempt, or one that comes after a rejudge began, is dropped.
@@ -10,5 +10,6 @@
 // the lane that has the fewest tasks in flight, and among those from the one that
 // has waited longest. So a flood delays its own sender, and others by one task.
 //
-// Nothing here hides anything: results and progress tell all about hidden cases.
+// A task waits while its problem cannot be judged. Results and progress are not
+// redacted here: they include hidden cases.
 package queue

@@ -1,23 +1,28 @@
 package queue
 
 import (
-	"slices"
+	"container/list"
 	"time"
+
+	"github.com/gavel/gavel/judge"
 )
 
 // rejudgeLane is no user's ID.
 const rejudgeLane = -1
 
-// A ticket is a place in a lane.
+// A ticket is a task's place in a lane.
 type ticket struct {
-	lane     int64
-	language string
-	since    time.Time
-	run      func()
+	lane              int64
+	language, problem string
+	run               func(*judge.Problem)
+
+	since time.Time
+	// place is nil unless the ticket is waiting.
+	place *list.Element
 }
 
 type lane struct {
-	waiting  []*ticket
+	waiting  list.List
 	inFlight int
 	// turn is when the lane came or was last served, by the count in lanes.turns.
 	turn int64
@@ -38,12 +43,20 @@ func (ls *lanes) add(t *ticket, urgent bool) {
 		ls.byID[t.lane] = l
 		ls.sendBack(l)
 	}
-	at := len(l.waiting)
+	t.since, t.place = time.Now(), l.waiting.PushBack(t)
 	if urgent {
-		at = 0
+		l.waiting.MoveToFront(t.place)
 	}
-	l.waiting = slices.Insert(l.waiting, at, t)
 	ls.waiting++
+}
+
+// remove takes a ticket out of its lane, if it is still waiting.
+func (ls *lanes) remove(t *ticket) {
+	if t.place != nil {
+		ls.byID[t.lane].waiting.Remove(t.place)
+		t.place = nil
+		ls.waiting--
+	}
 }
 
 func (ls *lanes) sendBack(l *lane) {
@@ -51,40 +64,34 @@ func (ls *lanes) sendBack(l *lane) {
 	l.turn = ls.turns
 }
 
-// take returns the next ticket in a language that is accepted, or nil.
-func (ls *lanes) take(accepts func(language string) bool) *ticket {
+// take returns the next ticket that can start, or nil. It drops idle lanes on its way.
+func (ls *lanes) take(canStart func(*ticket) bool) (next *ticket) {
 	var best *lane
-	var at int
-	for _, l := range ls.byID {
+	for id, l := range ls.byID {
+		if l.inFlight == 0 && l.waiting.Len() == 0 {
+			delete(ls.byID, id)
+		}
 		if best != nil && (l.inFlight > best.inFlight || l.inFlight == best.inFlight && l.turn > best.turn) {
 			continue
 		}
-		if i := slices.IndexFunc(l.waiting, func(t *ticket) bool { return accepts(t.language) }); i >= 0 {
-			best, at = l, i
+		for place := l.waiting.Front(); place != nil; place = place.Next() {
+			if t := place.Value.(*ticket); canStart(t) {
+				best, next = l, t
+				break
+			}
 		}
 	}
-	if best == nil {
-		return nil
+	if next != nil {
+		ls.remove(next)
+		ls.count(next, +1)
 	}
-	t := best.waiting[at]
-	// Close the gap from the front, which is near, where the end may be far.
-	copy(best.waiting[1:], best.waiting[:at])
-	best.waiting[0] = nil
-	best.waiting = best.waiting[1:]
-	best.inFlight++
-	ls.inFlight++
-	ls.waiting--
-	ls.sendBack(best)
-	return t
+	return next
 }
 
-// finish notes that a ticket that was taken has been served.
-func (ls *lanes) finish(t *ticket) {
+// count notes that a ticket's task has started (+1) or ended (-1).
+func (ls *lanes) count(t *ticket, change int) {
 	l := ls.byID[t.lane]
-	l.inFlight--
-	ls.inFlight--
+	l.inFlight += change
+	ls.inFlight += change
 	ls.sendBack(l)
-	if l.inFlight == 0 && len(l.waiting) == 0 {
-		delete(ls.byID, t.lane)
-	}
 }

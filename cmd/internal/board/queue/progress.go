@@ -16,6 +16,7 @@ type Progress struct {
 
 type progress struct {
 	Progress
+	ticket
 	// changed is made when someone watches, and closed at the next change.
 	changed chan struct{}
 }

@@ -2,7 +2,9 @@ package queue
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -17,8 +19,9 @@ const askAgain = 200 * time.Millisecond
 type Options struct {
 	Store   *store.Store
 	Backend Backend
-	// Problem returns the current version of a problem.
-	Problem func(slug string) (*judge.Problem, error)
+	// Problem returns the current version of a problem, or nil while its tasks must
+	// wait. It must not block.
+	Problem func(slug string) *judge.Problem
 	// OnStart is told how long each task waited in its lane.
 	OnStart func(waited time.Duration)
 	// OnRecord is called once a result is stored, before those who watch hear of it.
@@ -29,12 +32,11 @@ type Options struct {
 // Queue feeds a Backend. It is safe for concurrent use.
 type Queue struct {
 	options Options
-	// judging ends when tasks in flight are given up, and stopping before that.
-	judging  context.Context
-	giveUp   context.CancelFunc
-	stopping chan struct{}
-	wake     chan struct{}
-	busy     sync.WaitGroup
+	// open ends when no more tasks start, and judging when those in flight are given up.
+	open, judging context.Context
+	close, giveUp context.CancelFunc
+	wake          chan struct{}
+	busy          sync.WaitGroup
 
 	mu    sync.Mutex
 	lanes lanes
@@ -47,13 +49,8 @@ func Start(options Options) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	q := &Queue{
-		options:  options,
-		stopping: make(chan struct{}),
-		wake:     make(chan struct{}, 1),
-		lanes:    lanes{byID: map[int64]*lane{}},
-		live:     map[int64]*progress{},
-	}
+	q := &Queue{options: options, wake: make(chan struct{}, 1), lanes: lanes{byID: map[int64]*lane{}}, live: map[int64]*progress{}}
+	q.open, q.close = context.WithCancel(context.Background())
 	q.judging, q.giveUp = context.WithCancel(context.Background())
 	if len(unfinished) > 0 {
 		options.Log.Info("resuming unfinished submissions", "count", len(unfinished))
@@ -66,19 +63,10 @@ func Start(options Options) (*Queue, error) {
 // Stop starts no more tasks, and waits for those in flight until ctx ends. The
 // rest stay in the store for the next start.
 func (q *Queue) Stop(ctx context.Context) {
-	close(q.stopping)
+	q.close()
 	defer q.giveUp()
 	defer context.AfterFunc(ctx, q.giveUp)()
 	q.busy.Wait()
-}
-
-func (q *Queue) stopped() bool {
-	select {
-	case <-q.stopping:
-		return true
-	default:
-		return false
-	}
 }
 
 // Depth returns how many tasks wait, and how many the backend has.
@@ -88,7 +76,11 @@ func (q *Queue) Depth() (waiting, inFlight int) {
 	return q.lanes.waiting, q.lanes.inFlight
 }
 
-func (q *Queue) nudge() {
+// update changes the lanes under the lock, and has dispatch look at them again.
+func (q *Queue) update(change func()) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	change()
 	select {
 	case q.wake <- struct{}{}:
 	default:
@@ -96,40 +88,54 @@ func (q *Queue) nudge() {
 }
 
 func (q *Queue) dispatch() {
-	ticker := time.NewTicker(askAgain)
-	defer ticker.Stop()
-	for !q.stopped() {
-		if t := q.next(); t != nil {
-			q.busy.Go(func() { q.serve(t) })
+	for q.open.Err() == nil {
+		if q.startNext() {
 			continue
 		}
 		select {
 		case <-q.wake:
-		case <-ticker.C:
-		case <-q.stopping:
+		case <-time.After(askAgain):
+		case <-q.open.Done():
 		}
 	}
 }
 
-func (q *Queue) next() *ticket {
+// startNext starts a task, and reports whether there was one that could start.
+func (q *Queue) startNext() bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	answers := map[string]bool{}
-	return q.lanes.take(func(language string) bool {
-		accepted, asked := answers[language]
-		if !asked {
-			accepted = q.options.Backend.Accepts(language, q.lanes.inFlight)
-			answers[language] = accepted
-		}
-		return accepted
-	})
+	accepts := memoize(func(language string) bool { return q.options.Backend.Accepts(language, q.lanes.inFlight) })
+	problem := memoize(q.options.Problem)
+	t := q.lanes.take(func(t *ticket) bool { return accepts(t.language) && problem(t.problem) != nil })
+	if t != nil {
+		q.busy.Go(func() {
+			q.options.OnStart(time.Since(t.since))
+			t.run(problem(t.problem))
+			q.update(func() { q.lanes.count(t, -1) })
+		})
+	}
+	return t != nil
 }
 
-func (q *Queue) serve(t *ticket) {
-	q.options.OnStart(time.Since(t.since))
-	t.run()
-	q.mu.Lock()
-	q.lanes.finish(t)
-	q.mu.Unlock()
-	q.nudge()
+func memoize[T any](ask func(string) T) func(string) T {
+	answers := map[string]T{}
+	return func(key string) T {
+		answer, asked := answers[key]
+		if !asked {
+			answer = ask(key)
+			answers[key] = answer
+		}
+		return answer
+	}
+}
+
+// judge turns a panic of the backend into an error. Otherwise one task would end the
+// board, and end it again at each start.
+func (q *Queue) judge(ctx context.Context, task Task, onEvent func(judge.Event)) (_ judge.Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the judge crashed: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return q.options.Backend.Judge(ctx, task, onEvent)
 }

@@ -38,6 +38,9 @@ func (h *held) Judge(ctx context.Context, task Task, onEvent func(judge.Event)) 
 	h.tasks <- t
 	select {
 	case verdict := <-t.verdict:
+		if verdict == "panic" {
+			panic("a bug")
+		}
 		if verdict == "" {
 			return judge.Result{}, errors.New("the backend broke")
 		}
@@ -85,7 +88,7 @@ func (f *fixture) start() {
 	var err error
 	f.Queue, err = Start(Options{
 		Store: f.store, Backend: f.backend, Log: slog.New(slog.DiscardHandler),
-		Problem:  func(string) (*judge.Problem, error) { return nil, nil },
+		Problem:  func(string) *judge.Problem { return new(judge.Problem) },
 		OnStart:  func(time.Duration) {},
 		OnRecord: func(_ store.Summary, result judge.Result, _ time.Duration) { f.recorded <- result },
 	})
@@ -177,7 +180,7 @@ func TestARunGoesFirstAndIsNotRecorded(t *testing.T) {
 	f.submit(1, "c", "submission")
 	done := make(chan judge.Result)
 	go func() {
-		result, _ := f.Run(t.Context(), 1, Task{Job: judge.Job{Submission: Program("run", "c", "", "run")}})
+		result, _ := f.Run(t.Context(), 1, "p", Task{Job: judge.Job{Submission: Program("run", "c", "", "run")}})
 		done <- result
 	}()
 	for waiting := 0; waiting < 2; waiting, _ = f.Depth() {
@@ -191,5 +194,34 @@ func TestARunGoesFirstAndIsNotRecorded(t *testing.T) {
 	task.verdict <- judge.WA
 	if result := <-done; result.Verdict != judge.WA || len(f.recorded) > 0 {
 		t.Errorf("the run gave %s, and %d results are recorded", result.Verdict, len(f.recorded))
+	}
+}
+
+func TestACancelledRunLeavesTheQueue(t *testing.T) {
+	f := setUp(t, 0)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := f.Run(ctx, 1, "p", Task{})
+	if waiting, _ := f.Depth(); waiting != 0 || !errors.Is(err, context.Canceled) {
+		t.Errorf("the run gave %v, and %d tasks wait", err, waiting)
+	}
+}
+
+func TestAPanicIsAJudgeErrorOnce(t *testing.T) {
+	f := setUp(t, 1)
+	f.submit(1, "c", "fatal")
+	(<-f.backend.tasks).verdict <- "panic"
+	if result := <-f.recorded; result.Verdict != judge.JE || !strings.Contains(result.Message, "a bug") {
+		t.Errorf("a panic gave %+v", result)
+	}
+	go func() { (<-f.backend.tasks).verdict <- "panic" }()
+	if _, err := f.Run(t.Context(), 1, "p", Task{}); err == nil || !strings.Contains(err.Error(), "a bug") {
+		t.Errorf("a panic in a run gave %v", err)
+	}
+	f.abort()
+	f.start()
+	f.submit(1, "c", "next")
+	if task := <-f.backend.tasks; task.source() != "next" {
+		t.Errorf("after a restart %q is judged", task.source())
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"time"
 
 	"github.com/gavel/gavel/judge"
 )
@@ -13,30 +12,27 @@ import (
 var ErrStopping = errors.New("the board is restarting")
 
 // Run judges a task in the user's turn, ahead of their own submissions, and
-// records nothing. It sets the task's ID.
-func (q *Queue) Run(ctx context.Context, user int64, task Task) (judge.Result, error) {
+// records nothing. It sets the task's ID and problem.
+func (q *Queue) Run(ctx context.Context, user int64, problem string, task Task) (judge.Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	task.ID = "r" + rand.Text()
 	var result judge.Result
 	var err error
 	done := make(chan struct{})
-	q.mu.Lock()
-	q.lanes.add(&ticket{lane: user, language: task.Submission.Language, since: time.Now(), run: func() {
-		defer close(done)
-		if err = ctx.Err(); err == nil {
-			result, err = q.options.Backend.Judge(ctx, task, func(judge.Event) {})
-		}
-	}}, true)
-	q.mu.Unlock()
-	q.nudge()
+	t := &ticket{lane: user, language: task.Submission.Language, problem: problem, run: func(p *judge.Problem) {
+		task.ID, task.Problem = "r"+rand.Text(), p
+		result, err = q.judge(ctx, task, func(judge.Event) {})
+		close(done)
+	}}
+	q.update(func() { q.lanes.add(t, true) })
+	defer q.update(func() { q.lanes.remove(t) })
 
 	select {
 	case <-done:
 		return result, err
 	case <-ctx.Done():
 		return judge.Result{}, ctx.Err()
-	case <-q.stopping:
+	case <-q.open.Done():
 		return judge.Result{}, ErrStopping
 	}
 }

@@ -31,44 +31,53 @@ func (q *Queue) Rejudge(selection store.Selection) (int, error) {
 }
 
 func (q *Queue) enqueue(work ...store.Work) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	for _, w := range work {
-		if earlier := q.live[w.ID]; earlier != nil {
-			if earlier.Attempt > w.Attempt {
-				continue
+	q.update(func() {
+		for _, w := range work {
+			if earlier := q.live[w.ID]; earlier != nil {
+				if earlier.Attempt > w.Attempt {
+					continue
+				}
+				earlier.signal()
+				q.lanes.remove(&earlier.ticket)
 			}
-			earlier.signal()
+			p := &progress{Progress: Progress{Attempt: w.Attempt}}
+			p.ticket = ticket{lane: w.User, language: w.Language, problem: w.Problem, run: func(problem *judge.Problem) { q.attempt(w, problem, p) }}
+			if w.Attempt > 1 {
+				p.lane = rejudgeLane
+			}
+			q.live[w.ID] = p
+			q.lanes.add(&p.ticket, false)
 		}
-		p := &progress{Progress: Progress{Attempt: w.Attempt}}
-		q.live[w.ID] = p
-		t := &ticket{lane: w.User, language: w.Language, since: time.Now(), run: func() { q.attempt(w, p) }}
-		if w.Attempt > 1 {
-			t.lane = rejudgeLane
-		}
-		q.lanes.add(t, false)
-	}
-	q.nudge()
+	})
 }
 
 // attempt judges a stored submission and records the result.
-func (q *Queue) attempt(work store.Work, p *progress) {
+func (q *Queue) attempt(work store.Work, problem *judge.Problem, p *progress) {
 	defer q.forget(work.ID, p)
 	var sub store.Submission
-	loaded := q.persist(work, func() (err error) {
+	loaded := q.retry(work, func() (err error) {
 		sub, err = q.options.Store.Submission(work.ID)
 		return err
 	})
 	if !loaded || sub.Attempt != work.Attempt || sub.Result != nil {
 		return
 	}
+	task := Task{
+		// The time keeps the ID apart from one that a restored backup gives out again.
+		ID:      fmt.Sprintf("s%d-%d-%x", sub.ID, sub.Attempt, sub.Created.UnixMilli()),
+		Job:     judge.Job{Problem: problem, Submission: Program(fmt.Sprint(sub.ID), sub.Language, sub.Part, sub.Source)},
+		NoCache: sub.Attempt > 1,
+	}
 	start := time.Now()
-	result := q.judge(sub, p)
+	result, err := q.judge(q.judging, task, func(e judge.Event) { q.note(p, e) })
 	took := time.Since(start)
-	if result.Verdict == judge.JE && q.stopped() {
+	if err != nil {
+		result = Failed(sub.Problem, task.Submission, err)
+	}
+	if result.Verdict == judge.JE && q.open.Err() != nil {
 		return // the stop is the likely cause; the next start tries again
 	}
-	q.persist(work, func() error {
+	q.retry(work, func() error {
 		recorded, err := q.options.Store.Record(work, result)
 		if recorded {
 			q.options.OnRecord(sub.Summary, result, took)
@@ -77,29 +86,8 @@ func (q *Queue) attempt(work store.Work, p *progress) {
 	})
 }
 
-func (q *Queue) judge(sub store.Submission, p *progress) judge.Result {
-	task := Task{
-		// The time keeps the ID apart from one that a restored backup gives out again.
-		ID:      fmt.Sprintf("s%d-%d-%x", sub.ID, sub.Attempt, sub.Created.UnixMilli()),
-		Job:     judge.Job{Submission: Program(fmt.Sprint(sub.ID), sub.Language, sub.Part, sub.Source)},
-		NoCache: sub.Attempt > 1,
-	}
-	var result judge.Result
-	var err error
-	if task.Problem, err = q.options.Problem(sub.Problem); err == nil {
-		result, err = q.options.Backend.Judge(q.judging, task, func(e judge.Event) { q.note(p, e) })
-	}
-	if err != nil {
-		return judge.Result{
-			Problem: sub.Problem, Submission: task.Submission.Name, Language: sub.Language,
-			Verdict: judge.JE, Message: err.Error(), Cases: []judge.CaseResult{},
-		}
-	}
-	return result
-}
-
-// persist calls use until it succeeds or the queue stops, and says which.
-func (q *Queue) persist(work store.Work, use func() error) bool {
+// retry calls use until it succeeds or the queue stops, and says which.
+func (q *Queue) retry(work store.Work, use func() error) bool {
 	for {
 		err := use()
 		if err == nil {
@@ -108,7 +96,7 @@ func (q *Queue) persist(work store.Work, use func() error) bool {
 		q.options.Log.Error("the store failed", "submission", work.ID, "error", err)
 		select {
 		case <-time.After(retryPause):
-		case <-q.stopping:
+		case <-q.open.Done():
 			return false
 		}
 	}
@@ -117,4 +105,12 @@ func (q *Queue) persist(work store.Work, use func() error) bool {
 // Program makes what the engine grades of the one source text that a board takes.
 func Program(name, language, part, source string) judge.Submission {
 	return judge.Submission{Name: name, Language: language, Part: part, Files: []judge.File{{Data: []byte(source)}}}
+}
+
+// Failed is the result of a program that could not be judged.
+func Failed(problem string, program judge.Submission, err error) judge.Result {
+	return judge.Result{
+		Problem: problem, Submission: program.Name, Language: program.Language,
+		Verdict: judge.JE, Message: err.Error(), Cases: []judge.CaseResult{},
+	}
 }

@@ -42,69 +42,66 @@ func Shares(p *problem.Problem) []Share {
 // Table holds every solve. It is safe for concurrent use.
 type Table struct {
 	mu sync.Mutex
-	// solves are in order of submission, which is the order of rank. A slice is
-	// replaced and never changed, so that callers may keep it.
-	solves map[Part][]store.Solve
-	// first gives the submission of each of a user's solves.
-	first map[int64]map[Part]int64
+	// ranked is in order of submission, which is the order of rank.
+	ranked map[Part][]store.Solve
+	byUser map[userProblem][]store.Solve
 	// leaders is the last leaderboard, for the shares in leadersFor, or nil.
 	leaders    []Leader
 	leadersFor []Share
 }
 
+type userProblem struct {
+	user    int64
+	problem string
+}
+
+func bySubmission(a, b store.Solve) int { return cmp.Compare(a.Submission, b.Submission) }
+
 // New returns a table of the solves.
 func New(solves []store.Solve) *Table {
-	t := &Table{solves: map[Part][]store.Solve{}, first: map[int64]map[Part]int64{}}
-	for _, s := range solves {
-		part := t.note(s)
-		t.solves[part] = append(t.solves[part], s)
-	}
-	for _, list := range t.solves {
-		slices.SortFunc(list, func(a, b store.Solve) int { return cmp.Compare(a.Submission, b.Submission) })
+	t := &Table{ranked: map[Part][]store.Solve{}, byUser: map[userProblem][]store.Solve{}}
+	for _, s := range slices.SortedStableFunc(slices.Values(solves), bySubmission) {
+		t.add(s)
 	}
 	return t
 }
 
-func (t *Table) note(s store.Solve) Part {
+func (t *Table) place(s store.Solve) (Part, int) {
 	part := Part{s.Problem, s.Part}
-	if t.first[s.User] == nil {
-		t.first[s.User] = map[Part]int64{}
-	}
-	t.first[s.User][part] = s.Submission
-	return part
+	i, _ := slices.BinarySearchFunc(t.ranked[part], s, bySubmission)
+	return part, i
 }
 
-func (t *Table) place(part Part, submission int64) int {
-	i, _ := slices.BinarySearchFunc(t.solves[part], submission, func(s store.Solve, id int64) int { return cmp.Compare(s.Submission, id) })
-	return i
+func (t *Table) add(s store.Solve) {
+	key := userProblem{s.User, s.Problem}
+	t.byUser[key] = append(t.byUser[key], s)
+	part, i := t.place(s)
+	t.ranked[part] = slices.Insert(t.ranked[part], i, s)
 }
 
 // Set replaces a user's solves of one problem.
 func (t *Table) Set(user int64, problem string, solves []store.Solve) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for part, submission := range t.first[user] {
-		stands := slices.ContainsFunc(solves, func(s store.Solve) bool { return s.Part == part.Name && s.Submission == submission })
-		if part.Problem == problem && !stands {
-			list, i := t.solves[part], t.place(part, submission)
-			t.solves[part], t.leaders = slices.Concat(list[:i], list[i+1:]), nil
-			delete(t.first[user], part)
-		}
+	key := userProblem{user, problem}
+	if slices.Equal(t.byUser[key], solves) {
+		return
 	}
+	for _, s := range t.byUser[key] {
+		part, i := t.place(s)
+		t.ranked[part] = slices.Delete(t.ranked[part], i, i+1)
+	}
+	t.byUser[key], t.leaders = nil, nil
 	for _, s := range solves {
-		if _, known := t.first[user][Part{s.Problem, s.Part}]; !known {
-			part := t.note(s)
-			list, i := t.solves[part], t.place(part, s.Submission)
-			t.solves[part], t.leaders = slices.Concat(list[:i], []store.Solve{s}, list[i:]), nil
-		}
+		t.add(s)
 	}
 }
 
-// Ranking returns a part's solves, earliest first. It must not be changed.
+// Ranking returns a part's solves, earliest first.
 func (t *Table) Ranking(part Part) []store.Solve {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.solves[part]
+	return slices.Clone(t.ranked[part])
 }
 
 // Standing is where a user stands on one part.
@@ -122,23 +119,22 @@ func (t *Table) Standings(user int64, shares []Share) []Standing {
 	defer t.mu.Unlock()
 	standings := make([]Standing, len(shares))
 	for i, share := range shares {
-		standings[i] = Standing{Share: share, Solvers: len(t.solves[share.Part])}
-		if submission, solved := t.first[user][share.Part]; solved {
-			place := t.place(share.Part, submission)
-			standings[i].Rank, standings[i].Solve = place+1, t.solves[share.Part][place]
+		standings[i] = Standing{Share: share, Solvers: len(t.ranked[share.Part])}
+		for _, s := range t.byUser[userProblem{user, share.Problem}] {
+			if s.Part == share.Name {
+				_, place := t.place(s)
+				standings[i].Rank, standings[i].Solve = place+1, s
+			}
 		}
 	}
 	return standings
 }
 
 // XP returns what a user has earned of the shares.
-func (t *Table) XP(user int64, shares []Share) int {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	xp := 0
-	for _, share := range shares {
-		if _, solved := t.first[user][share.Part]; solved {
-			xp += share.XP
+func (t *Table) XP(user int64, shares []Share) (xp int) {
+	for _, standing := range t.Standings(user, shares) {
+		if standing.Rank > 0 {
+			xp += standing.XP
 		}
 	}
 	return xp
@@ -185,10 +181,10 @@ func (t *Table) addUp(shares []Share) map[int64]*Leader {
 	for _, share := range shares {
 		partsOf[share.Problem]++
 	}
-	rows := make(map[int64]*Leader, len(t.first))
+	rows := map[int64]*Leader{}
 	for _, share := range shares {
 		whole := partsOf[share.Problem]
-		for _, s := range t.solves[share.Part] {
+		for _, s := range t.ranked[share.Part] {
 			row := rows[s.User]
 			if row == nil {
 				row = &Leader{User: s.User, Name: s.UserName}

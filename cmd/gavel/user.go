@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/report"
@@ -27,39 +28,56 @@ A token serves the API, and in place of a password to sign in and set one.`,
 		},
 	}
 	dataFlag(cmd, &data)
-	cmd.AddCommand(a.userAddCommand(&data), a.userListCommand(&data), a.userResetCommand(&data), a.userAdminCommand(&data))
+	var admin, revoke bool
+	add := storeCommand(&data, "add NAME", "Add a user and print their API token", func(s *store.Store, args []string) error {
+		return a.printToken(s.AddUser(args[0], admin))
+	})
+	add.PreRunE = nil // the first user may come before the first serve
+	add.Flags().BoolVar(&admin, "admin", false, "let them see every submission, and rejudge")
+	promote := storeCommand(&data, "admin NAME", "Make a user an admin", onUser(func(s *store.Store, user int64) error {
+		return s.SetAdmin(user, !revoke)
+	}))
+	promote.Flags().BoolVar(&revoke, "revoke", false, "take an admin's rights away instead")
+	reset := storeCommand(&data, "reset NAME", "Void a user's password and tokens, and print a new token", onUser(func(s *store.Store, user int64) error {
+		return a.printToken(s.Reset(user))
+	}))
+	cmd.AddCommand(add, storeCommand(&data, "list", "List each user's name, role and first day", a.listUsers), reset, promote)
 	return cmd
 }
 
-func (a *app) userAddCommand(data *string) *cobra.Command {
-	var admin bool
-	cmd := &cobra.Command{
-		Use:   "add NAME",
-		Short: "Add a user and print their API token",
-		Args:  needs("NAME"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			return withStore(*data, func(s *store.Store) error { return a.printToken(s.AddUser(args[0], admin)) })
-		},
-	}
-	cmd.Flags().BoolVar(&admin, "admin", false, "let them see every submission, and rejudge")
-	return cmd
-}
+type storeAction func(s *store.Store, args []string) error
 
-func (a *app) userListCommand(data *string) *cobra.Command {
+// storeCommand makes a command that acts on the store in data, which must exist.
+func storeCommand(data *string, use, short string, act storeAction) *cobra.Command {
 	return &cobra.Command{
-		Use:   "list",
-		Short: "List each user's name, role and first day",
-		Args:  needs(),
-		RunE: func(*cobra.Command, []string) error {
-			if err := needStore(*data); err != nil {
+		Use:     use,
+		Short:   short,
+		Args:    needs(strings.Fields(use)[1:]...),
+		PreRunE: func(*cobra.Command, []string) error { return needStore(*data) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			s, err := store.Open(*data)
+			if err != nil {
 				return err
 			}
-			return withStore(*data, a.listUsers)
+			return errors.Join(refusalAsUsage(act(s, args)), s.Close())
 		},
 	}
 }
 
-func (a *app) listUsers(s *store.Store) error {
+// onUser acts on the user whom the first argument names.
+func onUser(act func(s *store.Store, user int64) error) storeAction {
+	return func(s *store.Store, args []string) error {
+		user, err := s.UserByName(args[0])
+		if errors.Is(err, store.ErrNotFound) {
+			return usagef("see `gavel user list`", "there is no user %q", args[0])
+		} else if err != nil {
+			return err
+		}
+		return act(s, user.ID)
+	}
+}
+
+func (a *app) listUsers(s *store.Store, _ []string) error {
 	users, err := s.Users()
 	for _, user := range users {
 		role := "user"
@@ -69,31 +87,6 @@ func (a *app) listUsers(s *store.Store) error {
 		fmt.Fprintf(a.stdout, "%s\t%s\t%s\n", report.SafeLine(user.Name), role, user.Created.Format(time.DateOnly))
 	}
 	return err
-}
-
-func (a *app) userResetCommand(data *string) *cobra.Command {
-	return &cobra.Command{
-		Use:   "reset NAME",
-		Short: "Void a user's password and tokens, and print a new token",
-		Args:  needs("NAME"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			return withUser(*data, args[0], func(s *store.Store, user int64) error { return a.printToken(s.Reset(user)) })
-		},
-	}
-}
-
-func (a *app) userAdminCommand(data *string) *cobra.Command {
-	var revoke bool
-	cmd := &cobra.Command{
-		Use:   "admin NAME",
-		Short: "Make a user an admin",
-		Args:  needs("NAME"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			return withUser(*data, args[0], func(s *store.Store, user int64) error { return s.SetAdmin(user, !revoke) })
-		},
-	}
-	cmd.Flags().BoolVar(&revoke, "revoke", false, "take an admin's rights away instead")
-	return cmd
 }
 
 func (a *app) printToken(token string, err error) error {
@@ -109,29 +102,6 @@ func needStore(data string) error {
 		return usagef("give the --data that gavel serve has", "%s holds no board: %v", data, cause(err))
 	}
 	return nil
-}
-
-func withStore(data string, use func(*store.Store) error) error {
-	s, err := store.Open(data)
-	if err != nil {
-		return err
-	}
-	return errors.Join(refusalAsUsage(use(s)), s.Close())
-}
-
-func withUser(data, name string, use func(s *store.Store, user int64) error) error {
-	if err := needStore(data); err != nil {
-		return err
-	}
-	return withStore(data, func(s *store.Store) error {
-		user, err := s.UserByName(name)
-		if errors.Is(err, store.ErrNotFound) {
-			return usagef("see `gavel user list`", "there is no user %q", name)
-		} else if err != nil {
-			return err
-		}
-		return use(s, user.ID)
-	})
 }
 
 func refusalAsUsage(err error) error {

@@ -122,11 +122,19 @@ func resultFor(user store.User, result judge.Result) judge.Result {
 	return redact.Result(result)
 }
 
-// submissions returns a page of those that the filter selects and the user may see,
-// and the value of "before" that gives the next page, or 0.
-func (b *Board) submissions(r *request, filter store.Filter) (list []store.Summary, next int64, err error) {
+// listing is a page of submissions.
+type listing struct {
+	Rows []store.Summary
+	// Next is the value of "before" that gives the next page, or 0. Older is its address.
+	Next     int64
+	Older    string
+	WithUser bool
+}
+
+// submissions returns a page of those that the filter selects and the user may see.
+func (b *Board) submissions(r *request, filter store.Filter) (list listing, err error) {
 	if filter.Before, err = r.number("before"); err != nil {
-		return nil, 0, err
+		return list, err
 	}
 	if !r.user.Admin {
 		filter.User, filter.Among = r.user.ID, []string{}
@@ -134,10 +142,13 @@ func (b *Board) submissions(r *request, filter store.Filter) (list []store.Summa
 			filter.Among = append(filter.Among, entry.Slug)
 		}
 	}
-	if list, err = b.store.Submissions(filter, pageSize+1); len(list) > pageSize {
-		list, next = list[:pageSize], list[pageSize-1].ID
+	if list.Rows, err = b.store.Submissions(filter, pageSize+1); len(list.Rows) > pageSize {
+		list.Rows, list.Next = list.Rows[:pageSize], list.Rows[pageSize-1].ID
+		query := r.URL.Query()
+		query.Set("before", strconv.FormatInt(list.Next, 10))
+		list.Older = "?" + query.Encode()
 	}
-	return list, next, err
+	return list, err
 }
 
 // filter reads the query parameters that narrow a list of submissions. Only an

@@ -6,7 +6,6 @@ import (
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
 	"github.com/gavel/gavel/cmd/internal/board/standings"
-	"github.com/gavel/gavel/judge"
 )
 
 type problemSummaryJSON struct {
@@ -23,17 +22,12 @@ type problemJSON struct {
 	problemSummaryJSON
 	Statement   string            `json:"statement"`
 	Interactive bool              `json:"interactive"`
-	Function    *functionJSON     `json:"function,omitempty"`
+	Function    map[string]string `json:"function,omitempty"`
 	Params      []paramJSON       `json:"params,omitempty"`
 	Limits      limitsJSON        `json:"limits"`
 	Samples     []sampleJSON      `json:"samples"`
 	Cases       []string          `json:"cases"`
 	Starters    map[string]string `json:"starters"`
-}
-
-type functionJSON struct {
-	Name    string `json:"name"`
-	Returns string `json:"returns"`
 }
 
 type paramJSON struct {
@@ -73,14 +67,6 @@ func (b *Board) getProblem(r *request) error {
 	if err != nil {
 		return err
 	}
-	p := describe(entry, samples)
-	for _, language := range b.languagesFor(r.Context(), entry) {
-		p.Starters[language.ID] = entry.Starter(language.ID)
-	}
-	return r.json(http.StatusOK, p)
-}
-
-func describe(entry *catalog.Entry, samples []judge.Sample) problemJSON {
 	limits := entry.Limits()
 	p := problemJSON{
 		problemSummaryJSON: summarize(entry), Statement: entry.Statement, Interactive: entry.Interactive,
@@ -88,7 +74,7 @@ func describe(entry *catalog.Entry, samples []judge.Sample) problemJSON {
 		Samples: []sampleJSON{}, Starters: map[string]string{},
 	}
 	if entry.Function != nil {
-		p.Function = &functionJSON{entry.Function.Name, string(entry.Function.Returns)}
+		p.Function = map[string]string{"name": entry.Function.Name, "returns": string(entry.Function.Returns)}
 	}
 	for _, param := range entry.Params {
 		p.Params = append(p.Params, paramJSON{param.Name, string(param.Type), constraints(param)})
@@ -99,7 +85,10 @@ func describe(entry *catalog.Entry, samples []judge.Sample) problemJSON {
 	for _, c := range entry.Cases() {
 		p.Cases = append(p.Cases, c.Name)
 	}
-	return p
+	for _, language := range b.languagesFor(r.Context(), entry) {
+		p.Starters[language.ID] = entry.Starter(language.ID)
+	}
+	return r.json(http.StatusOK, p)
 }
 
 type rankJSON struct {

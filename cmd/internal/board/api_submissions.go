@@ -10,17 +10,6 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
-type programJSON struct {
-	Problem  string    `json:"problem"`
-	Language string    `json:"language"`
-	Part     looseText `json:"part"`
-	Source   string    `json:"source"`
-}
-
-func (p programJSON) program() program {
-	return program{p.Problem, p.Language, string(p.Part), p.Source}
-}
-
 // submissionHead is what a submission and a row of a list both have.
 type submissionHead struct {
 	ID       int64     `json:"id"`
@@ -50,11 +39,11 @@ type submissionRowJSON struct {
 }
 
 func (b *Board) postSubmission(r *request) error {
-	var body programJSON
+	var body program
 	if err := r.readJSON(&body); err != nil {
 		return err
 	}
-	id, err := b.submit(r, body.program())
+	id, err := b.submit(r, body)
 	if err != nil {
 		return err
 	}
@@ -75,23 +64,23 @@ func (b *Board) listSubmissions(r *request) error {
 	if err != nil {
 		return err
 	}
-	list, next, err := b.submissions(r, filter)
+	list, err := b.submissions(r, filter)
 	if err != nil {
 		return err
 	}
-	rows := make([]submissionRowJSON, len(list))
-	for i, s := range list {
+	rows := make([]submissionRowJSON, len(list.Rows))
+	for i, s := range list.Rows {
 		rows[i] = submissionRowJSON{head(s), s.Verdict, s.Score, s.MaxScore}
 	}
 	return r.json(http.StatusOK, struct {
 		Submissions []submissionRowJSON `json:"submissions"`
 		Next        int64               `json:"next,omitempty"`
-	}{rows, next})
+	}{rows, list.Next})
 }
 
 func (b *Board) postRun(r *request) error {
 	var body struct {
-		programJSON
+		program
 		// As in problem.toml, a function's input may be called args.
 		Input *looseText `json:"input"`
 		Args  *looseText `json:"args"`
@@ -102,7 +91,7 @@ func (b *Board) postRun(r *request) error {
 	if body.Input != nil && body.Args != nil {
 		return refuse(http.StatusBadRequest, `give "input" or "args", not both`)
 	}
-	result, err := b.run(r, body.program(), (*string)(cmp.Or(body.Input, body.Args)))
+	result, err := b.run(r, body.program, (*string)(cmp.Or(body.Input, body.Args)))
 	if err != nil {
 		return err
 	}
@@ -120,10 +109,10 @@ func (b *Board) postRejudge(r *request) error {
 			return err
 		}
 	}
-	var selection store.Selection
-	if !narrow(&selection.ID, body.Submission) || !narrow(&selection.Problem, body.Problem) || !narrow(&selection.Verdict, body.Verdict) {
+	if isEmpty(body.Submission) || isEmpty(body.Problem) || isEmpty(body.Verdict) {
 		return refuse(http.StatusBadRequest, "a field is empty: give it a value, or leave it out")
 	}
+	selection := store.Selection{ID: valueOf(body.Submission), Problem: valueOf(body.Problem), Verdict: valueOf(body.Verdict)}
 	n, err := b.rejudge(r, selection)
 	if err != nil {
 		return err
@@ -131,12 +120,7 @@ func (b *Board) postRejudge(r *request) error {
 	return r.json(http.StatusAccepted, map[string]int{"queued": n})
 }
 
-// narrow sets a field that was given. It fails for an empty one, which would select everything.
-func narrow[T comparable](field, given *T) bool {
-	if given == nil {
-		return true
-	}
-	var empty T
-	*field = *given
-	return *given != empty
-}
+// isEmpty finds a field that was given without a value, and would select everything.
+func isEmpty[T comparable](field *T) bool { return field != nil && *field == *new(T) }
+
+func valueOf[T any](field *T) T { return *cmp.Or(field, new(T)) }

@@ -8,7 +8,7 @@ import (
 	"github.com/gavel/gavel/judge/problem"
 )
 
-// constraints says in words what binds a parameter.
+// constraints describes a parameter's constraints in words.
 func constraints(p problem.Param) string {
 	var clauses []string
 	add := func(applies bool, clause string) {

@@ -1,7 +1,7 @@
 package board
 
 import (
-	"hash/maphash"
+	"crypto/sha256"
 	"maps"
 	"math"
 	"net/http"
@@ -37,16 +37,15 @@ func newLimits(perMinute int) limits {
 type limiter struct {
 	what      string
 	perMinute int
-	seed      maphash.Seed
 
 	mu sync.Mutex
 	// buckets go by a hash of the key, since a client chooses how long a name is.
-	buckets map[uint64]*rate.Limiter
+	buckets map[[sha256.Size]byte]*rate.Limiter
 	swept   time.Time
 }
 
 func newLimiter(what string, perMinute int) *limiter {
-	return &limiter{what: what, perMinute: perMinute, seed: maphash.MakeSeed(), buckets: map[uint64]*rate.Limiter{}}
+	return &limiter{what: what, perMinute: perMinute, buckets: map[[sha256.Size]byte]*rate.Limiter{}}
 }
 
 // take uses one of the key's allowance, or refuses the request.
@@ -68,17 +67,15 @@ func (l *limiter) reserve(key string, now time.Time) time.Duration {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if now.Sub(l.swept) > time.Minute {
-		maps.DeleteFunc(l.buckets, func(_ uint64, b *rate.Limiter) bool { return b.TokensAt(now) >= float64(l.perMinute) })
+		maps.DeleteFunc(l.buckets, func(_ [sha256.Size]byte, b *rate.Limiter) bool { return b.TokensAt(now) >= float64(l.perMinute) })
 		l.swept = now
 	}
-	hash := maphash.String(l.seed, key)
+	hash := sha256.Sum256([]byte(key))
 	if l.buckets[hash] == nil {
 		l.buckets[hash] = rate.NewLimiter(rate.Limit(l.perMinute)/60, l.perMinute)
 	}
-	reservation := l.buckets[hash].ReserveN(now, 1)
-	wait := reservation.DelayFrom(now)
-	if wait > 0 {
-		reservation.CancelAt(now)
+	if l.buckets[hash].AllowN(now, 1) {
+		return 0
 	}
-	return wait
+	return time.Duration((1 - l.buckets[hash].TokensAt(now)) * float64(time.Minute) / float64(l.perMinute))
 }

@@ -63,14 +63,11 @@ func (b *Board) signInForm(r *request) error {
 // authenticate checks a password, within the limits on guessing.
 func (b *Board) authenticate(r *request, name, password string) (store.User, error) {
 	client, key := b.client(r), store.NameKey(name)
-	if err := b.limits.guessesByClient.take(r, client+" "+key); err != nil {
-		return store.User{}, err
-	}
-	if err := b.limits.hashes.take(r, client); err != nil {
-		return store.User{}, err
-	}
-	if err := b.limits.guesses.take(r, key); err != nil {
-		return store.User{}, err
+	keys := []string{client + " " + key, client, key}
+	for i, limit := range []*limiter{b.limits.guessesByClient, b.limits.hashes, b.limits.guesses} {
+		if err := limit.take(r, keys[i]); err != nil {
+			return store.User{}, err
+		}
 	}
 	return b.store.Authenticate(name, password)
 }

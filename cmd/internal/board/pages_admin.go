@@ -35,7 +35,7 @@ func (b *Board) adminPage(r *request) (err error) {
 	if page.Filter, err = b.filter(r); err != nil {
 		return err
 	}
-	if page.Submissions, err = b.listing(r, page.Filter); err != nil {
+	if page.Submissions, err = b.submissions(r, page.Filter); err != nil {
 		return err
 	}
 	page.Submissions.WithUser = true

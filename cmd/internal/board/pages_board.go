@@ -3,7 +3,6 @@ package board
 import (
 	"net/http"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
@@ -37,8 +36,7 @@ func (b *Board) card(user int64, entry *catalog.Entry) card {
 	return c
 }
 
-func (b *Board) cards(user int64) []card {
-	var cards []card
+func (b *Board) cards(user int64) (cards []card) {
 	for _, entry := range b.openProblems() {
 		cards = append(cards, b.card(user, entry))
 	}
@@ -140,25 +138,6 @@ func (b *Board) ranksPage(r *request) error {
 	return b.page(r, "ranks", "Ranks: "+entry.Name(), page)
 }
 
-// listing is a page of submissions.
-type listing struct {
-	Rows []store.Summary
-	// Older is the address of the next page, if there is one.
-	Older    string
-	WithUser bool
-}
-
-func (b *Board) listing(r *request, filter store.Filter) (listing, error) {
-	rows, next, err := b.submissions(r, filter)
-	list := listing{Rows: rows}
-	if next != 0 {
-		query := r.URL.Query()
-		query.Set("before", strconv.FormatInt(next, 10))
-		list.Older = "?" + query.Encode()
-	}
-	return list, err
-}
-
 func (b *Board) progressPage(r *request) error {
 	leaders := b.standings.Leaderboard(b.shares())
 	page := struct {
@@ -176,7 +155,7 @@ func (b *Board) progressPage(r *request) error {
 		}
 	}
 	var err error
-	if page.Submissions, err = b.listing(r, store.Filter{User: r.user.ID}); err != nil {
+	if page.Submissions, err = b.submissions(r, store.Filter{User: r.user.ID}); err != nil {
 		return err
 	}
 	return b.page(r, "progress", "Your progress", page)

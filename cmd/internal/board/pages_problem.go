@@ -75,13 +75,13 @@ func (b *Board) problemPage(r *request) error {
 		if err != nil {
 			return err
 		}
-		page.Program, page.Given = program{Language: page.choose(sub.Language), Part: sub.Part, Source: sub.Source}, true
+		page.Program, page.Given = program{Language: page.choose(sub.Language), Part: looseText(sub.Part), Source: sub.Source}, true
 	}
 	return b.page(r, "problem", page.Card.Name(), page)
 }
 
 func formProgram(r *request) program {
-	return program{r.PathValue("slug"), r.PostFormValue("language"), r.PostFormValue("part"), r.PostFormValue("source")}
+	return program{r.PathValue("slug"), r.PostFormValue("language"), looseText(r.PostFormValue("part")), r.PostFormValue("source")}
 }
 
 // formInput returns the contestant's own input, or nil for the samples.

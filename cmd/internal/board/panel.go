@@ -37,7 +37,7 @@ func (p panel) Passed() (n int) {
 	return n
 }
 
-// Unfolded is the place of the case whose detail is shown at once: the first
+// Unfolded is the index of the case whose detail is shown at once: the first
 // failure that has one, or the first case of a run that passed.
 func (p panel) Unfolded() int {
 	i := slices.IndexFunc(p.Cases, func(c judge.CaseResult) bool { return c.Verdict != judge.AC && c.Detail != nil })

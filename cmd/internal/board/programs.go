@@ -27,7 +27,10 @@ const (
 
 // program is what a contestant sends to be run or submitted.
 type program struct {
-	Problem, Language, Part, Source string
+	Problem  string    `json:"problem"`
+	Language string    `json:"language"`
+	Part     looseText `json:"part"`
+	Source   string    `json:"source"`
 }
 
 // languagesFor returns the languages in which the problem can be solved here.
@@ -57,7 +60,7 @@ func (b *Board) check(ctx context.Context, p program) (*catalog.Entry, error) {
 		return nil, refuse(http.StatusBadRequest, "the source is not UTF-8 text")
 	case p.Part != "" && len(entry.Parts) == 0:
 		return nil, refuse(http.StatusBadRequest, "this problem has no parts")
-	case p.Part != "" && !slices.Contains(entry.Parts, p.Part):
+	case p.Part != "" && !slices.Contains(entry.Parts, string(p.Part)):
 		return nil, refuse(http.StatusBadRequest, "this problem has no part %.40q: its parts are %s", p.Part, strings.Join(entry.Parts, ", "))
 	}
 	if !slices.ContainsFunc(b.languages, func(l judge.Language) bool { return l.ID == p.Language && b.offers(ctx, entry, l) }) {
@@ -82,7 +85,7 @@ func (b *Board) submit(r *request, p program) (int64, error) {
 	if err := b.limits.submissions.take(r, r.user.Name); err != nil {
 		return 0, err
 	}
-	return b.queue.Submit(store.Draft{User: r.user.ID, Problem: p.Problem, Language: p.Language, Part: p.Part, Source: p.Source, RequestKey: key})
+	return b.queue.Submit(store.Draft{User: r.user.ID, Problem: p.Problem, Language: p.Language, Part: string(p.Part), Source: p.Source, RequestKey: key})
 }
 
 // run judges a program on the input, or on the samples where that is nil, and
@@ -103,7 +106,7 @@ func (b *Board) run(r *request, p program, input *string) (judge.Result, error) 
 	ctx, cancel := context.WithTimeout(r.Context(), runTimeout)
 	defer cancel()
 	http.NewResponseController(r.w).SetWriteDeadline(time.Now().Add(runTimeout + writeTimeout))
-	task := queue.Task{Job: judge.Job{Submission: queue.Program("run", p.Language, p.Part, p.Source)}, SamplesOnly: input == nil, Input: input}
+	task := queue.Task{Job: judge.Job{Submission: queue.Program("run", p.Language, string(p.Part), p.Source)}, SamplesOnly: input == nil, Input: input}
 	result, err := b.queue.Run(ctx, r.user.ID, p.Problem, task)
 	switch {
 	case errors.Is(err, queue.ErrStopping):

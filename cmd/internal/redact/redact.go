@@ -1,13 +1,17 @@
-// Package redact makes results fit for a contestant. Every page, route and event of
+// Package redact removes from results what a contestant may not see. Every page, route and event of
 // the board goes through it, and so does each case in a feedback file.
 //
 // It copies what may be shown into a new value and does not blank out the rest, so
 // a field that a result gains later is hidden until it is added here.
 package redact
 
-import "github.com/gavel/gavel/judge"
+import (
+	"math/bits"
 
-// What stands in for messages that may quote a hidden case, or the judge's machine.
+	"github.com/gavel/gavel/judge"
+)
+
+// These replace messages that may quote a hidden case, or the judge's machine.
 const (
 	judgeFault = "The judge failed. This is no fault of the program, and an admin can have it judged again."
 	notJudged  = "The judge cannot run this language at present. This is no fault of the program."
@@ -60,16 +64,14 @@ func Case(c judge.CaseResult) judge.CaseResult {
 
 // coarseMillis rounds up to 10, 20, 50, 100, 200, 500...
 func coarseMillis(millis float64) float64 {
-	if millis <= 0 {
-		return 0
-	}
-	for decade := 10.0; ; decade *= 10 {
+	for decade := 10.0; millis > 0; decade *= 10 {
 		for _, step := range []float64{1, 2, 5} {
 			if millis <= step*decade {
 				return step * decade
 			}
 		}
 	}
+	return 0
 }
 
 // coarseKiB rounds up to 16, 32, 64... MiB.
@@ -77,9 +79,5 @@ func coarseKiB(kib int64) int64 {
 	if kib <= 0 {
 		return 0
 	}
-	coarse := int64(16 << 10)
-	for coarse < kib && coarse < 1<<50 {
-		coarse *= 2
-	}
-	return coarse
+	return 1 << min(max(bits.Len64(uint64(kib-1)), 14), 50)
 }

@@ -14,15 +14,9 @@ func Backup(from, dir string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return Refusal(path + " exists\n  hint: name a new folder for each backup")
 	}
-	source, err := filepath.Abs(filepath.Join(from, FileName))
-	if err != nil {
-		return err
-	}
+	source := filepath.Join(from, FileName)
 	// No migration here: a backup is what one takes before an upgrade.
-	live, err := connect(source, 1)
-	if err != nil {
-		return err
-	}
+	live := connect(source, 1)
 	defer live.db.Close()
 	partial := path + ".partial"
 	os.Remove(partial)

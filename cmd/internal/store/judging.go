@@ -20,7 +20,7 @@ type Work struct {
 func (w *Work) columns() []any { return []any{&w.ID, &w.User, &w.Problem, &w.Language, &w.Attempt} }
 
 // Unfinished returns the work that has no result, oldest first.
-func (s *Store) Unfinished() ([]Work, error) { return all[Work](s.reader, "unfinished") }
+func (s *Store) Unfinished() ([]Work, error) { return all[Work](s.read, "unfinished") }
 
 // Selection names submissions to rejudge: those that match every field that is set.
 type Selection struct {
@@ -32,7 +32,7 @@ type Selection struct {
 // Rejudge starts a new attempt for each selected submission, and returns them
 // oldest first. What a submission has solved stands until its new result comes.
 func (s *Store) Rejudge(selection Selection) (work []Work, err error) {
-	err = s.write(func(t transaction) error {
+	err = s.write(func(t querier) error {
 		work, err = all[Work](t, "rejudge", selection.ID, selection.Problem, selection.Verdict)
 		return err
 	})
@@ -50,7 +50,7 @@ func (s *Store) Record(work Work, result judge.Result) (recorded bool, err error
 	if err != nil {
 		return false, err
 	}
-	err = s.write(func(t transaction) error {
+	err = s.write(func(t querier) error {
 		var user int64
 		var problem string
 		err := scan(t, "set-verdict", []any{work.ID, work.Attempt, result.Verdict, result.Score, result.MaxScore}, &user, &problem)
@@ -104,9 +104,9 @@ func (s *Solve) columns() []any {
 }
 
 // Solves returns every solve.
-func (s *Store) Solves() ([]Solve, error) { return all[Solve](s.reader, "solves") }
+func (s *Store) Solves() ([]Solve, error) { return all[Solve](s.read, "solves") }
 
 // SolvesOf returns a user's solves of one problem.
 func (s *Store) SolvesOf(user int64, problem string) ([]Solve, error) {
-	return all[Solve](s.reader, "solves-of", user, problem)
+	return all[Solve](s.read, "solves-of", user, problem)
 }

@@ -33,6 +33,9 @@ DELETE FROM tokens WHERE user = ? AND id = ?;
 -- name: revoke-by-hash
 DELETE FROM tokens WHERE hash = ?;
 
+-- name: revoke-all
+DELETE FROM tokens WHERE user = ?;
+
 -- name: revoke-older
 DELETE FROM tokens WHERE user = ? AND kind = ? AND created < ?;
 

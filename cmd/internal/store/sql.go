@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	_ "embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -33,21 +34,12 @@ func (p *pool) prepare() error {
 }
 
 // A querier runs statements by name: a pool, or a transaction.
-type querier interface {
-	statement(name string) *sql.Stmt
-}
+type querier func(name string) *sql.Stmt
 
 func (p *pool) statement(name string) *sql.Stmt { return p.statements[name] }
 
-type transaction struct {
-	tx   *sql.Tx
-	pool *pool
-}
-
-func (t transaction) statement(name string) *sql.Stmt { return t.tx.Stmt(t.pool.statement(name)) }
-
-func (t transaction) exec(name string, args ...any) error {
-	_, err := t.statement(name).Exec(args...)
+func (q querier) exec(name string, args ...any) error {
+	_, err := q(name).Exec(args...)
 	return err
 }
 
@@ -58,7 +50,7 @@ type row[T any] interface {
 }
 
 func all[T any, R row[T]](q querier, name string, args ...any) ([]T, error) {
-	rows, err := q.statement(name).Query(args...)
+	rows, err := q(name).Query(args...)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -74,14 +66,13 @@ func all[T any, R row[T]](q querier, name string, args ...any) ([]T, error) {
 	return found, rows.Err()
 }
 
-func one[T any, R row[T]](q querier, name string, args ...any) (T, error) {
-	var value T
-	err := scan(q, name, args, R(&value).columns()...)
+func one[T any, R row[T]](q querier, name string, args ...any) (value T, err error) {
+	err = scan(q, name, args, R(&value).columns()...)
 	return value, err
 }
 
 func scan(q querier, name string, args []any, columns ...any) error {
-	err := q.statement(name).QueryRow(args...).Scan(columns...)
+	err := q(name).QueryRow(args...).Scan(columns...)
 	if errors.Is(err, sql.ErrNoRows) {
 		return ErrNotFound
 	}
@@ -97,6 +88,16 @@ func (m *millis) Scan(value any) error {
 		return fmt.Errorf("%v is no time", value)
 	}
 	*m = millis(time.UnixMilli(n).UTC())
+	return nil
+}
+
+// fromJSON scans a column of JSON into what it points to, and leaves that alone for NULL.
+type fromJSON struct{ into any }
+
+func (j fromJSON) Scan(value any) error {
+	if text, ok := value.(string); ok {
+		return json.Unmarshal([]byte(text), j.into)
+	}
 	return nil
 }
 

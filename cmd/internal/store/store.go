@@ -33,28 +33,20 @@ func (r Refusal) Error() string { return string(r) }
 // Store is an open data folder. It is safe for concurrent use.
 type Store struct {
 	reader, writer *pool
+	read           querier
 	writes         writeQueue
 }
 
 // Open opens the store in dir, and makes both where they are missing.
 func Open(dir string) (*Store, error) {
-	path, err := filepath.Abs(filepath.Join(dir, FileName))
+	path := filepath.Join(dir, FileName)
+	err := create(path)
 	if err != nil {
 		return nil, err
 	}
-	if err := create(path); err != nil {
-		return nil, err
-	}
-	writer, err := connect(path, 1, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)")
-	if err != nil {
-		return nil, err
-	}
-	reader, err := connect(path, readers, "query_only(1)")
-	if err != nil {
-		writer.db.Close()
-		return nil, err
-	}
-	s := &Store{reader: reader, writer: writer}
+	writer := connect(path, 1, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(1)")
+	reader := connect(path, readers, "query_only(1)")
+	s := &Store{reader: reader, writer: writer, read: reader.statement}
 	if err = migrate(writer.db); err == nil {
 		err = errors.Join(writer.prepare(), reader.prepare())
 	}
@@ -92,23 +84,18 @@ func create(path string) error {
 	return file.Close()
 }
 
-func connect(path string, connections int, pragmas ...string) (*pool, error) {
+// connect makes a pool. The file is opened, and may fail to open, at its first use.
+func connect(path string, connections int, pragmas ...string) *pool {
 	query := url.Values{"_txlock": {"immediate"}, "_pragma": append([]string{"busy_timeout(30000)"}, pragmas...)}
-	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String())
-	if err != nil {
-		return nil, err
-	}
+	db, _ := sql.Open("sqlite", "file:"+url.PathEscape(path)+"?"+query.Encode()) // fails only for an unknown driver
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	return &pool{db: db}, nil
+	return &pool{db: db}
 }
 
 // migrate applies the missing migrations, all or none.
 func migrate(db *sql.DB) error {
-	steps, err := fs.Glob(migrations, "migrations/*.sql")
-	if err != nil {
-		return err
-	}
+	steps, _ := fs.Glob(migrations, "migrations/*.sql") // embedded files can always be listed and read
 	tx, err := db.Begin()
 	if err != nil {
 		return err
@@ -122,10 +109,7 @@ func migrate(db *sql.DB) error {
 		return fmt.Errorf("the store has version %d, and this gavel knows only %d\n  hint: upgrade gavel", version, len(steps))
 	}
 	for i := version; i < len(steps); i++ {
-		script, err := migrations.ReadFile(steps[i])
-		if err != nil {
-			return err
-		}
+		script, _ := migrations.ReadFile(steps[i])
 		if _, err := tx.Exec(fmt.Sprintf("%s\nPRAGMA user_version = %d", script, i+1)); err != nil {
 			return fmt.Errorf("%s: %w", steps[i], err)
 		}
@@ -134,12 +118,7 @@ func migrate(db *sql.DB) error {
 }
 
 // Close closes the store.
-func (s *Store) Close() error {
-	return errors.Join(s.reader.db.Close(), s.writer.db.Close())
-}
+func (s *Store) Close() error { return errors.Join(s.reader.db.Close(), s.writer.db.Close()) }
 
 // Ping reports whether the store can be read.
-func (s *Store) Ping() error {
-	var version int
-	return s.reader.db.QueryRow("PRAGMA user_version").Scan(&version)
-}
+func (s *Store) Ping() error { return s.reader.db.QueryRow("PRAGMA user_version").Scan(new(int)) }

@@ -173,7 +173,7 @@ func TestLists(t *testing.T) {
 func TestAFailedWriteLeavesItsBatchAlone(t *testing.T) {
 	s := open(t, t.TempDir())
 	add := func(name string, outcome error) *pendingWrite {
-		return &pendingWrite{change: func(t transaction) error {
+		return &pendingWrite{change: func(t querier) error {
 			_, err := addUser(t, name, "", false)
 			return errors.Join(err, outcome)
 		}}

@@ -1,9 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
 	"time"
 
@@ -46,11 +46,15 @@ type Submission struct {
 	Result *judge.Result
 }
 
+func (s *Submission) columns() []any {
+	return append(s.Summary.columns(), &s.Source, fromJSON{&s.Result})
+}
+
 // Submit stores a draft and returns the work of judging it. For a draft that the
 // user has sent before under the same RequestKey it stores nothing, and returns
 // the earlier submission's ID with an Attempt of 0.
 func (s *Store) Submit(d Draft) (work Work, err error) {
-	err = s.write(func(t transaction) error {
+	err = s.write(func(t querier) error {
 		if d.RequestKey != "" {
 			var same bool
 			err := scan(t, "submission-by-request", []any{d.User, d.RequestKey, d.Problem, d.Language, d.Part, d.Source}, &work.ID, &same)
@@ -71,17 +75,7 @@ func (s *Store) Submit(d Draft) (work Work, err error) {
 
 // Submission returns one by its ID.
 func (s *Store) Submission(id int64) (Submission, error) {
-	var sub Submission
-	var result []byte
-	if err := scan(s.reader, "submission", []any{id}, append(sub.columns(), &sub.Source, &result)...); err != nil {
-		return Submission{}, err
-	}
-	if result != nil {
-		if err := json.Unmarshal(result, &sub.Result); err != nil {
-			return Submission{}, fmt.Errorf("the result of submission %d: %w", id, err)
-		}
-	}
-	return sub, nil
+	return one[Submission](s.read, "submission", id)
 }
 
 // Filter selects submissions. A zero field selects all.
@@ -106,12 +100,6 @@ func (s *Store) Submissions(f Filter, limit int) ([]Summary, error) {
 	case f.Problem != "":
 		query = "list-by-problem"
 	}
-	if f.Before == 0 {
-		f.Before = math.MaxInt64
-	}
-	among, err := json.Marshal(f.Among)
-	if err != nil {
-		return nil, err
-	}
-	return all[Summary](s.reader, query, f.User, f.Problem, f.Verdict, f.Before, string(among), limit)
+	among, _ := json.Marshal(f.Among) // strings always encode
+	return all[Summary](s.read, query, f.User, f.Problem, f.Verdict, cmp.Or(f.Before, math.MaxInt64), string(among), limit)
 }

@@ -39,14 +39,14 @@ func hashToken(secret string) []byte {
 	return sum[:]
 }
 
-func addToken(t transaction, user int64, kind Kind, label string) (string, error) {
+func addToken(t querier, user int64, kind Kind, label string) (string, error) {
 	secret := "gavel_" + rand.Text()
 	return secret, t.exec("add-token", hashToken(secret), user, kind, label, now())
 }
 
 // NewSession returns the secret of a new session.
 func (s *Store) NewSession(user int64) (secret string, err error) {
-	err = s.write(func(t transaction) error {
+	err = s.write(func(t querier) error {
 		if err := t.exec("revoke-older", user, Session, now()-SessionLife.Milliseconds()); err != nil {
 			return err
 		}
@@ -56,7 +56,7 @@ func (s *Store) NewSession(user int64) (secret string, err error) {
 	return secret, err
 }
 
-// EndSession makes a session's secret worthless.
+// EndSession ends the session with that secret.
 func (s *Store) EndSession(secret string) error { return s.exec("revoke-by-hash", hashToken(secret)) }
 
 // NewToken returns the secret of a new API token.
@@ -64,7 +64,7 @@ func (s *Store) NewToken(user int64, label string) (secret string, err error) {
 	if label, err = cleanName("a token's name", label); err != nil {
 		return "", err
 	}
-	err = s.write(func(t transaction) error {
+	err = s.write(func(t querier) error {
 		held, err := all[Token](t, "api-tokens", user)
 		if err != nil {
 			return err
@@ -79,7 +79,7 @@ func (s *Store) NewToken(user int64, label string) (secret string, err error) {
 }
 
 // Tokens returns a user's API tokens, oldest first.
-func (s *Store) Tokens(user int64) ([]Token, error) { return all[Token](s.reader, "api-tokens", user) }
+func (s *Store) Tokens(user int64) ([]Token, error) { return all[Token](s.read, "api-tokens", user) }
 
 // RevokeToken deletes a token if it is the user's.
 func (s *Store) RevokeToken(user, id int64) error { return s.exec("revoke-token", user, id) }
@@ -90,5 +90,5 @@ func (s *Store) UserByToken(kind Kind, secret string) (User, error) {
 	if kind == Session {
 		oldest = now() - SessionLife.Milliseconds()
 	}
-	return one[User](s.reader, "user-by-token", hashToken(secret), kind, oldest)
+	return one[User](s.read, "user-by-token", hashToken(secret), kind, oldest)
 }

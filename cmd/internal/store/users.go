@@ -52,7 +52,7 @@ func (s *Store) Register(name, password string) (user User, err error) {
 	if err != nil {
 		return User{}, err
 	}
-	err = s.write(func(t transaction) error {
+	err = s.write(func(t querier) error {
 		user, err = addUser(t, name, hash, false)
 		return err
 	})
@@ -61,7 +61,7 @@ func (s *Store) Register(name, password string) (user User, err error) {
 
 // AddUser adds a user who has no password yet, and returns an API token of theirs.
 func (s *Store) AddUser(name string, admin bool) (token string, err error) {
-	err = s.write(func(t transaction) error {
+	err = s.write(func(t querier) error {
 		user, err := addUser(t, name, "", admin)
 		if err == nil {
 			token, err = addToken(t, user.ID, API, operatorLabel)
@@ -71,7 +71,7 @@ func (s *Store) AddUser(name string, admin bool) (token string, err error) {
 	return token, err
 }
 
-func addUser(t transaction, name, hash string, admin bool) (User, error) {
+func addUser(t querier, name, hash string, admin bool) (User, error) {
 	name, err := cleanName("a name", name)
 	if err != nil {
 		return User{}, err
@@ -85,11 +85,11 @@ func addUser(t transaction, name, hash string, admin bool) (User, error) {
 
 // UserByName finds a user.
 func (s *Store) UserByName(name string) (User, error) {
-	return one[User](s.reader, "user-by-name", NameKey(name))
+	return one[User](s.read, "user-by-name", NameKey(name))
 }
 
 // Users returns every user, by name.
-func (s *Store) Users() ([]User, error) { return all[User](s.reader, "users") }
+func (s *Store) Users() ([]User, error) { return all[User](s.read, "users") }
 
 // SetAdmin gives or takes an admin's rights.
 func (s *Store) SetAdmin(user int64, admin bool) error { return s.exec("set-admin", user, admin) }
@@ -102,7 +102,7 @@ func (s *Store) Authenticate(name, secret string) (User, error) {
 		return user, nil
 	}
 	var hash string
-	if err := scan(s.reader, "password", []any{NameKey(name)}, &hash); err != nil && !errors.Is(err, ErrNotFound) {
+	if err := scan(s.read, "password", []any{NameKey(name)}, &hash); err != nil && !errors.Is(err, ErrNotFound) {
 		return User{}, err
 	}
 	if !passwordMatches(hash, secret) {
@@ -117,19 +117,18 @@ func (s *Store) SetPassword(user int64, password string) error {
 	if err != nil {
 		return err
 	}
-	return s.write(func(t transaction) error {
+	return s.write(func(t querier) error {
 		return errors.Join(t.exec("set-password", user, hash), t.exec("revoke-older", user, Session, math.MaxInt64))
 	})
 }
 
 // Reset takes away a user's password, sessions and tokens, and returns a new API token.
 func (s *Store) Reset(user int64) (token string, err error) {
-	err = s.write(func(t transaction) error {
-		err := errors.Join(t.exec("set-password", user, ""),
-			t.exec("revoke-older", user, Session, math.MaxInt64), t.exec("revoke-older", user, API, math.MaxInt64))
-		if err == nil {
-			token, err = addToken(t, user, API, operatorLabel)
+	err = s.write(func(t querier) error {
+		if err := errors.Join(t.exec("set-password", user, ""), t.exec("revoke-all", user)); err != nil {
+			return err
 		}
+		token, err = addToken(t, user, API, operatorLabel)
 		return err
 	})
 	return token, err

@@ -1,6 +1,9 @@
 package store
 
-import "sync"
+import (
+	"database/sql"
+	"sync"
+)
 
 // writeQueue gathers the writes that arrive while a commit is under way.
 type writeQueue struct {
@@ -11,12 +14,12 @@ type writeQueue struct {
 }
 
 type pendingWrite struct {
-	change func(transaction) error
+	change func(querier) error
 	err    error
 }
 
 // write makes the change, all or none of it, and returns once it is durable.
-func (s *Store) write(change func(transaction) error) error {
+func (s *Store) write(change func(querier) error) error {
 	w, q := &pendingWrite{change: change}, &s.writes
 	q.mu.Lock()
 	q.waiting = append(q.waiting, w)
@@ -45,15 +48,13 @@ func (s *Store) commit(batch []*pendingWrite) error {
 		return err
 	}
 	defer tx.Rollback()
-	t := transaction{tx, s.writer}
+	t := querier(func(name string) *sql.Stmt { return tx.Stmt(s.writer.statement(name)) })
 	for _, w := range batch {
 		if err := t.exec("savepoint"); err != nil {
 			return err
 		}
-		if w.err = w.change(t); w.err != nil {
-			if t.exec("undo") != nil {
-				return w.err // it ended the whole transaction, as a full disk does
-			}
+		if w.err = w.change(t); w.err != nil && t.exec("undo") != nil {
+			return w.err // it ended the whole transaction, as a full disk does
 		}
 		if err := t.exec("release"); err != nil {
 			return err
@@ -64,5 +65,5 @@ func (s *Store) commit(batch []*pendingWrite) error {
 
 // exec is a write of one statement.
 func (s *Store) exec(name string, args ...any) error {
-	return s.write(func(t transaction) error { return t.exec(name, args...) })
+	return s.write(func(t querier) error { return t.exec(name, args...) })
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/gavel/gavel/cmd/internal/board"
 	"github.com/gavel/gavel/cmd/internal/board/queue"
 	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
 )
@@ -62,7 +63,7 @@ func (a *app) serve(ctx context.Context, f serveFlags) error {
 	if f.Rate < 0 {
 		return usagef("0 lifts the limit", "--rate %d: must not be negative", f.Rate)
 	}
-	if !exists(filepath.Join(workspace, "cases")) {
+	if !files.Exists(filepath.Join(workspace, "cases")) {
 		return usagef(lostHint(), "there is no cases/ folder here")
 	}
 	listener, err := net.Listen("tcp", f.addr)

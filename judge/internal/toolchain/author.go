@@ -21,56 +21,16 @@ const programLimit = 64 << 20
 // modules beside a file that it names, and for Go in a module, the module's
 // packages that it imports. Nothing else of the workspace reaches its build.
 func (t *Table) ReadProgram(name string) (Source, error) {
-	source, err := t.readProgram(name)
-	if err != nil {
+	g := new(gatherer)
+	if err := g.read(t, name); err != nil {
 		return Source{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return source, nil
-}
-
-func (t *Table) readProgram(name string) (Source, error) {
-	name, err := filepath.Abs(name)
-	if err != nil {
-		return Source{}, err
+	// The files are named relative to the folder that holds them all.
+	root := commonFolder(Source{Files: g.files})
+	for i := range g.files {
+		g.files[i].Name = strings.TrimPrefix(g.files[i].Name, root)
 	}
-	info, err := os.Stat(name)
-	if err != nil {
-		return Source{}, errors.Unwrap(err)
-	}
-	g := &gatherer{files: map[string][]byte{}, path: name}
-	if info.IsDir() {
-		err = g.addTree(name)
-	} else {
-		g.entry, err = name, g.add(name)
-	}
-	if err != nil {
-		return Source{}, err
-	}
-	if g.lang, err = t.Detect(g.list()); err != nil {
-		return Source{}, err
-	}
-	gather := g.lang.family().gather
-	if gather == nil {
-		gather = gatherImports
-	}
-	if err := gather(g); err != nil {
-		return Source{}, err
-	}
-	return g.source(), nil
-}
-
-func gatherImports(g *gatherer) error {
-	// The order grows as files are added.
-	for i := 0; i < len(g.order); i++ {
-		if name := g.order[i]; g.lang.isText(name) {
-			for _, needed := range g.lang.neighbours(name, text.Clean(g.files[name])) {
-				if err := g.add(needed); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return nil
+	return Source{Language: g.lang.ID, Files: sortedByName(g.files), Entry: strings.TrimPrefix(g.entry, root)}, nil
 }
 
 // gatherer collects files by their absolute paths.
@@ -78,13 +38,45 @@ type gatherer struct {
 	lang *Language
 	// path is what the author named. It is the entry too, unless it is a folder.
 	path, entry string
-	files       map[string][]byte
-	order       []string
+	files       []spec.File
 	size        int64
 }
 
+func (g *gatherer) read(t *Table, name string) (err error) {
+	if g.path, err = filepath.Abs(name); err != nil {
+		return err
+	}
+	info, err := os.Stat(g.path)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	if info.IsDir() {
+		err = g.addTree(g.path)
+	} else {
+		g.entry, err = g.path, g.add(g.path)
+	}
+	if err != nil {
+		return err
+	}
+	if g.lang, err = t.Detect(g.files); err != nil {
+		return err
+	}
+	if gather := g.lang.family().gather; gather != nil {
+		return gather(g)
+	}
+	// The list grows as files are added.
+	for i := 0; i < len(g.files); i++ {
+		for _, needed := range g.lang.neighbours(g.files[i]) {
+			if err := g.add(needed); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (g *gatherer) add(name string) error {
-	if _, have := g.files[name]; have {
+	if slices.ContainsFunc(g.files, func(f spec.File) bool { return f.Name == name }) {
 		return nil
 	}
 	info, err := os.Stat(name)
@@ -97,8 +89,8 @@ func (g *gatherer) add(name string) error {
 	if g.size += info.Size(); g.size > programLimit {
 		return fmt.Errorf("the program is larger than %d MiB", programLimit>>20)
 	}
-	g.files[name], err = os.ReadFile(name)
-	g.order = append(g.order, name)
+	data, err := os.ReadFile(name)
+	g.files = append(g.files, spec.File{Name: name, Data: data})
 	return err
 }
 
@@ -115,27 +107,12 @@ func (g *gatherer) addTree(root string) error {
 	})
 }
 
-func (g *gatherer) list() []spec.File {
-	files := make([]spec.File, len(g.order))
-	for i, name := range g.order {
-		files[i] = spec.File{Name: name, Data: g.files[name]}
-	}
-	return files
-}
-
-// source names the files relative to the folder that holds them all.
-func (g *gatherer) source() Source {
-	s := Source{Language: g.lang.ID, Files: sortedByName(g.list())}
-	root := commonFolder(s)
-	for i := range s.Files {
-		s.Files[i].Name = strings.TrimPrefix(s.Files[i].Name, root)
-	}
-	s.Entry = strings.TrimPrefix(g.entry, root)
-	return s
-}
-
 // neighbours returns the existing files that a source names in its imports.
-func (l *Language) neighbours(name string, source []byte) (found []string) {
+func (l *Language) neighbours(f spec.File) (found []string) {
+	if !l.isText(f.Name) {
+		return nil
+	}
+	source := text.Clean(f.Data)
 	var wanted []string
 	for _, quoted := range compiled(`(?m)^.*\b(?:include|import|from|require)\b[ \t(]*["'<]([^"'>\n]+)["'>]`).FindAllSubmatch(source, -1) {
 		wanted = append(wanted, string(quoted[1]), strings.TrimSuffix(string(quoted[1]), ".js"))
@@ -148,7 +125,7 @@ func (l *Language) neighbours(name string, source []byte) (found []string) {
 	}
 	for _, base := range wanted {
 		for _, extension := range slices.Concat([]string{""}, l.Extensions, l.Companions) {
-			candidate := filepath.Join(filepath.Dir(name), base+extension)
+			candidate := filepath.Join(filepath.Dir(f.Name), base+extension)
 			if info, err := os.Stat(candidate); err == nil && info.Mode().IsRegular() && l.isText(candidate) {
 				found = append(found, candidate)
 			}

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -18,15 +19,15 @@ import (
 func gatherGo(g *gatherer) error {
 	folder := filepath.Dir(g.path)
 	if g.entry == "" {
-		g.order = slices.DeleteFunc(g.order, func(file string) bool {
-			return strings.HasSuffix(file, "_test.go") || strings.Contains(file[len(g.path):], "/testdata/")
+		g.files = slices.DeleteFunc(g.files, func(f spec.File) bool {
+			return strings.HasSuffix(f.Name, "_test.go") || strings.Contains(f.Name[len(g.path):], "/testdata/")
 		})
-		folder, g.entry = g.path, g.goEntry(g.lang, g.path)
+		folder, g.entry = g.path, g.goEntry()
 	}
 	root, module := enclosingModule(folder)
 	imported := false
-	for i := 0; i < len(g.order) && module != ""; i++ {
-		_, imports, _ := goImports(text.Clean(g.files[g.order[i]]))
+	for i := 0; i < len(g.files) && module != ""; i++ {
+		_, imports, _ := goImports(text.Clean(g.files[i].Data))
 		for _, importPath := range imports {
 			if below, own := strings.CutPrefix(importPath+"/", module+"/"); own && fs.ValidPath(path.Clean(below)) {
 				imported = true
@@ -37,21 +38,19 @@ func gatherGo(g *gatherer) error {
 		}
 	}
 	if goMod := filepath.Join(root, "go.mod"); imported {
-		if !slices.Contains(g.order, goMod) {
-			g.order = append(g.order, goMod)
-		}
+		g.files = slices.DeleteFunc(g.files, func(f spec.File) bool { return f.Name == goMod })
 		// The name alone, so that a new requirement does not change the program's hash.
-		g.files[goMod] = fmt.Appendf(nil, "module %s\n", modfile.AutoQuote(module))
+		g.files = append(g.files, spec.File{Name: goMod, Data: fmt.Appendf(nil, "module %s\n", modfile.AutoQuote(module))})
 	}
 	return nil
 }
 
 // goEntry returns a file of the package in the folder: the one with main, if any.
-func (g *gatherer) goEntry(l *Language, folder string) string {
-	files := slices.DeleteFunc(slices.Clone(g.order), func(file string) bool { return filepath.Dir(file) != folder || !l.isSource(file) })
-	files = narrow(files, func(file string) bool { return !compiled(`(?m)^//go:build ignore`).Match(g.files[file]) })
-	files = narrow(files, func(file string) bool { return l.Main.regexp().Match(g.files[file]) })
-	return append(files, "")[0]
+func (g *gatherer) goEntry() string {
+	files := slices.DeleteFunc(slices.Clone(g.files), func(f spec.File) bool { return filepath.Dir(f.Name) != g.path || !g.lang.isSource(f.Name) })
+	files = narrow(files, func(f spec.File) bool { return !compiled(`(?m)^//go:build ignore`).Match(f.Data) })
+	files = narrow(files, func(f spec.File) bool { return g.lang.Main.regexp().Match(f.Data) })
+	return append(files, spec.File{})[0].Name
 }
 
 func (g *gatherer) addGoPackage(folder string) error {

@@ -83,7 +83,7 @@ func (j *job) runStep(ctx context.Context, out string, cmd sandbox.Command) erro
 
 var errDiskFull = errors.New("the disk is full")
 
-// diskIsFull believes a compiler's complaint only if the disk bears it out: a
+// diskIsFull believes a compiler's complaint only if the disk confirms it: a
 // source can fill its own scratch folder, or merely print the words.
 func diskIsFull(dir, printed string, needed int) bool {
 	if !compiled(`(?i)no space left on device|disk quota exceeded`).MatchString(printed) {

@@ -82,7 +82,7 @@ func (j *job) compileOnce(ctx context.Context) error {
 		err := j.compile(ctx, filepath.Join(dir, "out"))
 		if refusal, ok := errors.AsType[*CompileError](err); ok {
 			j.CompileError = j.explain(refusal.Message)
-			err = errors.Join(j.proveToolchain(ctx), os.RemoveAll(j.out))
+			err = errors.Join(j.checkToolchain(ctx), os.RemoveAll(j.out))
 		}
 		return j.manifest, err
 	})
@@ -109,9 +109,9 @@ func (j *job) compile(ctx context.Context, out string) error {
 	return j.runCompiler(ctx, j.compileCommand())
 }
 
-// proveToolchain fails where the toolchain cannot build even its self-test, for
+// checkToolchain fails where the toolchain cannot build even its self-test, for
 // then a refusal says nothing about the source: a linker may be missing.
-func (j *job) proveToolchain(ctx context.Context) error {
+func (j *job) checkToolchain(ctx context.Context) error {
 	source, _ := j.lang.SelfTest()
 	probe := Request{Source: source, Prefer: j.request.Prefer}
 	if len(source.Files) == 0 {

@@ -37,7 +37,7 @@ func arrange(l *Language, s Source) (*layout, error) {
 		}
 		data := l.content(s, f)
 		if l.isText(name) {
-			data = l.mendComments(data)
+			data = l.cleanComments(data)
 		}
 		y.files[name], y.own[name] = data, cmp.Or(f.Name, name)
 		if f.Name == s.Entry && y.entry == "" {

@@ -67,7 +67,7 @@ func finishNodeFunction(ctx context.Context, j *job, p *Program) error {
 	return err
 }
 
-// useNodeSnapshot wins back what the limits cost. Node has its own modules ready
+// useNodeSnapshot recovers the start-up time that the limits cost. Node has its own modules ready
 // compiled only for V8's default flags, so it is given a snapshot that was made
 // with the flags of the run. A Node that cannot start from one goes without.
 func (j *job) useNodeSnapshot(ctx context.Context, p *Program) error {

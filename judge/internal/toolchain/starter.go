@@ -26,10 +26,9 @@ func (l *Language) Starter(p *spec.Problem) (file spec.File, err error) {
 		data.Parts = append(data.Parts, compiled(`[^\pL\pN _.-]`).ReplaceAllString(part, "_"))
 	}
 	name := l.family().program.starterName
-	if p.Function != nil {
+	if p.Signature != nil {
 		name = l.family().function.starterName
-		signature, _ := value.NewSignature(p.Function, p.Params) // The loader has parsed the types.
-		if data.Function, err = l.newFunction(signature); err != nil {
+		if data.Function, err = l.newFunction(p.Signature); err != nil {
 			return file, err
 		}
 	}

@@ -47,9 +47,9 @@ func (l *Language) code(source []byte) []byte {
 	})
 }
 
-// mendComments replaces what is not UTF-8 in comments, where it cannot matter
-// but most compilers refuse it. Elsewhere the compiler has the last word.
-func (l *Language) mendComments(source []byte) []byte {
+// cleanComments replaces what is not UTF-8 in comments, where it cannot matter
+// but most compilers refuse it. Elsewhere the compiler decides.
+func (l *Language) cleanComments(source []byte) []byte {
 	if l.Comment == "" || utf8.Valid(source) {
 		return source
 	}
@@ -75,7 +75,7 @@ func outermost(code []byte, re *regexp.Regexp) []int {
 	return nil
 }
 
-// block returns what stands between the brace just before start and its mate.
+// block returns what stands between the brace just before start and the one that closes it.
 func block(code []byte, start int) []byte {
 	depth := 1
 	for i, c := range code[start:] {

@@ -1,14 +1,7 @@
 package judge
 
 import (
-	"cmp"
-	"fmt"
-	"os"
-	"path/filepath"
-	"strconv"
-
 	"github.com/gavel/gavel/judge/internal/cache"
-	"github.com/gavel/gavel/judge/internal/spec"
 )
 
 // CacheUsage is what a cache folder holds.
@@ -29,7 +22,7 @@ type CacheKind struct {
 
 // MeasureCache sizes the cache in dir, which defaults as Options.CacheDir does.
 func MeasureCache(dir string) (CacheUsage, error) {
-	dir, limit, err := cacheSettings(dir)
+	dir, limit, err := cache.Settings(dir)
 	if err != nil {
 		return CacheUsage{}, err
 	}
@@ -48,41 +41,9 @@ func MeasureCache(dir string) (CacheUsage, error) {
 
 // ClearCache empties the cache in dir. It refuses while a judge is using it.
 func ClearCache(dir string) error {
-	dir, _, err := cacheSettings(dir)
+	dir, _, err := cache.Settings(dir)
 	if err != nil {
 		return err
 	}
 	return cache.Clear(dir)
-}
-
-func openCache(dir string) (*cache.Cache, error) {
-	dir, limit, err := cacheSettings(dir)
-	if err != nil {
-		return nil, err
-	}
-	c, err := cache.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	c.Limit = limit
-	return c, nil
-}
-
-func cacheSettings(given string) (dir string, limit int64, err error) {
-	if dir = cmp.Or(given, os.Getenv("GAVEL_CACHE")); dir == "" {
-		user, err := os.UserCacheDir()
-		if err != nil {
-			return "", 0, fmt.Errorf("find a cache folder: %w\n  hint: set GAVEL_CACHE", err)
-		}
-		dir = filepath.Join(user, "gavel")
-	}
-	setting := os.Getenv("GAVEL_CACHE_MIB")
-	if setting == "" {
-		return dir, cache.DefaultLimit, nil
-	}
-	mib, err := strconv.ParseUint(setting, 10, 32)
-	if err != nil {
-		return "", 0, &spec.Fault{Where: "GAVEL_CACHE_MIB", What: fmt.Sprintf("%q is not a size", setting), Hint: "give a whole number of MiB, such as 4096"}
-	}
-	return dir, int64(mib) << 20, nil
 }

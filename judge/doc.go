@@ -2,7 +2,7 @@
 // behind every gavel command.
 //
 // [Load] reads a problem, [Collect] reads submissions, and [Open] starts a [Judge]:
-// a sandbox, a cache and a pool of seats that all its calls share. [Judge.Grade]
+// a sandbox, a cache and a worker pool that all its calls share. [Judge.Grade]
 // builds each submission once, runs its cases side by side and returns a [Result]
 // for each, telling of its progress in a stream of [Event] values.
 //

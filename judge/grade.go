@@ -2,12 +2,12 @@ package judge
 
 import (
 	"context"
-	"errors"
-	"sync"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/gavel/gavel/judge/internal/cache"
+	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/judge/internal/flow"
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/suite"
 )
 
 // Job asks for one submission to be graded on one problem.
@@ -34,97 +34,51 @@ type GradeOptions struct {
 	Verbose bool
 	// OnEvent, where set, is called one event at a time.
 	OnEvent func(Event)
-
-	trial *trial
 }
 
 // Grade returns a result for each job, in order. Before it runs any submission it
 // makes the inputs and checks that the answers are fresh. Where the context ends
 // it returns no results, but the cases judged so far are in the cache.
 func (j *Judge) Grade(ctx context.Context, jobs []Job, options GradeOptions) ([]Result, error) {
-	if err := checkOptions(jobs, options); err != nil {
-		return nil, err
-	}
-	papers := map[*Problem]*paper{}
-	var faults []error
-	for _, job := range jobs {
-		if _, ok := papers[job.Problem]; ok {
-			continue
-		}
-		timed, err := j.DeriveTimeLimit(ctx, job.Problem)
-		if err != nil {
-			return nil, err
-		}
-		e := j.examine(timed, examination{verbose: options.Verbose, inputAs: options.InputAs})
-		defer e.close()
-		set, err := e.setPaper(ctx, selectCases(e.Problem, options))
-		if err != nil && !errors.Is(err, ErrInvalid) {
-			return nil, err
-		}
-		papers[job.Problem], faults = set, append(faults, err)
-	}
-	if err := errors.Join(faults...); err != nil {
-		return nil, err
-	}
-	gradings := make([]*grading, len(jobs))
-	for i, job := range jobs {
-		gradings[i] = &grading{paper: papers[job.Problem], submission: job.Submission}
-	}
-	return j.gradeAll(ctx, gradings, options)
+	return j.grade(ctx, jobs, options.OnEvent, flow.Request{
+		Selection: suite.Selection{Case: options.Case, SamplesOnly: options.SamplesOnly, Part: options.Part},
+		Prepare:   suite.Options{Verbose: options.Verbose, InputAs: options.InputAs},
+		Grade:     grade.Options{FailFast: options.FailFast, NoCache: options.NoCache},
+	})
 }
 
-// gradeAll keeps as many submissions under way as there are seats. Each of them
-// asks for all the seats, so that none is idle while there is work.
-func (j *Judge) gradeAll(ctx context.Context, gradings []*grading, options GradeOptions) ([]Result, error) {
-	emit := serialised(options.OnEvent)
-	for i, g := range gradings {
-		g.job, g.options, g.emit = i, options, emit
-		g.admit(ctx)
-		emit(Event{Kind: Queued, Job: i, Result: g.blankResult()})
+// Try grades the job on one input that is not among the problem's cases, and gives the
+// case a Detail. The answer is the reference's, or else that of one of the problem's
+// accepted submissions. For a function, input is a JSON object of the arguments. An error
+// that matches ErrInvalid is about the input, and tells nothing of the author's programs
+// but what a validator said.
+func (j *Judge) Try(ctx context.Context, job Job, input string) (Result, error) {
+	results, err := j.grade(ctx, []Job{job}, nil, flow.Request{Input: &input, Prepare: suite.Options{Verbose: true}, Grade: grade.Options{NoCache: true}})
+	if err != nil {
+		return Result{}, err
 	}
-	results := make([]Result, len(gradings))
-	group, working := errgroup.WithContext(ctx)
-	group.SetLimit(j.pool.Size())
-	for _, identical := range groupIdentical(gradings) {
-		group.Go(func() (err error) {
-			for _, g := range identical {
-				if results[g.job], err = g.grade(working); err != nil {
-					return err
-				}
-				emit(Event{Kind: Finished, Job: g.job, Result: &results[g.job]})
-			}
-			return nil
-		})
+	return results[0], nil
+}
+
+func (j *Judge) grade(ctx context.Context, jobs []Job, onEvent func(Event), request flow.Request) ([]Result, error) {
+	results := make([]Result, len(jobs))
+	observer := grade.Observer{Finished: func(job int, r *grade.Result) {
+		if results[job] = resultOf(r); onEvent != nil {
+			onEvent(Event{Kind: Finished, Job: job, Result: &results[job]})
+		}
+	}}
+	if onEvent != nil {
+		observer.Queued = func(job int, r *grade.Result) { onEvent(Event{Kind: Queued, Job: job, Result: new(resultOf(r))}) }
+		observer.Started = func(job int) { onEvent(Event{Kind: Started, Job: job}) }
+		observer.CaseJudged = func(job, index int, c *grade.CaseResult) {
+			onEvent(Event{Kind: CaseJudged, Job: job, Case: new(caseResultOf(*c)), CaseIndex: index})
+		}
 	}
-	if err := group.Wait(); err != nil {
+	asked := each.Map(jobs, func(job Job) flow.Job {
+		return flow.Job{Problem: job.Problem.spec, Submission: spec.Submission(job.Submission)}
+	})
+	if err := flow.Grade(ctx, j.env, asked, request, observer); err != nil {
 		return nil, err
 	}
 	return results, nil
-}
-
-// groupIdentical puts together the submissions that share their cached results.
-// Graded one after the other, all but the first find everything done.
-func groupIdentical(gradings []*grading) [][]*grading {
-	var groups [][]*grading
-	index := map[cache.Key]int{}
-	for _, g := range gradings {
-		if i, ok := index[g.key]; ok && g.key != "" {
-			groups[i] = append(groups[i], g)
-			continue
-		}
-		index[g.key] = len(groups)
-		groups = append(groups, []*grading{g})
-	}
-	return groups
-}
-
-func serialised(onEvent func(Event)) func(Event) {
-	var mu sync.Mutex
-	return func(event Event) {
-		if onEvent != nil {
-			mu.Lock()
-			defer mu.Unlock()
-			onEvent(event)
-		}
-	}
 }

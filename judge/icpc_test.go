@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -217,5 +218,25 @@ func TestZippedPackage(t *testing.T) {
 		if r := gradeOwn(t, j, loadProblem(t, path), judge.GradeOptions{})[0]; r.Problem != slug || r.Verdict != judge.AC {
 			t.Errorf("%s got %+v", path, r)
 		}
+	}
+}
+
+func TestALoadedZipIsNotEvicted(t *testing.T) {
+	testenv.Need(t, "gcc")
+	t.Setenv("GAVEL_CACHE", t.TempDir())
+	t.Setenv("GAVEL_CACHE_MIB", "0")
+	dir := puppetPackage(t, "limits: {time_limit: 5}", "")
+	writeFiles(t, dir, "submissions/accepted/ok.c", "int puts(const char *); int main(void) { puts(\"ok\"); }")
+	var zipped strings.Builder
+	w := zip.NewWriter(&zipped)
+	if err := errors.Join(w.AddFS(os.DirFS(dir)), w.Close()); err != nil {
+		t.Fatal(err)
+	}
+	writeFiles(t, dir, "toy.zip", zipped.String())
+	p, j := loadProblem(t, filepath.Join(dir, "toy.zip")), openJudge(t, judge.Options{})
+	// Each call ends by bringing the cache under its limit.
+	for range 2 {
+		runtime.GC()
+		wantSummary(t, gradeOwn(t, j, p, afresh)[0], "AC 100/100: AC")
 	}
 }

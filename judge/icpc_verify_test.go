@@ -2,6 +2,7 @@ package judge_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -82,5 +83,23 @@ func TestVerifyPackage(t *testing.T) {
 		if found.Fit == strings.Contains(test.want[0], "error") || slices.ContainsFunc(test.want, func(piece string) bool { return !strings.Contains(text, piece) }) {
 			t.Errorf("with %s, want %q in:\n%s", test.file, test.want, text)
 		}
+	}
+}
+
+func TestVerifyNamesTheSlowestAccepted(t *testing.T) {
+	t.Parallel()
+	testenv.Need(t, "gcc")
+	dir := puppetPackage(t, "problem_format_version: 2025-09\nlimits: {time_limit: 5}", "burn 100; say no", "wrong_answer")
+	writeFiles(t, dir, "submissions/accepted/ok.c", "int puts(const char *); int main(void) { puts(\"ok\"); }")
+	p := loadProblem(t, dir)
+	own, _ := judge.Collect(p, nil, judge.CollectOptions{})
+	found, err := openJudge(t, judge.Options{}).Verify(t.Context(), p, judge.VerifyOptions{Submissions: own})
+	if err != nil {
+		t.Fatal(err)
+	}
+	details := strings.Join(found.Findings[7].Details, "\n")
+	if timing := found.Timing; timing.SlowestAccepted.Submission != "accepted/ok.c" || timing.SlowestInTime.Submission != "wrong_answer/puppet.go" ||
+		!regexp.MustCompile(`^slowest accepted: .*accepted/ok.c.*\nslowest that must be in time: .*wrong_answer/puppet.go`).MatchString(details) {
+		t.Errorf("got %+v\n%s", timing, details)
 	}
 }

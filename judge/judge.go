@@ -8,13 +8,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/gavel/gavel/judge/internal/cache"
-	"github.com/gavel/gavel/judge/internal/pool"
+	"github.com/gavel/gavel/judge/internal/runner"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/spec"
-	"github.com/gavel/gavel/judge/internal/toolchain"
 )
 
 // ErrInvalid matches, with errors.Is, every error that is a mistake in a problem
@@ -42,21 +40,7 @@ type Options struct {
 
 // Judge is a sandbox, a cache and a pool. It is safe for concurrent use.
 type Judge struct {
-	cache     *cache.Cache
-	sandbox   *sandbox.Sandbox
-	languages *toolchain.Table
-	builder   *toolchain.Builder
-	pool      *pool.Pool[*seat]
-
-	noticeMu sync.Mutex
-	onNotice func(Notice)
-	warned   map[string]bool
-}
-
-// seat is one place in the pool. Answers enter only its second slot, where
-// checkers and interactors run.
-type seat struct {
-	slot, checkerSlot *sandbox.Slot
+	env *runner.Env
 }
 
 // Open starts a judge at the strongest sandbox level that works, and fails where
@@ -69,34 +53,36 @@ func Open(options Options) (*Judge, error) {
 	if options.Jobs < 0 || options.Jobs > maxJobs {
 		return nil, &spec.Fault{What: fmt.Sprintf("%d jobs", options.Jobs), Hint: fmt.Sprintf("ask for 1 to %d", maxJobs)}
 	}
-	j := &Judge{onNotice: options.Notify, warned: map[string]bool{}}
-	if j.languages, err = loadLanguages(options.Workspace); err != nil {
-		return nil, err
-	}
-	if j.cache, err = openCache(options.CacheDir); err != nil {
-		return nil, err
-	}
-	j.sandbox, err = sandbox.Open(sandbox.Config{Level: level, Hidden: j.hidden(options), TempDir: j.cache.TempDir()})
+	languages, err := loadLanguages(options.Workspace)
 	if err != nil {
-		return nil, errors.Join(err, j.cache.Close())
+		return nil, err
 	}
-	if level == sandbox.Off {
-		j.warn("the sandbox is off: programs can do whatever you can")
+	c, err := cache.OpenUsers(options.CacheDir)
+	if err != nil {
+		return nil, err
 	}
-	j.builder = toolchain.New(j.languages, j.cache, func(text string) { j.notify(Notice{Text: text}) })
-	j.pool = pool.New(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)), func() *seat {
-		return &seat{slot: j.sandbox.NewSlot(), checkerSlot: j.sandbox.NewSlot()}
+	box, err := sandbox.Open(sandbox.Config{Level: level, Hidden: hidden(options, c), TempDir: c.TempDir()})
+	if err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	env := runner.NewEnv(c, box, languages, cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)), func(warning bool, text string) {
+		if options.Notify != nil {
+			options.Notify(Notice{Warning: warning, Text: text})
+		}
 	})
-	return j, nil
+	if level == sandbox.Off {
+		env.Warn("the sandbox is off: programs can do whatever you can")
+	}
+	return &Judge{env}, nil
 }
 
 // Close ends the sandbox and removes all temporary files. No call may be under way.
 func (j *Judge) Close() error {
-	return errors.Join(j.sandbox.Close(), j.cache.Close())
+	return errors.Join(j.env.Sandbox.Close(), j.env.Cache.Close())
 }
 
 // Sandbox returns the level in force.
-func (j *Judge) Sandbox() string { return string(j.sandbox.Level()) }
+func (j *Judge) Sandbox() string { return string(j.env.Sandbox.Level()) }
 
 func sandboxLevel(name string) (sandbox.Level, error) {
 	level := sandbox.Level(cmp.Or(name, os.Getenv("GAVEL_SANDBOX"), "auto"))
@@ -112,8 +98,8 @@ func sandboxLevel(name string) (sandbox.Level, error) {
 	}
 }
 
-func (j *Judge) hidden(options Options) []string {
-	folders := append([]string{options.Workspace, j.cache.Dir()}, options.Hide...)
+func hidden(options Options, c *cache.Cache) []string {
+	folders := append([]string{options.Workspace, c.Dir()}, options.Hide...)
 	if home, err := os.UserHomeDir(); err == nil {
 		folders = append(folders, home)
 	}
@@ -123,20 +109,4 @@ func (j *Judge) hidden(options Options) []string {
 		}
 	}
 	return folders
-}
-
-func (j *Judge) warn(format string, args ...any) {
-	j.notify(Notice{Warning: true, Text: fmt.Sprintf(format, args...)})
-}
-
-func (j *Judge) notify(notice Notice) {
-	j.noticeMu.Lock()
-	defer j.noticeMu.Unlock()
-	if j.onNotice == nil || j.warned[notice.Text] {
-		return
-	}
-	if notice.Warning {
-		j.warned[notice.Text] = true
-	}
-	j.onNotice(notice)
 }

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/internal/admit"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/toolchain"
@@ -43,7 +43,7 @@ func Starter(workspace string, p *Problem, language string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	row, err := lookupLanguage(table, language)
+	row, err := admit.Language(table, language)
 	if err != nil {
 		return File{}, err
 	}
@@ -52,17 +52,6 @@ func Starter(workspace string, p *Problem, language string) (File, error) {
 
 func loadLanguages(workspace string) (*toolchain.Table, error) {
 	return toolchain.LoadTable(cmp.Or(workspace, "."))
-}
-
-func lookupLanguage(table *toolchain.Table, id string) (*toolchain.Language, error) {
-	if row, ok := table.Lookup(id); ok {
-		return row, nil
-	}
-	var ids []string
-	for _, row := range table.Languages() {
-		ids = append(ids, row.ID)
-	}
-	return nil, &spec.Fault{What: fmt.Sprintf("unknown language %q", id), Hint: "use one of " + strings.Join(ids, ", ")}
 }
 
 // Toolchain says whether a language can be used on this machine.
@@ -75,7 +64,7 @@ type Toolchain struct {
 
 // Toolchain looks for the language's programs.
 func (j *Judge) Toolchain(ctx context.Context, language string) Toolchain {
-	version, err := j.builder.Find(ctx, language)
+	version, err := j.env.Builder.Find(ctx, language)
 	if missing, ok := errors.AsType[*toolchain.MissingError](err); ok {
 		return Toolchain{Hint: missing.Hint}
 	} else if err != nil {
@@ -86,7 +75,7 @@ func (j *Judge) Toolchain(ctx context.Context, language string) Toolchain {
 
 // SelfTest grades a tiny program in the language, and fails unless it gets AC.
 func (j *Judge) SelfTest(ctx context.Context, language string) error {
-	row, err := lookupLanguage(j.languages, language)
+	row, err := admit.Language(j.env.Languages, language)
 	if err != nil {
 		return err
 	}
@@ -94,8 +83,8 @@ func (j *Judge) SelfTest(ctx context.Context, language string) error {
 	test := newProblem(&spec.Problem{
 		Problem: problem.Problem{Limits: problem.Limits{Time: 10 * time.Second, Memory: 256 << 20, Output: 1 << 20}},
 		Cases:   []spec.Case{{Expect: &spec.Answer{Text: output}}},
+		Task:    spec.Task{Kind: spec.Batch},
 		Inputs:  &value.Schema{},
-		Check:   spec.Check{Kind: spec.Tokens},
 	})
 	job := Job{Problem: test, Submission: Submission{Language: language, Files: source.Files}}
 	results, err := j.Grade(ctx, []Job{job}, GradeOptions{NoCache: true})

@@ -1,15 +1,15 @@
 package judge
 
 import (
-	"errors"
-	"io/fs"
-	"os"
+	"context"
 	"path/filepath"
-	"slices"
-	"strings"
+	"time"
 
-	"github.com/gavel/gavel/judge/internal/native"
+	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/judge/internal/format"
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/timelimit"
 	"github.com/gavel/gavel/judge/problem"
 )
 
@@ -23,42 +23,14 @@ type Problem struct {
 
 // Find returns the paths of the problems under the workspace's cases folder, in
 // the order of their names. It loads none of them.
-func Find(workspace string) ([]string, error) {
-	dir := filepath.Join(workspace, "cases")
-	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	var paths []string
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if !strings.HasPrefix(entry.Name(), ".") && holdsProblem(path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths, nil
-}
-
-func holdsProblem(path string) bool {
-	return exists(filepath.Join(path, "problem.toml")) || isPackage(path)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
+func Find(workspace string) ([]string, error) { return format.Find(filepath.Join(workspace, "cases")) }
 
 // Load reads the problem at path: its folder or its problem.toml, or an ICPC package
-// as a folder or a zip. A zip is unpacked into the default cache folder. For a
-// problem.toml the error lists every mistake that it found.
+// as a folder or a zip. A zip is unpacked into the default cache folder, where it
+// stays for as long as the Problem is reachable. For a problem.toml
+// the error lists every mistake that it found.
 func Load(path string) (*Problem, error) {
-	load := native.Load
-	if isPackage(path) {
-		load = loadPackage
-	} else if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, "problem.toml")
-	}
-	loaded, err := load(path)
+	loaded, err := format.Load(path)
 	if err != nil {
 		return nil, err
 	}
@@ -72,11 +44,44 @@ func newProblem(loaded *spec.Problem) *Problem {
 // Dir returns the problem's folder.
 func (p *Problem) Dir() string { return p.spec.Dir }
 
+// StatementDir returns the folder from which the statement names its pictures.
+func (p *Problem) StatementDir() string { return p.spec.StatementDir }
+
 // Cases returns the problem's cases in order.
 func (p *Problem) Cases() []problem.Case {
-	cases := slices.Grow([]problem.Case(nil), len(p.spec.Cases))
-	for i := range p.spec.Cases {
-		cases = append(cases, p.spec.Cases[i].Case)
-	}
-	return cases
+	return each.Map(p.spec.Cases, func(c spec.Case) problem.Case { return c.Case })
 }
+
+// Notes returns lines for whoever reads a report: where the time limit comes from, and
+// what in the problem gavel does not run.
+func (p *Problem) Notes() (notes []string) {
+	if note := timelimit.Note(p.spec); note != "" {
+		notes = append(notes, note)
+	}
+	for _, item := range p.spec.NotRun {
+		notes = append(notes, "not run: "+item)
+	}
+	return notes
+}
+
+// WithTimeLimit returns a copy of the problem with another CPU time for each case.
+func (p *Problem) WithTimeLimit(limit time.Duration) *Problem {
+	return newProblem(timelimit.With(p.spec, limit))
+}
+
+// DeriveTimeLimit returns the problem itself if it has a time limit. An ICPC package
+// may have none, and then Limits.Time is 0: the copy that is returned has the limit
+// that the format derives from the package's own submissions, and the arithmetic in
+// its Notes. Grade and Verify do this themselves where it has not been done.
+func (j *Judge) DeriveTimeLimit(ctx context.Context, p *Problem) (*Problem, error) {
+	timed, err := timelimit.Resolve(ctx, j.env, p.spec, false)
+	if err != nil {
+		return nil, err
+	} else if timed == p.spec {
+		return p, nil
+	}
+	return newProblem(timed), nil
+}
+
+// ReferenceChanged says that the reference has been edited since it made the stored answers.
+func (j *Judge) ReferenceChanged(p *Problem) bool { return suite.ReferenceChanged(j.env, p.spec) }

@@ -1,6 +1,12 @@
 package judge
 
-import "github.com/gavel/gavel/judge/internal/spec"
+import (
+	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/runner"
+	"github.com/gavel/gavel/judge/internal/score"
+	"github.com/gavel/gavel/judge/internal/spec"
+)
 
 // Verdict is the outcome of a case or a submission: a string, one of the
 // constants below.
@@ -99,3 +105,29 @@ type Subscore struct {
 	Score    float64 `json:"score"`
 	MaxScore float64 `json:"max_score"`
 }
+
+func resultOf(r *grade.Result) Result {
+	subscoreOf := func(g score.Grade) Subscore { return Subscore(g) }
+	return Result{
+		Problem: r.Problem, Submission: r.Submission.Name, Submitter: r.Submission.Submitter, Folder: r.Submission.Folder,
+		Language: r.Language, TimeLimitMillis: runner.Millis(r.TimeLimit),
+		Verdict: r.Verdict, AsExpected: r.AsExpected, Message: r.Message, Mistake: r.Mistake, Score: r.Score, MaxScore: r.MaxScore,
+		Cases: each.Map(r.Cases, caseResultOf), Parts: each.Map(r.Parts, subscoreOf), Groups: each.Map(r.Groups, subscoreOf),
+	}
+}
+
+func caseResultOf(c grade.CaseResult) CaseResult {
+	return CaseResult{
+		Name: c.Name, Sample: c.Sample, Cached: c.Cached, Verdict: c.Verdict, Message: c.Message, Detail: detailOf(c.Detail),
+		CPUMillis: c.CPUMillis, WallMillis: c.WallMillis, MemoryKiB: c.MemoryKiB,
+	}
+}
+
+func detailOf(d *runner.Detail) *Detail {
+	if d == nil {
+		return nil
+	}
+	return &Detail{Input: each.Map(d.Input, fieldOf), Expected: d.Expected, Got: d.Got, Printed: d.Printed, Stderr: d.Stderr, Transcript: d.Transcript}
+}
+
+func fieldOf(f runner.Field) Field { return Field(f) }

@@ -1,14 +1,11 @@
 package judge
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"strings"
-	"time"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/verify"
 )
 
 // VerifyOptions adjust one call of Verify.
@@ -55,110 +52,49 @@ type Catch struct {
 	Cases      []string `json:"cases"`
 }
 
-const (
-	findingOK      = "ok"
-	findingAdvice  = "advice"
-	findingError   = "error"
-	findingSkipped = "skipped"
-)
+// Timing holds the time limit against the submissions.
+type Timing struct {
+	LimitMillis     float64   `json:"limit_ms"`
+	SlowestAccepted *TimedRun `json:"slowest_accepted"`
+	// SlowestInTime is set where a wrong submission that must be in time too, as in an
+	// ICPC package of 2025-09, is slower than every accepted one. It then bounds the limit.
+	SlowestInTime *TimedRun `json:"slowest_in_time,omitempty"`
+	// FastestTooSlow is nil where no submission is meant to run out of time.
+	FastestTooSlow *TimedRun `json:"fastest_too_slow"`
+	// SuggestedMillis is 0 where no limit keeps the two safely apart.
+	SuggestedMillis float64 `json:"suggested_ms"`
+}
 
-// verifier holds what each check leaves for the later ones.
-type verifier struct {
-	*examiner
-	options VerifyOptions
-	found   Verification
-	// current is the name of the check under way.
-	current string
-
-	// cases is set once all inputs are valid, and generated is when they were made.
-	cases     []*testCase
-	generated time.Time
-	// inputKeys is equal for cases that ask the same.
-	inputKeys []string
-	// paper is set once every case has its answer.
-	paper *paper
-	// referenceRun is the reference's slowest run, where it was accepted.
-	referenceRun *TimedRun
-	results      []Result
+// TimedRun is the slowest run of one program. Programs are compared by CPUMillis
+// divided by TimeFactor.
+type TimedRun struct {
+	Submission string  `json:"submission"`
+	Case       string  `json:"case"`
+	CPUMillis  float64 `json:"cpu_ms"`
+	TimeFactor float64 `json:"time_factor"`
+	// Stopped says that the run would have taken longer still.
+	Stopped bool `json:"stopped"`
 }
 
 // Verify checks that a problem is fit to publish. It runs everything afresh, whatever
 // is cached, and writes nothing to the problem's folder. A mistake in the problem is
 // a finding; an error means that the judge could not judge.
 func (j *Judge) Verify(ctx context.Context, p *Problem, options VerifyOptions) (Verification, error) {
-	v := &verifier{examiner: j.examine(p, examination{afresh: true}), options: options}
-	defer v.close()
-	hasInputs := func() bool { return v.cases != nil }
-	hasAnswers := func() bool { return v.paper != nil }
-	checks := []struct {
-		name  string
-		place int
-		ready func() bool
-		run   func(context.Context) (Finding, error)
-	}{
-		{"inputs", 0, func() bool { return true }, v.checkInputs},
-		{"bounds", 3, hasInputs, v.checkBounds},
-		{"repeats", 2, hasInputs, v.checkRepeats},
-		{"answers", 4, hasInputs, v.checkAnswers},
-		{"checker", 5, hasAnswers, v.checkChecker},
-		{"submissions", 6, hasAnswers, v.checkSubmissions},
-		{"time limit", 7, hasAnswers, v.checkTimeLimit},
-		// This comes last so that the clock has moved on since the first run.
-		{"generators", 1, hasInputs, v.checkGenerators},
+	submissions := each.Map(options.Submissions, func(s Submission) spec.Submission { return spec.Submission(s) })
+	r, err := verify.Run(ctx, j.env, p.spec, submissions, options.OnProgress)
+	if err != nil {
+		return Verification{}, err
 	}
-	v.found = Verification{Problem: p.Slug, Fit: true, Findings: make([]Finding, len(checks)), Catches: []Catch{}}
-	for _, check := range checks {
-		finding, err := Finding{Status: findingSkipped, Summary: "mend the errors above first"}, error(nil)
-		if v.current = check.name; check.ready() {
-			v.progress(0, 0)
-			finding, err = v.packageCheck(check.name, check.run)(ctx)
-		}
-		if errors.Is(err, ErrInvalid) {
-			finding, err = v.findingOf(err), nil
-		}
-		if err = cmp.Or(ctx.Err(), err); err != nil {
-			return Verification{}, err
-		}
-		finding.Check = check.name
-		v.found.Findings[check.place] = finding
-		v.found.Fit = v.found.Fit && finding.Status != findingError
+	v := Verification{
+		Problem: p.Slug, Fit: r.Fit,
+		Findings: each.Map(r.Findings, func(f verify.Finding) Finding { return Finding(f) }),
+		Catches:  append([]Catch{}, each.Map(r.Catches, func(c verify.Catch) Catch { return Catch(c) })...),
 	}
-	return v.found, nil
-}
-
-func (v *verifier) progress(done, total int) {
-	if v.options.OnProgress != nil {
-		v.options.OnProgress(v.current, done, total)
-	}
-}
-
-// findingOf lists the mistakes that an error joins, with the first one's hint.
-func (v *verifier) findingOf(err error) Finding {
-	f := Finding{Status: findingError}
-	var add func(error)
-	add = func(err error) {
-		switch err := err.(type) {
-		case interface{ Unwrap() []error }:
-			for _, one := range err.Unwrap() {
-				add(one)
-			}
-		case *spec.Fault:
-			// The report is about this problem, so its file goes without saying.
-			brief := spec.Fault{Where: strings.TrimPrefix(strings.TrimPrefix(err.Where, v.File), ": "), What: err.What}
-			f.Details, f.Hint = append(f.Details, brief.Error()), cmp.Or(f.Hint, err.Hint)
-		default:
-			f.Details = append(f.Details, err.Error())
+	if t := r.Timing; t != nil {
+		v.Timing = &Timing{
+			LimitMillis: t.LimitMillis, SuggestedMillis: t.SuggestedMillis,
+			SlowestAccepted: (*TimedRun)(t.SlowestAccepted), SlowestInTime: (*TimedRun)(t.SlowestInTime), FastestTooSlow: (*TimedRun)(t.FastestTooSlow),
 		}
 	}
-	add(err)
-	f.Summary = "found " + counted(len(f.Details), "mistake")
-	return f
-}
-
-// counted counts things whose plural ends in s.
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return v, nil
 }

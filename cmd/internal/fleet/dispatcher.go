@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/gavel/gavel/cmd/internal/board/queue"
+	"github.com/gavel/gavel/internal/panics"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -91,7 +92,7 @@ func (d *Dispatcher) Accepts(language string, inFlight int) bool {
 
 // Judge implements queue.Backend. It outlasts any failure of the broker or a worker.
 func (d *Dispatcher) Judge(ctx context.Context, given queue.Task, onEvent func(judge.Event)) (_ judge.Result, err error) {
-	defer recoverAsError(&err)
+	defer panics.Recover(&err)
 	t := &task{Task: given, dispatcher: d, broker: d.broker, onEvent: onEvent, since: time.Now(), replies: make(chan *nats.Msg, 1)}
 	d.mu.Lock()
 	d.tasks[t.ID] = t

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/gavel/gavel/internal/panics"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -107,14 +108,14 @@ func (w *Worker) answer(ctx context.Context, msg jetstream.Msg, task string, try
 		return reply{Result: &result}, nil
 	case errors.Is(err, errMissing):
 		return reply{Error: err.Error(), Missing: true}, nil
-	case misread || errors.Is(err, errPanic) || errors.Is(err, judge.ErrInvalid) || try == maxTries:
+	case misread || errors.Is(err, panics.Err) || errors.Is(err, judge.ErrInvalid) || try == maxTries:
 		return reply{Error: fmt.Sprintf("worker %s on %s: %v", w.self.ID, w.self.Host, err)}, nil
 	}
 	return reply{}, err
 }
 
 func (w *Worker) judge(ctx context.Context, msg jetstream.Msg, task string) (_ judge.Result, err error) {
-	defer recoverAsError(&err)
+	defer panics.Recover(&err)
 	var j job
 	if err := w.broker.decode(ctx, msg.Headers(), msg.Data(), &j); err != nil {
 		return judge.Result{}, err

@@ -67,4 +67,10 @@ func (b Blob) Sum() (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
+// MarshalText makes the content, and not where it lies, the blob's part of a cache key.
+func (b Blob) MarshalText() ([]byte, error) {
+	sum, err := b.Sum()
+	return []byte(sum), err
+}
+
 const copyBuffer = 256 << 10

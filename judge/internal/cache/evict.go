@@ -98,7 +98,7 @@ func evict(root string, target int64) error {
 		if usage <= target || !item.used.Before(held) {
 			break
 		}
-		if item.Kind == Toolchains && !item.used.Before(opened) {
+		if item.Kind == Toolchains && !item.used.Before(opened) || pinned(item.path) {
 			continue
 		}
 		if err := os.RemoveAll(item.path); err != nil {

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -75,6 +76,24 @@ func (c *Cache) setHold(since *time.Time, held bool) {
 		oldest = earlier(oldest, *since)
 	}
 	_ = stamp(path, oldest)
+}
+
+// Pin keeps the entry in dir, which a Hold keeps so far, until the pin is closed or
+// unreachable. It outlives the Cache, and binds every process.
+func Pin(dir string) (io.Closer, error) {
+	lock := entryLock(filepath.Dir(dir))
+	return lock, lock.RLock()
+}
+
+func pinned(entry string) bool {
+	lock := entryLock(entry)
+	defer lock.Close()
+	free, err := lock.TryLock()
+	return err == nil && !free
+}
+
+func entryLock(entry string) *flock.Flock {
+	return flock.New(filepath.Join(entry, manifestFile), flock.SetFlag(os.O_RDONLY))
 }
 
 // neededSince returns the earliest time of the named file among the processes.

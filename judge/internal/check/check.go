@@ -34,7 +34,7 @@ func Output(c spec.Check, output, answer *io.SectionReader) (*Mismatch, error) {
 	return mismatch, nil
 }
 
-// rules is a spec.Check with the dialects taken out.
+// rules is a spec.Check, ready for use.
 type rules struct {
 	kind spec.CheckKind
 	// fold maps letters that differ only in case to one. Nil means case counts.
@@ -43,32 +43,11 @@ type rules struct {
 }
 
 func rulesOf(c spec.Check) rules {
-	if c.Kind == spec.ICPCDefault {
-		return validatorRules(c.Flags)
-	}
-	r := rules{kind: cmp.Or(c.Kind, spec.Tokens)}
-	if c.IgnoreCase {
+	r := rules{kind: cmp.Or(c.Kind, spec.Tokens), tolerance: tolerance{set: c.Numeric, absolute: c.Absolute, relative: c.Relative}}
+	if c.IgnoreCase && c.FoldASCII {
+		r.fold = foldASCII
+	} else if c.IgnoreCase {
 		r.fold = foldUnicode
-	}
-	if c.Tolerance != nil {
-		r.tolerance = tolerance{set: true, absolute: *c.Tolerance, relative: *c.Tolerance}
-	}
-	return r
-}
-
-func validatorRules(flags spec.ValidatorFlags) rules {
-	r := rules{kind: spec.Tokens, fold: foldASCII}
-	if flags.SpaceSensitive {
-		r.kind = spec.Exact
-	}
-	if flags.CaseSensitive {
-		r.fold = nil
-	}
-	if flags.Absolute != nil {
-		r.tolerance.set, r.tolerance.absolute = true, *flags.Absolute
-	}
-	if flags.Relative != nil {
-		r.tolerance.set, r.tolerance.relative = true, *flags.Relative
 	}
 	return r
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gavel/gavel/judge/internal/format/icpc"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
@@ -34,7 +35,7 @@ var (
 )
 
 func within(c spec.Check, tolerance float64) spec.Check {
-	c.Tolerance = &tolerance
+	c.Numeric, c.Absolute, c.Relative = true, tolerance, tolerance
 	return c
 }
 
@@ -90,7 +91,7 @@ func TestMessages(t *testing.T) {
 
 func TestDefaultValidator(t *testing.T) {
 	tenth := 0.1
-	type flags = spec.ValidatorFlags
+	type flags = icpc.Flags
 	for _, test := range []struct {
 		flags     flags
 		got, want string
@@ -113,7 +114,7 @@ func TestDefaultValidator(t *testing.T) {
 		{flags{Relative: &tenth}, "0.01", "0", false},
 		{flags{Relative: &tenth, Absolute: &tenth}, "0.01 101", "0 100", true},
 	} {
-		m := mismatch(t, spec.Check{Kind: spec.ICPCDefault, Flags: test.flags}, test.got, test.want)
+		m := mismatch(t, test.flags.Check(), test.got, test.want)
 		if (m.Message == "") != test.right {
 			t.Errorf("%q against %q with %+v: %q", test.got, test.want, test.flags, m.Message)
 		}

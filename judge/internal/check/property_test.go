@@ -22,10 +22,10 @@ var (
 // naive says whether an output is right, by splitting both texts in memory.
 func naive(c spec.Check, got, want string) bool {
 	sameToken := func(g, w string) bool {
-		if c.Tolerance != nil && naiveNumber.MatchString(w) && naiveNumber.MatchString(g) {
+		if c.Numeric && naiveNumber.MatchString(w) && naiveNumber.MatchString(g) {
 			x, _ := new(big.Rat).SetString(g)
 			y, _ := new(big.Rat).SetString(w)
-			tolerance, _ := new(big.Rat).SetString(fmt.Sprint(*c.Tolerance))
+			tolerance, _ := new(big.Rat).SetString(fmt.Sprint(c.Absolute))
 			x.Abs(x.Sub(x, y))
 			return x.Cmp(tolerance) <= 0 || x.Cmp(y.Mul(y.Abs(y), tolerance)) <= 0
 		}

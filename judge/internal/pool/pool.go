@@ -1,5 +1,5 @@
-// Package pool shares a fixed number of seats among any number of callers, first
-// come, first served.
+// Package pool limits concurrent builds and runs. It shares a fixed number of slots
+// among any number of callers, first come, first served.
 package pool
 
 import (
@@ -10,68 +10,70 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/gavel/gavel/internal/panics"
 )
 
-// turn is how long Each keeps a seat before it queues again. Staying spares a
-// slot the change from one program to another; leaving keeps callers moving.
+// turn is how long Each keeps a slot before it queues again. Staying spares a
+// sandbox the change from one program to another; leaving keeps callers moving.
 const turn = 100 * time.Millisecond
 
 // Pool is safe for concurrent use.
-type Pool[Seat any] struct {
+type Pool[Slot any] struct {
 	size  int
 	queue *semaphore.Weighted
 
 	mu sync.Mutex
-	// free is a stack, so that light use keeps to the seats that are warm.
-	free []Seat
+	// free is a stack, so that light use keeps to the slots that are warm.
+	free []Slot
 }
 
-// New makes a pool of size seats.
-func New[Seat any](size int, newSeat func() Seat) *Pool[Seat] {
-	p := &Pool[Seat]{size: size, queue: semaphore.NewWeighted(int64(size))}
+// New makes a pool of size slots.
+func New[Slot any](size int, newSlot func() Slot) *Pool[Slot] {
+	p := &Pool[Slot]{size: size, queue: semaphore.NewWeighted(int64(size))}
 	for range size {
-		p.free = append(p.free, newSeat())
+		p.free = append(p.free, newSlot())
 	}
 	return p
 }
 
-// Size returns the number of seats.
-func (p *Pool[Seat]) Size() int { return p.size }
+// Size returns the number of slots.
+func (p *Pool[Slot]) Size() int { return p.size }
 
-// Do waits for a seat and calls work with it. Work must not wait for another seat.
-func (p *Pool[Seat]) Do(ctx context.Context, work func(Seat) error) error {
+// Do waits for a slot and calls work with it. Work must not wait for another slot.
+func (p *Pool[Slot]) Do(ctx context.Context, work func(Slot) error) error {
 	if err := p.queue.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer p.queue.Release(1)
 	p.mu.Lock()
-	seat := p.free[len(p.free)-1]
+	slot := p.free[len(p.free)-1]
 	p.free = p.free[:len(p.free)-1]
 	p.mu.Unlock()
 	defer func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		p.free = append(p.free, seat)
+		p.free = append(p.free, slot)
 	}()
-	return work(seat)
+	return panics.Guard(func() error { return work(slot) })
 }
 
-// Each calls work for 0 to n-1, starting them in order on as many seats as it can
+// Each calls work for 0 to n-1, starting them in order on as many slots as it can
 // get. The first error cancels the rest and is returned.
-func (p *Pool[Seat]) Each(ctx context.Context, n int, work func(ctx context.Context, seat Seat, i int) error) error {
+func (p *Pool[Slot]) Each(ctx context.Context, n int, work func(ctx context.Context, slot Slot, i int) error) error {
 	group, working := errgroup.WithContext(ctx)
-	// Once all is handed out, those who still wait for a seat must not hold up the end.
+	// Once all is handed out, those who still wait for a slot must not hold up the end.
 	waiting, handedOut := context.WithCancel(working)
 	defer handedOut()
 	var next atomic.Int64
-	takeTurn := func(seat Seat) error {
+	takeTurn := func(slot Slot) error {
 		for start := time.Now(); time.Since(start) < turn && waiting.Err() == nil; {
 			i := int(next.Add(1)) - 1
 			if i >= n-1 {
 				handedOut()
 			}
 			if i < n {
-				if err := work(working, seat, i); err != nil {
+				if err := work(working, slot, i); err != nil {
 					return err
 				}
 			}
@@ -82,8 +84,8 @@ func (p *Pool[Seat]) Each(ctx context.Context, n int, work func(ctx context.Cont
 		group.Go(func() (err error) {
 			for err == nil && waiting.Err() == nil {
 				// Do itself fails only when waiting ends.
-				_ = p.Do(waiting, func(seat Seat) error {
-					err = takeTurn(seat)
+				_ = p.Do(waiting, func(slot Slot) error {
+					err = panics.Guard(func() error { return takeTurn(slot) })
 					return nil
 				})
 			}

@@ -10,11 +10,11 @@ import (
 	"time"
 )
 
-func newSeat() *atomic.Bool { return new(atomic.Bool) }
+func newSlot() *atomic.Bool { return new(atomic.Bool) }
 
-func TestCallersShareTheSeats(t *testing.T) {
+func TestCallersShareTheSlots(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := New(3, newSeat)
+		p := New(3, newSlot)
 		var calls [4][30]int
 		var wg sync.WaitGroup
 		start := time.Now()
@@ -22,7 +22,7 @@ func TestCallersShareTheSeats(t *testing.T) {
 			wg.Go(func() {
 				err := p.Each(t.Context(), 30, func(_ context.Context, taken *atomic.Bool, i int) error {
 					if taken.Swap(true) {
-						t.Error("two calls have one seat")
+						t.Error("two calls have one slot")
 					}
 					calls[caller][i]++
 					time.Sleep(time.Second)
@@ -43,7 +43,7 @@ func TestCallersShareTheSeats(t *testing.T) {
 			}
 		}
 		if took := time.Since(start); took != 40*time.Second {
-			t.Errorf("120 s of work on 3 seats took %v on the fake clock", took)
+			t.Errorf("120 s of work on 3 slots took %v on the fake clock", took)
 		}
 	})
 }
@@ -51,7 +51,7 @@ func TestCallersShareTheSeats(t *testing.T) {
 func TestFirstErrorStopsTheRest(t *testing.T) {
 	failure := errors.New("failure")
 	calls := 0
-	err := New(1, newSeat).Each(t.Context(), 100, func(context.Context, *atomic.Bool, int) error {
+	err := New(1, newSlot).Each(t.Context(), 100, func(context.Context, *atomic.Bool, int) error {
 		calls++
 		return failure
 	})
@@ -60,9 +60,9 @@ func TestFirstErrorStopsTheRest(t *testing.T) {
 	}
 }
 
-func TestEachDoesNotWaitForASeatItNoLongerNeeds(t *testing.T) {
+func TestEachDoesNotWaitForASlotItNoLongerNeeds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := New(2, newSeat)
+		p := New(2, newSlot)
 		err := p.Do(t.Context(), func(*atomic.Bool) error {
 			return p.Each(t.Context(), 5, func(context.Context, *atomic.Bool, int) error { return nil })
 		})

@@ -1,25 +1,47 @@
-// Package spec is the whole of a problem: the public description in package
-// problem, and what it takes to judge it. Every problem format loads into this
-// one model. It does no I/O.
+// Package spec is the model of a problem: the public description in package
+// problem, and all that it takes to judge it. A loader fills it in and is then out
+// of the picture, so nothing here says which format a problem came from.
 package spec
 
 import (
+	"io"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
 
-// Problem is a problem ready to be judged. Paths in it are absolute.
+// Problem is a loaded problem. Paths in it are absolute.
 type Problem struct {
 	problem.Problem
 
 	Dir string
-	// File is the path of problem.toml or problem.yaml as the user would type it.
-	File  string
-	Cases []Case
+	// File is the path of the problem's main file as the user would type it.
+	File string
+	// StatementDir is the folder of the statement's pictures.
+	StatementDir string
+
+	Task Task
+	// Inputs reads, checks and draws the values in an input.
+	Inputs *value.Schema
+	Cases  []Case
+	// SharedCases says that groups repeat each other's cases on purpose. Each is run once.
+	SharedCases bool
+	// Custom has the settings for an input that is no case's. The first under which
+	// the input is valid applies.
+	Custom []Case
+
+	Validators []Validator
+	// MoreValidators says that the problem has others, which gavel cannot run.
+	MoreValidators bool
+	// TrustCases leaves it to verify to run the validators on the cases.
+	TrustCases     bool
+	ValidatorTests []ValidatorTest
+	// Generator has {seed} and {size} among its arguments.
+	Generator *Program
 
 	Reference *Program
 	// ReferenceHash is the hash of the sources that made the stored answers.
@@ -27,27 +49,25 @@ type Problem struct {
 	// StoredFault says why stored answers could not be read. It stops whatever
 	// needs them, but not their regeneration.
 	StoredFault error
-	// Validators each read an input on stdin; exit 0 or 42 means valid.
-	Validators []Program
-	// Generator has {seed} and {size} among its arguments.
-	Generator *Program
-	// Inputs is never nil in a loaded problem.
-	Inputs *value.Schema
-	// Signature is set where submissions are functions.
-	Signature *value.Signature
+	// Store is nil for a problem that is never written to.
+	Store Store
 
-	// InputAs names the copies of the input in a run's working folder.
-	InputAs []string
-	// PartPatterns holds a regular expression, or "", for each of Parts.
-	PartPatterns []string
-	Check        Check
-	Groups       []Group
+	Admission    Admission
+	Scoring      Scoring
+	Expectations Expectations
+	Timing       Timing
+	// Submissions reads those that lie in SubmissionsDir. It is nil where the
+	// problem's submissions are kept apart from it.
+	Submissions    func() ([]Submission, error)
+	SubmissionsDir string
 
-	// Package is set for an ICPC package, which has no Groups of this kind.
-	Package *Package
-
+	Hints Hints
 	// Warnings are what the loader found odd but not wrong.
 	Warnings []string
+	// NotRun names what gavel leaves out, each with the reason.
+	NotRun []string
+	// Pin keeps the files of an unzipped problem for as long as it is reachable.
+	Pin io.Closer
 }
 
 // Command returns a command line of gavel for this problem, in backquotes for a hint.
@@ -63,97 +83,63 @@ func (p *Problem) Command(verb string) string {
 	return "`gavel " + verb + " " + name + "`"
 }
 
+// CaseFault is a mistake in the case of that name.
+func (p *Problem) CaseFault(name, what, hint string) *Fault {
+	return &Fault{Where: p.File + ": case " + strconv.Quote(name), What: what, Hint: hint}
+}
+
 // Program is a program of the author's: a source file or a folder of them.
 type Program struct {
-	Path string
+	// Path is left out of cache keys, since where a program lies changes nothing.
+	Path string `json:"-"`
 	Args []string
 	// Files, where set, are the program's sources, and Path only names it.
 	Files []File
-	// Language and Entry are set, with Files, in a problem packed for another machine.
+	// Language and Entry, where empty, follow from the files.
 	Language, Entry string
 }
 
-// Case is one input with its answer.
-type Case struct {
-	problem.Case
-
-	Input Input
-	// Expect is the answer that the author wrote down, if any.
-	Expect *Answer
-	// Stored is the answer that the reference last gave, if any.
-	Stored *Answer
-	// Package is empty outside an ICPC package.
-	Package PackageCase
+// With returns a generator with its arguments filled in.
+func (p *Program) With(seed, size int64) *Program {
+	fill := strings.NewReplacer("{seed}", strconv.FormatInt(seed, 10), "{size}", strconv.FormatInt(size, 10))
+	filled := &Program{Path: p.Path}
+	for _, arg := range p.Args {
+		filled.Args = append(filled.Args, fill.Replace(arg))
+	}
+	return filled
 }
 
-// Input says where a case's input comes from: the first of File, Generate and
-// Random that is set, or else Text. For a function it is a JSON object.
-type Input struct {
-	Text string
-	File string
-	// Binary passes the bytes on unchanged, where they would be cleaned as text.
-	Binary   bool
-	Generate *Program
-	Random   *value.Draw
+// Validator reads an input on stdin.
+type Validator struct {
+	Program
+	// Valid lists the exit codes that accept the input.
+	Valid []int
+	// Optional lets one in a language that this machine lacks be left out.
+	Optional bool
 }
 
-// Answer is the expected output: Parts for a puzzle in parts, or else the
-// content of File where that is set, or else Text. A function's is JSON.
-type Answer struct {
-	Text  string
-	File  string
-	Parts []string
-	// InputHash is the SHA-256, in hex, of the input that a stored answer is for.
-	InputHash string
+// Timing relates the time limit to the problem's own submissions.
+type Timing struct {
+	// A limit is at least Multiplier times the slowest run that must fit, and Margin
+	// times less than each that must not.
+	Multiplier, Margin float64
+	// Strict makes the margin a condition of a derived limit, where it would be advice.
+	Strict bool
+	// A limit is a multiple of the first of Steps that allows one.
+	Steps []time.Duration
+	// Origin tells where the limit comes from, unless that goes without saying.
+	Origin string
+	// DerivedUnder is the limit that submissions had while this one was derived.
+	DerivedUnder time.Duration
 }
 
-// CheckKind names a built-in comparison.
-type CheckKind string
-
-// The built-in comparisons.
-const (
-	Tokens    CheckKind = "tokens"
-	Lines     CheckKind = "lines"
-	Exact     CheckKind = "exact"
-	Unordered CheckKind = "unordered"
-	// ICPCDefault is the default output validator of ICPC packages.
-	ICPCDefault CheckKind = "icpc-default"
-)
-
-// Protocol is how a checker or interactor is called and what its exit means.
-type Protocol string
-
-// The protocols of checker programs.
-const (
-	Testlib Protocol = "testlib"
-	ICPC    Protocol = "icpc"
-)
-
-// Check says how an output is judged: by Program where that is set, which is an
-// interactor if the problem is interactive, and otherwise by Kind.
-type Check struct {
-	Kind       CheckKind
-	IgnoreCase bool
-	// Tolerance is absolute or relative. Nil compares numbers as words.
-	Tolerance *float64
-	// Flags stand in for those two under ICPCDefault.
-	Flags ValidatorFlags
-
-	Program  *Program
-	Protocol Protocol
-	// CompareOutputFile says that what a testlib interactor writes to its output file
-	// is the output, which Kind then holds against the answer.
-	CompareOutputFile bool
-}
-
-// Group is a set of cases that is scored together.
-type Group struct {
-	Name   string
-	Points float64
-	// Each gives points in proportion to the cases passed, not all or nothing.
-	Each bool
-	// Needs names the groups that must pass first. They form no cycle.
-	Needs []string
+// Hints tell an author what to do, in the terms of the problem's format.
+type Hints struct {
+	AddValidator, InvalidInput, RejectJunk, AddSubmissions, Unexpected, SpeedUp string
+	// SetTimeLimit has a %g for the seconds.
+	SetTimeLimit string
+	// Comparison names the built-in check where the format itself defines it.
+	Comparison string
 }
 
 // File is one file of a program, under a relative name with forward slashes.

@@ -16,6 +16,29 @@ const (
 	SKIP Verdict = "SKIP"
 )
 
+// Failed says that a case was run and not accepted.
+func (v Verdict) Failed() bool { return v != AC && v != SKIP && v != "" }
+
+// Class is the verdict among AC, WA, TLE and RE, which are all that rules and graders know.
+func (v Verdict) Class() Verdict {
+	switch v {
+	case MLE:
+		return RE
+	case OLE:
+		return WA
+	}
+	return v
+}
+
+// Then is the verdict of v followed by next: the first failure, or else SKIP if either
+// is. The empty verdict changes nothing.
+func (v Verdict) Then(next Verdict) Verdict {
+	if v.Failed() || next == "" || v == SKIP && next == AC {
+		return v
+	}
+	return next
+}
+
 // The folders that name no single verdict of failure.
 const (
 	Accepted          = "accepted"

@@ -26,9 +26,9 @@ func (l *Language) Starter(p *spec.Problem) (file spec.File, err error) {
 		data.Parts = append(data.Parts, compiled(`[^\pL\pN _.-]`).ReplaceAllString(part, "_"))
 	}
 	name := l.family().program.starterName
-	if p.Signature != nil {
+	if p.Task.Signature != nil {
 		name = l.family().function.starterName
-		if data.Function, err = l.newFunction(p.Signature); err != nil {
+		if data.Function, err = l.newFunction(p.Task.Signature); err != nil {
 			return file, err
 		}
 	}

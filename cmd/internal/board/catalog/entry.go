@@ -93,11 +93,8 @@ func (e *Entry) Limits() problem.Limits {
 // links out of the problem's folder, does not exist.
 func (e *Entry) OpenImage(name string) (*os.File, error) {
 	if slices.Contains(e.Rendered.Images, name) {
-		// An ICPC package has its statement in a folder of its own.
-		for _, dir := range []string{".", "statement", "problem_statement"} {
-			if file, err := os.OpenInRoot(e.Dir(), dir+"/"+name); err == nil {
-				return file, nil
-			}
+		if file, err := os.OpenInRoot(e.StatementDir(), name); err == nil {
+			return file, nil
 		}
 	}
 	return nil, fs.ErrNotExist

@@ -2,13 +2,12 @@ package queue
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"sync"
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/internal/panics"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -132,10 +131,6 @@ func memoize[T any](ask func(string) T) func(string) T {
 // judge turns a panic of the backend into an error. Otherwise one task would end the
 // board, and end it again at each start.
 func (q *Queue) judge(ctx context.Context, task Task, onEvent func(judge.Event)) (_ judge.Result, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the judge crashed: %v\n%s", cause, debug.Stack())
-		}
-	}()
+	defer panics.Recover(&err)
 	return q.options.Backend.Judge(ctx, task, onEvent)
 }

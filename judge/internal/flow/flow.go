@@ -1,0 +1,143 @@
+// Package flow is the one way from a problem to results: resolve the time limit,
+// prepare the suite, grade. Custom input is a suite of one case.
+package flow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/gavel/gavel/judge/internal/clip"
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/runner"
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/timelimit"
+	"github.com/gavel/gavel/judge/problem"
+)
+
+// Job asks for one submission to be graded on one problem.
+type Job struct {
+	Problem    *spec.Problem
+	Submission spec.Submission
+}
+
+// Request is what to grade on, and how.
+type Request struct {
+	Selection suite.Selection
+	// Input, where set, takes the place of the problem's cases. An error that matches
+	// spec.ErrInvalid is then about the input.
+	Input   *string
+	Prepare suite.Options
+	Grade   grade.Options
+}
+
+// Prepare returns the suite that is asked for. The caller closes the Preparer.
+func Prepare(ctx context.Context, env *runner.Env, p *spec.Problem, r Request) (_ *suite.Preparer, s *suite.Suite, err error) {
+	if r.Input != nil {
+		r.Prepare.NoCache = true
+		defer func() { err = blameInput(err) }()
+	}
+	if p, err = timelimit.Resolve(ctx, env, p, false); err != nil {
+		return nil, nil, err
+	}
+	preparer := suite.Open(env, p, r.Prepare)
+	if r.Input != nil {
+		s, err = preparer.Custom(ctx, *r.Input)
+	} else {
+		s, err = preparer.Prepare(ctx, r.Selection.Has)
+	}
+	if err != nil {
+		preparer.Close()
+		return nil, nil, err
+	}
+	return preparer, s, nil
+}
+
+// blameInput leaves ErrInvalid to an unfit input, so that a mistake of the author's
+// does not pass for one.
+func blameInput(err error) error {
+	if unfit, ok := errors.AsType[suite.UnfitInput](err); ok {
+		return &spec.Fault{What: string(unfit)}
+	} else if errors.Is(err, spec.ErrInvalid) {
+		return fmt.Errorf("%v", err)
+	}
+	return err
+}
+
+// Grade prepares every problem, and reports all their mistakes, before it runs anything.
+func Grade(ctx context.Context, env *runner.Env, jobs []Job, r Request, observer grade.Observer) error {
+	if err := check(jobs, r); err != nil {
+		return err
+	}
+	suites := map[*spec.Problem]*suite.Suite{}
+	ready := make([]grade.Job, len(jobs))
+	var faults []error
+	for i, job := range jobs {
+		if _, seen := suites[job.Problem]; !seen {
+			preparer, s, err := Prepare(ctx, env, job.Problem, r)
+			if err == nil {
+				defer preparer.Close()
+			} else if !errors.Is(err, spec.ErrInvalid) {
+				return err
+			}
+			suites[job.Problem], faults = s, append(faults, err)
+		}
+		ready[i] = grade.Job{Suite: suites[job.Problem], Submission: job.Submission}
+	}
+	if err := errors.Join(faults...); err != nil {
+		return err
+	}
+	r.Grade.Part = r.Selection.Part
+	return grade.Run(ctx, env, ready, r.Grade, observer)
+}
+
+// check refuses a selection that fits none of the problems. Where it fits only some,
+// the others' submissions are skipped.
+func check(jobs []Job, r Request) (fault error) {
+	if err := r.Prepare.Check(); err != nil {
+		return err
+	}
+	seen := map[*spec.Problem]bool{}
+	for _, job := range jobs {
+		if !seen[job.Problem] {
+			seen[job.Problem] = true
+			if fault = r.Selection.Check(job.Problem); fault == nil {
+				break
+			}
+		}
+	}
+	return fault
+}
+
+// Sample is a case that contestants may see. Package judge documents it.
+type Sample struct {
+	Case        problem.Case
+	Input       []runner.Field
+	Raw, Answer string
+}
+
+// Samples needs neither a time limit nor a checker.
+func Samples(ctx context.Context, env *runner.Env, p *spec.Problem) ([]Sample, error) {
+	preparer := suite.Open(env, p, suite.Options{})
+	defer preparer.Close()
+	cases, err := preparer.Inputs(ctx, p.Cases, suite.Selection{SamplesOnly: true}.Has)
+	if err == nil {
+		err = preparer.Answers(ctx, cases)
+	}
+	if err != nil {
+		return nil, err
+	}
+	samples := make([]Sample, len(cases))
+	for i, c := range cases {
+		raw, err := c.Input.Head(int64(clip.Full.Bytes))
+		if err != nil {
+			return nil, err
+		}
+		samples[i] = Sample{Case: c.Spec.Case, Input: c.Shown(), Raw: clip.Valid(string(raw))}
+		if samples[i].Answer, err = preparer.Task.ShowAnswer(c.Answer, runner.AllParts, clip.Full); err != nil {
+			return nil, err
+		}
+	}
+	return samples, nil
+}

@@ -1,0 +1,189 @@
+package native
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/internal/value"
+	"github.com/gavel/gavel/judge/problem"
+)
+
+// maxAppended is the size of the largest input or answer that appendCase writes
+// into problem.toml, which people edit and every command parses.
+const maxAppended = 16 << 10
+
+// canAppend returns the error that appendCase would give for any case of that name.
+func canAppend(p *spec.Problem, name string) error {
+	_, err := appended(p, "[[case]]\nname = "+quote(name)+"\n"+"input_file = "+quote(filepath.Base(p.File))+"\n", name)
+	return err
+}
+
+// appendCase adds a case to the end of problem.toml, in the file's own encoding
+// and line ends, and leaves every byte before it alone. A large input goes in a
+// file beside it and a large answer with the stored ones, so that the problem can
+// be graded at once.
+func appendCase(p *spec.Problem, c spec.NewCase) (err error) {
+	if err := canAppend(p, c.Name); err != nil {
+		return err
+	}
+	entry := fmt.Sprintf("[[case]]\nname = %s\nnote = %s\n", quote(c.Name), quote(strings.ToValidUTF8(c.Note, "?")))
+	task := taskOf(p)
+	digest := sha256.Sum256(c.Input)
+	if lines, ok := inlineInput(task, c.Input); ok {
+		entry += lines
+	} else {
+		name := fmt.Sprintf("stress-%x.in", digest[:6])
+		path := filepath.Join(p.Dir, name)
+		if _, statErr := os.Stat(path); statErr != nil {
+			defer func() {
+				if err != nil {
+					os.Remove(path)
+				}
+			}()
+		}
+		if err := os.WriteFile(path, c.Input, 0o666); err != nil {
+			return err
+		}
+		entry += "input_file = " + quote(name) + "\n"
+	}
+	if expect, ok := inlineAnswer(task, c.Answer); ok {
+		entry += "expect = " + expect + "\n"
+	} else if c.Answer != nil {
+		// This comes first, since an answer for a case that is not there does no harm.
+		stored := spec.StoredAnswer{Case: c.Name, Answer: *c.Answer}
+		stored.InputHash = fmt.Sprintf("%x", digest)
+		if err := addStored(p, stored); err != nil {
+			return err
+		}
+	}
+	return appendEntry(p, entry, c.Name)
+}
+
+func addStored(p *spec.Problem, answer spec.StoredAnswer) error {
+	if p.StoredFault != nil {
+		return p.StoredFault
+	}
+	answers, err := loadStored(p)
+	if err != nil {
+		return err
+	}
+	answers = slices.DeleteFunc(answers, func(a spec.StoredAnswer) bool { return a.Case == answer.Case })
+	_, err = saveAnswers(p, p.ReferenceHash, append(answers, answer), true)
+	return err
+}
+
+func appendEntry(p *spec.Problem, entry, name string) error {
+	unlock, err := lockFolder(p.Dir)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	content, err := appended(p, entry, name)
+	if err != nil {
+		return err
+	}
+	path, err := filepath.EvalSymlinks(filepath.Join(p.Dir, filepath.Base(p.File)))
+	if err != nil {
+		return err
+	}
+	return replaceFile(path, bytes.NewReader(content))
+}
+
+// appended returns the bytes of problem.toml, as it is now, with the entry at its
+// end. It makes sure that they load.
+func appended(p *spec.Problem, entry, name string) ([]byte, error) {
+	refuse := func(what, hint string) error {
+		return &spec.Fault{Where: p.File, What: fmt.Sprintf("cannot add the case %s: %s", value.Quote(name), what), Hint: hint}
+	}
+	switch {
+	case filepath.Ext(p.File) != ".toml":
+		return nil, refuse("only a problem.toml takes new cases", "copy the input into the package's data folder")
+	case strings.TrimSpace(name) == "" || !utf8.ValidString(name):
+		return nil, refuse("that is no name", "choose another")
+	case slices.ContainsFunc(p.Cases, func(c spec.Case) bool { return c.Name == name }):
+		return nil, refuse("the problem already has one of that name", "choose another")
+	}
+	path := filepath.Join(p.Dir, filepath.Base(p.File))
+	old, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	content := append(old, inStyleOf(old, entry)...)
+	if _, err := loadText(path, text.Clean(content)); err != nil || len(content) > maxProblemSize {
+		what := (&sizeError{maxProblemSize}).Error()
+		if fault, ok := errors.AsType[*spec.Fault](err); ok {
+			what = fault.What
+		}
+		return nil, refuse(what, "the file must load with one more [[case]] at its end, which it cannot after case = [...]")
+	}
+	return content, nil
+}
+
+// inStyleOf returns the bytes that add the entry to a file, after a blank line.
+func inStyleOf(file []byte, entry string) []byte {
+	encode := func(s string) []byte { return []byte(s) }
+	for mark, order := range map[string]unicode.Endianness{"\xff\xfe": unicode.LittleEndian, "\xfe\xff": unicode.BigEndian} {
+		if bytes.HasPrefix(file, []byte(mark)) {
+			encode = func(s string) []byte {
+				b, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().Bytes([]byte(s)) // s is valid
+				return b
+			}
+		}
+	}
+	if entry = "\n" + entry; !bytes.HasSuffix(file, encode("\n")) {
+		entry = "\n" + entry
+	}
+	if bytes.Contains(file, encode("\r\n")) {
+		entry = strings.ReplaceAll(entry, "\n", "\r\n")
+	}
+	return encode(entry)
+}
+
+func fitsInline(s string) bool { return len(s) <= maxAppended && utf8.ValidString(s) }
+
+// inlineInput returns the keys that give the input, where it fits in the file.
+func inlineInput(task task, input []byte) (string, bool) {
+	if !fitsInline(string(input)) {
+		return "", false
+	}
+	return task.inputLines(input)
+}
+
+// inlineAnswer returns the answer as the value of expect, where it fits in the file.
+func inlineAnswer(task task, answer *spec.Answer) (string, bool) {
+	if answer == nil || !fitsInline(answer.Text+strings.Join(answer.Parts, " ")) {
+		return "", false
+	}
+	return task.expectValue(answer)
+}
+
+// literal writes a value as TOML, and with rowPerLine set a list one element a line.
+func literal(v problem.Value, rowPerLine bool) string {
+	switch v := v.(type) {
+	case string:
+		return quote(v)
+	case float64:
+		return value.TOMLFloat(v)
+	case []problem.Value:
+		items := make([]string, len(v))
+		for i, item := range v {
+			items[i] = literal(item, false)
+		}
+		if rowPerLine && len(v) > 1 {
+			return "[\n  " + strings.Join(items, ",\n  ") + ",\n]"
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	}
+	return fmt.Sprint(v)
+}

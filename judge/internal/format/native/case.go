@@ -1,0 +1,270 @@
+package native
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/internal/value"
+	"github.com/gavel/gavel/judge/problem"
+)
+
+var inputKeys = []string{"input", "args", "input_file", "generate", "random"}
+
+// variant is one of the inputs of a [[case]], with what tells it from the others.
+type variant struct {
+	suffix string
+	input  spec.Input
+}
+
+// readCases takes the table of each group, to say which have no case.
+func (t table) readCases(groups []table) {
+	p, before := t.p, t.faultCount()
+	tables := t.sections("case")
+	if len(tables) == 0 && t.faultCount() == before {
+		t.fail("", "add a [[case]] with a name and an input", "the problem has no cases")
+	}
+	members := map[string]int{}
+	for _, g := range t.groups {
+		members[g.Name] = 0
+	}
+	p.Cases = make([]spec.Case, 0, min(len(tables), maxCases))
+	taken, unscored := make(map[string]bool, cap(p.Cases)), 0
+	for _, c := range tables {
+		about := c.readCase(taken)
+		if len(tables) > maxCases || len(p.Cases) > maxCases {
+			t.fail("", "put several small inputs in one case", "the problem has more cases than the limit of %d", maxCases)
+			return
+		}
+		switch _, known := members[about.Group]; {
+		case known:
+			members[about.Group]++
+		case about.Group != "":
+			c.unknownGroup("group", about.Group)
+		case len(groups) > 0 && !about.Sample:
+			unscored++
+		}
+	}
+	for i, g := range t.groups {
+		if members[g.Name] == 0 && g.Name != "" {
+			groups[i].fail("", fmt.Sprintf("add group = %.100q to a case, or remove the group", g.Name), "the group has no cases")
+		}
+	}
+	if unscored > 0 {
+		t.warn("cases that are in no group earn no points, and there are %d besides the samples", unscored)
+	}
+}
+
+// readCase adds the cases of one [[case]], and returns what they have in common.
+func (t table) readCase(taken map[string]bool) problem.Case {
+	t.rejectUnknown("[[case]]")
+	about := problem.Case{Sample: t.flag("sample"), Note: t.text("note"), Group: t.label("group")}
+	var expect *spec.Answer
+	if t.has("expect") {
+		expect = t.task.readExpect(t)
+	}
+	binary := t.flag("binary")
+	if binary && !t.task.refuses(t, "binary") && (t.has("args") || t.has("random")) {
+		t.fail("binary", "remove it", binaryFault)
+	}
+	variants, name := t.readInput(binary)
+	if t.has("name") || name == "" {
+		name = t.uniqueName(map[string]bool{})
+	}
+	for _, v := range variants {
+		c := spec.Case{Case: about, Input: v.input, Expect: expect, Settings: spec.Settings{Check: t.check}}
+		c.Name, c.Input.Binary = name, binary
+		if v.suffix != "" {
+			c.Name += "-" + v.suffix
+		}
+		if v.input.File != "" && v.suffix != "" && !t.has("name") {
+			c.Name = filepath.Join(name, v.suffix)
+		}
+		if name != "" {
+			t.claim(c.Name, taken)
+		}
+		t.p.Cases = append(t.p.Cases, c)
+	}
+	if len(variants) == 0 {
+		t.claim(name, taken)
+	}
+	return about
+}
+
+// readInput also returns the name of a case that has none, where one suggests itself.
+func (t table) readInput(binary bool) (variants []variant, name string) {
+	var given []string
+	for _, key := range inputKeys {
+		if t.has(key) {
+			given = append(given, key)
+		}
+	}
+	hint := "give exactly one of input, args, input_file, generate and random"
+	switch {
+	case len(given) == 0:
+		t.fail("", hint, "the case has no input")
+		return nil, ""
+	case len(given) > 1:
+		t.fail("", hint, "the case has more than one input: %s", strings.Join(given, " and "))
+		return nil, ""
+	}
+	switch given[0] {
+	case "input":
+		return []variant{{input: spec.Input{Text: t.readInputText(binary)}}}, ""
+	case "args":
+		return []variant{{input: spec.Input{Text: t.readArgs()}}}, ""
+	case "input_file":
+		return t.readInputFiles()
+	case "generate":
+		line, _ := t.values["generate"].(string)
+		return []variant{{input: spec.Input{Generate: t.command("generate")}}}, line
+	}
+	return t.readRandom(), "random"
+}
+
+const (
+	inputHint   = "mend the input, or the [[param]] that it breaks"
+	binaryFault = "applies only to bytes for stdin, not to values of parameters"
+)
+
+func (t table) readInputText(binary bool) string {
+	if t.task.refuses(t, "input") {
+		return ""
+	}
+	before := t.faultCount()
+	input := t.label("input")
+	if binary || t.faultCount() > before {
+		return input
+	}
+	if strings.ContainsAny(input, "\r\ufeff") {
+		input = string(text.Clean([]byte(input)))
+	}
+	if input != "" && !strings.HasSuffix(input, "\n") {
+		input += "\n"
+	}
+	if inputs := t.p.Inputs; inputs != nil && inputs.Describes() {
+		if _, err := inputs.ParseAndCheck([]byte(input)); err != nil {
+			t.badInput("input", err)
+		}
+	}
+	return input
+}
+
+// readArgs returns the input that the key args stands for.
+func (t table) readArgs() string {
+	inputs := t.p.Inputs
+	given, ok := t.values["args"].(map[string]any)
+	if !ok {
+		t.mismatch("args", "a value for each parameter, by name", "{ n = 1 }")
+	}
+	if !ok || inputs == nil {
+		return ""
+	}
+	params, before := t.p.Params, t.faultCount()
+	if len(params) == 0 && (!inputs.Describes() || len(given) > 0) {
+		t.fail("args", "declare them with [[param]]", "the problem has no parameters")
+		return ""
+	}
+	args, names := make([]problem.Value, len(params)), make([]string, len(params))
+	for i, p := range params {
+		names[i] = p.Name
+		var err error
+		if given[p.Name] == nil {
+			t.fail("args", fmt.Sprintf("add args.%s, %s", p.Name, inputs.Type(i).Article()), "no value for the parameter %q", p.Name)
+		} else if args[i], err = inputs.Type(i).FromTOML(given[p.Name]); err != nil {
+			t.fail("args", inputHint, "%v", value.Named(p.Name, err))
+		}
+		delete(given, p.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		t.fail("args", suggest(name, names), "unknown parameter %s", value.Quote(name))
+	}
+	if t.faultCount() > before {
+		return ""
+	}
+	input, err := inputs.FormatExactly(args)
+	if err != nil {
+		t.fail("args", inputHint, "%v", err)
+	} else if err := inputs.Check(args); err != nil {
+		t.badInput("args", err)
+	}
+	return string(input)
+}
+
+func (t table) readInputFiles() (variants []variant, name string) {
+	path, ok := t.path("input_file")
+	if !ok {
+		return nil, cmp.Or(path, "input_file")
+	}
+	info, err := os.Stat(t.resolve(path))
+	wild := strings.IndexAny(path, globCharacters)
+	switch {
+	case err == nil && info.Mode().IsRegular():
+		return []variant{{input: spec.Input{File: t.resolve(path)}}}, path
+	case err == nil:
+		t.fail("input_file", fmt.Sprintf("for the files of a folder write %q", filepath.Join(path, "*.in")), "%q is not a regular file", path)
+		return nil, path
+	case wild < 0:
+		t.missing("input_file", path, err)
+		return nil, path
+	}
+	matches, err := t.glob(path)
+	if err != nil {
+		t.fail("input_file", "a glob may have *, ? and [a-z]", "%s: %v", value.Quote(path), err)
+		return nil, path
+	}
+	if len(matches) == 0 {
+		t.fail("input_file", "paths are relative to problem.toml, and * does not reach into folders", "no file matches %.200q", path)
+		return nil, path
+	}
+	folder := filepath.Dir(path[:wild+1])
+	for _, match := range matches {
+		below, _ := filepath.Rel(t.resolve(folder), match) // both are absolute
+		variants = append(variants, variant{strings.ToValidUTF8(below, "\ufffd"), spec.Input{File: match}})
+	}
+	return variants, folder
+}
+
+func (t table) readRandom() []variant {
+	values, ok := t.values["random"].(map[string]any)
+	if !ok {
+		t.mismatch("random", "a table", "{ count = 20, seed = 1 }")
+		return nil
+	}
+	r := table{t.loader, t.place + ": random", values}
+	r.rejectUnknown("random")
+	count := r.integer("count", 1, 1, maxCases)
+	draw := value.Draw{
+		Version: value.DrawVersion,
+		Seed:    r.integer("seed", 1, math.MinInt64, math.MaxInt64),
+		Max:     r.choice("size", "small", "max") == "max",
+	}
+	if t.p.Inputs == nil {
+		return nil
+	}
+	if len(t.p.Params) == 0 {
+		t.fail("random", "declare the input with [[param]], or use generate", "there are no parameters to draw from")
+		return nil
+	}
+	if err := t.p.Inputs.CheckDrawSize(draw.Max); err != nil {
+		t.fail("random", "lower the bounds, or use generate", "%v", err)
+		return nil
+	}
+	variants := make([]variant, count)
+	for i := range variants {
+		one := draw
+		one.Index = i
+		variants[i].input.Random = &one
+		if count > 1 {
+			variants[i].suffix = fmt.Sprint(i + 1)
+		}
+	}
+	return variants
+}

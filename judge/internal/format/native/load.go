@@ -1,0 +1,201 @@
+package native
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/value"
+)
+
+// problemFormat is the newest format of problem.toml that this package reads.
+const problemFormat = 1
+
+// maxFaults keeps one mistake, repeated in every case, from burying the terminal.
+const maxFaults = 200
+
+// Load reads problem.toml at path, with the statement and the stored answers
+// beside it. Its error joins a *spec.Fault for each mistake.
+//
+// A missing reference or answer is no error here. Nor are stored answers that
+// cannot be read, since regen must be able to replace them: StoredFault says so.
+// Inputs in the file that break their constraints are listed with its other
+// mistakes. Where there are no others the problem loads, and the engine, which
+// checks every input, refuses them: to verify they are findings like any other.
+func Load(path string) (*spec.Problem, error) {
+	data, err := readText(path, maxProblemSize)
+	if err != nil {
+		hint := "a problem is a folder with a problem.toml; `gavel new` writes one"
+		if _, tooLarge := errors.AsType[*sizeError](err); tooLarge {
+			hint = "move large inputs out of it, to input_file or generate"
+		}
+		return nil, &spec.Fault{Where: path, What: cause(err), Hint: hint}
+	}
+	return loadText(path, data)
+}
+
+// loadText is Load for the clean text of the file.
+func loadText(path string, data []byte) (*spec.Problem, error) {
+	dir, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	p := &spec.Problem{Dir: dir, File: path}
+	// Parsing is most of a load, so the two files are parsed side by side.
+	stored := make(chan answerFile, 1)
+	go func() { stored <- readAnswers(dir, path) }()
+
+	doc, fault := parseTOML(path, data)
+	if fault != nil {
+		return nil, fault
+	}
+	l := &loader{p: p, expectFloats: doc.expectFloats, exists: map[string]error{}}
+	table{loader: l, values: doc.values}.readProblem()
+	if len(l.faults) > 0 {
+		faults := append(l.faults, l.badInputs...)
+		if l.dropped > 0 {
+			faults = append(faults, &spec.Fault{Where: path, What: fmt.Sprintf("and %d more mistakes", l.dropped)})
+		}
+		return nil, errors.Join(faults...)
+	}
+	(<-stored).attach(p)
+	l.complete()
+	return p, nil
+}
+
+// loader is the state of one Load.
+type loader struct {
+	// p has Inputs only once its parameters and layout have been read without a fault.
+	p                 *spec.Problem
+	task              task
+	check             spec.Check
+	groups            []spec.Subtask
+	faults, badInputs []error
+	dropped           int
+	expectFloats      []string
+	// exists remembers what is wrong, if anything, with each program's path.
+	exists map[string]error
+}
+
+func (l *loader) full() bool { return len(l.faults) == maxFaults }
+
+func (l *loader) faultCount() int { return len(l.faults) + l.dropped }
+
+func (l *loader) fault(place, what, hint string) {
+	if l.full() {
+		l.dropped++
+		return
+	}
+	where := l.p.File
+	if place != "" {
+		where += ": " + place
+	}
+	l.faults = append(l.faults, &spec.Fault{Where: where, What: what, Hint: hint})
+}
+
+// badInput records that the input of a case breaks the parameters' constraints.
+func (t table) badInput(key string, err error) {
+	if len(t.badInputs) < maxFaults {
+		t.badInputs = append(t.badInputs, &spec.Fault{Where: t.p.File + ": " + t.place, What: key + ": " + err.Error(), Hint: inputHint})
+	}
+}
+
+func (l *loader) warn(format string, args ...any) {
+	l.p.Warnings = append(l.p.Warnings, l.p.File+": "+fmt.Sprintf(format, args...))
+}
+
+func (t table) readProblem() {
+	// A newer format has keys of its own, which are not the author's mistakes.
+	if format := t.integer("format", problemFormat, 1, math.MaxInt64); format > problemFormat {
+		t.fail("format", "upgrade gavel", "the file has format %d, which is newer than this gavel reads (%d)", format, problemFormat)
+		return
+	}
+	t.rejectUnknown("")
+	t.readDescription()
+	t.readPrograms()
+	t.section("limits").readLimits()
+	t.task = t.readTask()
+	t.readParams()
+	t.section("check").readCheck()
+	t.readParts()
+	t.readInputAs()
+	groups := t.readGroups()
+	t.readCases(groups)
+}
+
+func (t table) readDescription() {
+	p := t.p
+	p.Slug = filepath.Base(p.Dir)
+	p.Title = cmp.Or(t.label("title"), p.Slug)
+	p.Difficulty = t.label("difficulty")
+	p.Tags = t.labels("tags")
+	p.XP = int(t.integer("xp", 0, 0, math.MaxInt32))
+	p.Date = t.date("date")
+
+	statement, err := readText(filepath.Join(p.Dir, "statement.md"), maxStatementSize)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		t.fail("", "it should be a file of Markdown text", "statement.md beside it: %s", cause(err))
+	}
+	p.Statement = string(statement)
+}
+
+func (t table) date(key string) time.Time {
+	const examples = "2026-11-05, or 2026-11-05T18:00:00+01:00"
+	switch v := t.values[key].(type) {
+	case nil:
+		return time.Time{}
+	case string:
+		for _, layout := range []string{time.DateOnly, time.RFC3339, "2006-01-02 15:04:05Z07:00"} {
+			if date, err := time.Parse(layout, strings.TrimSpace(v)); err == nil {
+				return date.UTC()
+			}
+		}
+	case time.Time:
+		// The TOML library marks what has no offset with zones of these names.
+		switch v.Location().String() {
+		case "date-local":
+			return time.Date(v.Year(), v.Month(), v.Day(), 0, 0, 0, 0, time.UTC)
+		case "datetime-local", "time-local":
+			t.fail(key, "write it like "+examples, "a time needs a date and an offset from UTC, such as Z or +01:00")
+			return time.Time{}
+		}
+		return v.UTC()
+	}
+	t.mismatch(key, "a date as year-month-day", examples)
+	return time.Time{}
+}
+
+func (t table) readPrograms() {
+	p := t.p
+	if path, ok := t.path("reference"); ok {
+		p.Reference = &spec.Program{Path: t.resolve(path)}
+	}
+	if validator := t.command("validator"); validator != nil {
+		p.Validators = []spec.Validator{{Program: *validator, Valid: []int{0, 42}}}
+	}
+	p.Generator = t.command("generator")
+	if p.Generator != nil && !strings.Contains(strings.Join(p.Generator.Args, " "), "{seed}") {
+		t.fail("generator", `write it like generator = "gen.py {seed} {size}"`, "has no {seed} among its arguments")
+	}
+}
+
+func (t table) readInputAs() {
+	taken := map[string]bool{}
+	for _, name := range t.labels("input_as") {
+		if name == "" || name == "." || name == ".." || len(name) > 255 || strings.ContainsAny(name, `/\`) || hasControl(name) {
+			t.fail("input_as", `use a name with no folder, such as "input.txt"`, "%s is not a plain file name", value.Quote(name))
+		} else if !taken[name] {
+			t.p.Task.InputAs = append(t.p.Task.InputAs, name)
+		}
+		taken[name] = true
+	}
+	if len(t.p.Task.InputAs) > 0 && t.p.Interactive {
+		t.fail("input_as", "remove it", "would show the submission the input of an interactive problem, which is the interactor's secret")
+	}
+}

@@ -1,0 +1,39 @@
+package native
+
+import (
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/spec"
+)
+
+// complete fills in what problem.toml has no key for.
+func (l *loader) complete() {
+	p := l.p
+	p.StatementDir, p.Store = p.Dir, store{p}
+	p.Task.Kind, p.Task.Parts = spec.KindOf(&p.Problem), p.Parts
+	p.Custom = []spec.Case{{Settings: spec.Settings{Check: l.check}}}
+	p.Scoring, p.Expectations = spec.SumOf(l.groups, p.Cases), spec.ByFolder()
+	p.Timing = spec.Timing{Multiplier: 2, Margin: 1.5, Steps: []time.Duration{time.Second, 500 * time.Millisecond, 100 * time.Millisecond, 10 * time.Millisecond}}
+	p.Hints = spec.Hints{
+		AddValidator:   "declare each value as a [[param]], or name a validator",
+		InvalidInput:   "mend the input, or the constraint if that is what is wrong",
+		RejectJunk:     "give a wrong answer for anything malformed, or contestants will get JE or AC for it",
+		AddSubmissions: "put right and wrong solutions in submissions/" + p.Slug + "/accepted, wrong_answer and so on",
+		Unexpected:     ", and `gavel stress` can find a missing case",
+		SpeedUp:        "speed up the accepted submission, give its language a time_factor, or add a larger case",
+		SetTimeLimit:   `set time = "%gs" under [limits]`,
+	}
+}
+
+// store writes to problem.toml and answers.toml.
+type store struct{ p *spec.Problem }
+
+func (s store) Answers() ([]spec.StoredAnswer, error) { return loadStored(s.p) }
+
+func (s store) SaveAnswers(referenceHash string, answers []spec.StoredAnswer, write bool) (bool, error) {
+	return saveAnswers(s.p, referenceHash, answers, write)
+}
+
+func (s store) CanAppend(name string) error { return canAppend(s.p, name) }
+
+func (s store) Append(c spec.NewCase) error { return appendCase(s.p, c) }

@@ -1,0 +1,91 @@
+package packed
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/value"
+)
+
+// Decode is the reverse of Encode, for every format that has been released.
+func Decode(data []byte) (p *spec.Problem, inline map[string][]byte, err error) {
+	var head struct {
+		Format int
+		Inline map[string][]byte
+	}
+	switch err = json.Unmarshal(data, &head); {
+	case head.Format == 1:
+		p, err = decodeFormat1(data)
+	case head.Format == Version:
+		p, err = decode(data)
+	case err == nil:
+		err = fmt.Errorf("the problem was packed in format %d, and this gavel reads formats up to %d", head.Format, Version)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	// The inputs have been checked, so only a signature needs the parameters.
+	p.Inputs, p.Custom, p.Task.Kind, p.Task.Parts = &value.Schema{}, []spec.Case{{}}, spec.KindOf(&p.Problem), p.Parts
+	if p.Function != nil {
+		if p.Task.Signature, err = value.NewSignature(p.Function, p.Params); err == nil {
+			p.Inputs = p.Task.Signature.Params
+		}
+	}
+	return p, head.Inline, err
+}
+
+func decode(data []byte) (*spec.Problem, error) {
+	var m manifest
+	if err := json.Unmarshal(data, &m); err != nil {
+		return nil, err
+	}
+	p := &spec.Problem{
+		Problem: m.About, Dir: m.Dir, File: m.File, Cases: each.Map(m.Cases, packedCase.decode), SharedCases: m.SharedCases,
+		Task: spec.Task{
+			InputAs: m.InputAs, PartPatterns: m.PartPatterns, CountStderr: m.CountStderr, CheckWritten: m.CheckWritten, NoAnswer: m.NoAnswer, Passes: m.Passes,
+			Checkers: each.Map(m.Checkers, func(c checker) spec.Checker {
+				return spec.Checker{Program: *c.Program.decode(), Protocol: c.Protocol, MinTime: c.MinTime, MinMemory: c.MinMemory, KeepMessage: c.KeepMessage}
+			}),
+		},
+		Admission: spec.Admission{
+			CodeLimit: m.CodeLimit, Prefer: m.Prefer, Provided: map[string]spec.Provided{},
+			Dialects: each.Map(m.Dialects, func(d dialect) spec.Dialect { return spec.Dialect(d) }),
+		},
+		Scoring:      spec.Scoring{Root: *m.Root.decode(), Scored: m.Scored, Whole: m.Whole, Minimize: m.Minimize, Best: m.Best, Grader: m.Grader.decode()},
+		Expectations: spec.Expectations{Rules: each.Map(m.Rules, func(r rule) spec.Rule { return spec.Rule(r) }), Lenient: m.Lenient, Tagged: m.Tagged},
+	}
+	if p.Interactive {
+		p.Task.Interactor, p.Task.Checkers = &p.Task.Checkers[0], p.Task.Checkers[1:]
+	}
+	for language, files := range m.Provided {
+		p.Admission.Provided[language] = spec.Provided{Files: each.Map(files.Files, file.decode), HasEntry: files.HasEntry}
+	}
+	return p, nil
+}
+
+func (c packedCase) decode() spec.Case {
+	return spec.Case{
+		Case: c.Case, Input: spec.Input{File: c.Input, Binary: true}, Expect: &spec.Answer{File: c.Answer, Parts: c.Parts},
+		Settings: spec.Settings{Args: c.Args, CheckerArgs: c.CheckerArgs, Check: spec.Check(c.Check)},
+		Files:    each.Map(c.Files, func(f caseFile) spec.CaseFile { return spec.CaseFile(f) }),
+	}
+}
+
+func (f file) decode() spec.File { return spec.File(f) }
+
+func (p *program) decode() *spec.Program {
+	if p == nil {
+		return nil
+	}
+	return &spec.Program{Path: p.Path, Language: p.Language, Entry: p.Entry, Args: p.Args, Files: each.Map(p.Files, file.decode)}
+}
+
+func (g *group) decode() *spec.Group {
+	if g == nil {
+		return nil
+	}
+	members := each.Map(g.Members, func(m member) spec.Member { return spec.Member{Case: m.Case, Group: m.Group.decode()} })
+	return &spec.Group{Name: g.Name, Members: members, Grading: spec.Grading(g.Grading)}
+}

@@ -1,0 +1,134 @@
+// Package packed is the format in which a problem travels to another machine: a manifest
+// in JSON with all that grading needs. Where the problem would name a file, the manifest
+// has the hash of a piece.
+//
+// The types here are the format, apart from problem.Problem, which is public API. Most
+// are converted from the model's, so a field that is added to the model does not compile
+// until it is added here too, under a new Version if an older gavel would misread it.
+package packed
+
+import (
+	"regexp"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/problem"
+)
+
+// Version is that of the format that is written.
+const Version = 2
+
+type manifest struct {
+	Format      int
+	About       problem.Problem
+	Dir, File   string
+	Cases       []packedCase
+	SharedCases bool
+
+	InputAs, PartPatterns               []string
+	CountStderr, CheckWritten, NoAnswer bool
+	Passes                              int
+	// Checkers starts with the interactor, where the problem is interactive.
+	Checkers []checker
+
+	CodeLimit int64
+	Prefer    []string
+	Dialects  []dialect
+	Provided  map[string]provided
+
+	Root                    *group
+	Scored, Whole, Minimize bool
+	Best                    *float64
+	Grader                  *program
+	Rules                   []rule
+	Lenient, Tagged         bool
+
+	// Inline has the small pieces.
+	Inline map[string][]byte
+}
+
+type packedCase struct {
+	problem.Case
+	Input, Answer            string
+	Parts, Args, CheckerArgs []string   `json:",omitempty"`
+	Files                    []caseFile `json:",omitempty"`
+	Check                    check
+}
+
+type caseFile struct{ Name, Path string }
+
+type check struct {
+	Kind                  spec.CheckKind
+	IgnoreCase, FoldASCII bool    `json:",omitempty"`
+	Numeric               bool    `json:",omitempty"`
+	Absolute, Relative    float64 `json:",omitempty"`
+}
+
+type file struct {
+	Name string
+	Data []byte
+}
+
+type program struct {
+	Path, Language, Entry string
+	Args                  []string
+	Files                 []file
+}
+
+type checker struct {
+	Program     *program
+	Protocol    spec.Protocol
+	MinTime     time.Duration
+	MinMemory   int64
+	KeepMessage bool
+}
+
+type dialect struct {
+	Language, Extension string
+	Has, Lacks          *regexp.Regexp
+	Own                 bool
+}
+
+type provided struct {
+	Files    []file
+	HasEntry bool
+}
+
+type group struct {
+	Name    string
+	Members []member
+	Grading grading
+}
+
+type member struct {
+	Case  int    `json:",omitempty"`
+	Group *group `json:",omitempty"`
+}
+
+type grading struct {
+	Points, Accept, Reject float64
+	CaseScores             spec.CaseScores
+	Aggregation            spec.Aggregation
+	Verdict                spec.VerdictRule
+	AcceptIfAny, ByGrader  bool
+	GraderArgs             []string
+	Break                  bool
+	Needs                  []string
+	Blocked                spec.Verdict
+	Ceiling                *float64
+	CeilingName            string
+	Uncounted, Listed      bool
+}
+
+type rule struct {
+	Submissions, Cases, Language, Entry string
+	Overall                             spec.Verdict
+	Partial                             spec.Partial
+	Permitted, Required                 []spec.Verdict
+	RequiredFirst                       bool
+	Score                               *[2]float64
+	Message                             string
+	Excuses                             map[spec.Verdict]string
+	WantsBest                           bool
+	Bound                               spec.Bound
+}

@@ -1,0 +1,114 @@
+// Package grade runs submissions on suites, and tells of each step. Results are the
+// same in whatever order the cases ran.
+package grade
+
+import (
+	"context"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gavel/gavel/judge/internal/cache"
+	"github.com/gavel/gavel/judge/internal/runner"
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/suite"
+)
+
+// Job asks for one submission to be graded on one suite.
+type Job struct {
+	Suite      *suite.Suite
+	Submission spec.Submission
+}
+
+// Jobs returns a job for each submission.
+func Jobs(s *suite.Suite, submissions []spec.Submission) (jobs []Job) {
+	for _, submission := range submissions {
+		jobs = append(jobs, Job{s, submission})
+	}
+	return jobs
+}
+
+// Options adjust one call of Run.
+type Options struct {
+	// Part grades that part alone, for submissions that name none themselves.
+	Part string
+	// FailFast stops each submission at its first failure, and StopAtTLE at its first TLE.
+	FailFast, StopAtTLE bool
+	NoCache             bool
+}
+
+// Observer is told of the steps of each job, in this order and one at a time. What
+// it is given must not be changed.
+type Observer struct {
+	// Queued comes for every job before all else, with names and no verdicts. It and
+	// the next two may be nil.
+	Queued     func(job int, r *Result)
+	Started    func(job int)
+	CaseJudged func(job, index int, c *CaseResult)
+	Finished   func(job int, r *Result)
+}
+
+// Run keeps as many submissions under way as the pool has slots. Each of them asks for
+// all the slots, so that none is idle while there is work. The only error is the context's.
+func Run(ctx context.Context, env *runner.Env, jobs []Job, options Options, observer Observer) error {
+	var telling sync.Mutex
+	tell := func(call func()) {
+		telling.Lock()
+		defer telling.Unlock()
+		call()
+	}
+	gradings := make([]*grading, len(jobs))
+	for i, job := range jobs {
+		g := newGrading(ctx, env, job, options)
+		if gradings[i], g.job = g, i; observer.CaseJudged != nil {
+			g.onCase = func(index int, c *CaseResult) { tell(func() { observer.CaseJudged(i, index, c) }) }
+		}
+		if observer.Queued != nil {
+			observer.Queued(i, g.queued())
+		}
+	}
+	group, working := errgroup.WithContext(ctx)
+	group.SetLimit(env.Pool.Size())
+	for _, identical := range groupBy(gradings, func(g *grading) cache.Key { return g.key }) {
+		group.Go(func() error {
+			for _, g := range identical {
+				if working.Err() == nil && observer.Started != nil {
+					tell(func() { observer.Started(g.job) })
+				}
+				result := g.grade(working)
+				if err := working.Err(); err != nil {
+					return err
+				}
+				tell(func() { observer.Finished(g.job, result) })
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// All is Run for a caller that wants the results, in order. It calls onFinished, which
+// may be nil, with the number that are done.
+func All(ctx context.Context, env *runner.Env, jobs []Job, options Options, onFinished func(done int)) ([]*Result, error) {
+	results, done := make([]*Result, len(jobs)), 0
+	return results, Run(ctx, env, jobs, options, Observer{Finished: func(job int, r *Result) {
+		if results[job], done = r, done+1; onFinished != nil {
+			onFinished(done)
+		}
+	}})
+}
+
+// groupBy puts together the items that have one key, unless it is empty. Of submissions
+// or cases that are taken one after the other, all but the first find their work done.
+func groupBy[T any](items []T, keyOf func(T) cache.Key) (groups [][]T) {
+	index := map[cache.Key]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		if i, ok := index[key]; ok && key != "" {
+			groups[i] = append(groups[i], item)
+		} else {
+			index[key], groups = len(groups), append(groups, []T{item})
+		}
+	}
+	return groups
+}

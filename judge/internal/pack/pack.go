@@ -1,0 +1,111 @@
+// Package pack puts a suite in a store of pieces, for a judge on another machine, and
+// takes it out again.
+package pack
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/judge/internal/blob"
+	"github.com/gavel/gavel/judge/internal/check"
+	"github.com/gavel/gavel/judge/internal/flow"
+	"github.com/gavel/gavel/judge/internal/format/packed"
+	"github.com/gavel/gavel/judge/internal/runner"
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/suite"
+)
+
+// inlineSize is the most that a piece takes where it travels inside the manifest.
+const inlineSize = 1 << 10
+
+// Store keeps pieces under the SHA-256, in hex, of their content.
+type Store interface {
+	Put(ctx context.Context, hash string, content io.Reader) error
+	Get(ctx context.Context, hash string, to io.Writer) error
+}
+
+// packer keeps its first error, and does nothing after it.
+type packer struct {
+	ctx       context.Context
+	preparer  *suite.Preparer
+	store     Store
+	inline    map[string][]byte
+	languages []string
+	err       error
+}
+
+// Pack returns the hash of the manifest, and the languages of the author's programs that
+// grading runs. Input, where set, takes the place of the cases.
+func Pack(ctx context.Context, env *runner.Env, problem *spec.Problem, store Store, input *string) (hash string, languages []string, _ error) {
+	preparer, s, err := flow.Prepare(ctx, env, problem, flow.Request{Input: input})
+	if err != nil {
+		return "", nil, err
+	}
+	defer preparer.Close()
+	k := &packer{ctx: ctx, preparer: preparer, store: store, inline: map[string][]byte{}}
+	p := new(*s.Problem)
+	p.Cases, p.Task.Checkers = each.Map(s.Cases, k.packCase), slices.Clone(p.Task.Checkers)
+	if p.Task.Interactor != nil {
+		p.Task.Interactor = new(*p.Task.Interactor)
+	}
+	for _, checker := range p.Task.Programs() {
+		checker.Program = k.program(suite.CheckerRole, &checker.Program)
+	}
+	if p.Scoring.Grader != nil {
+		p.Scoring.Grader = new(k.program(suite.GraderRole, p.Scoring.Grader))
+	}
+	data, err := packed.Encode(p, k.inline)
+	if err != nil {
+		return "", nil, err
+	}
+	hash = k.put(blob.Of(data))
+	return hash, k.languages, k.err
+}
+
+func (k *packer) packCase(c *suite.Case) spec.Case {
+	return spec.Case{
+		Case: c.Spec.Case, Settings: c.Settings, Input: spec.Input{File: k.piece(c.Input)},
+		Expect: &spec.Answer{
+			File:  k.piece(c.Answer.Text),
+			Parts: each.Map(c.Answer.Parts, func(part check.PartAnswer) string { return k.piece(blob.Of([]byte(part.Text))) }),
+		},
+		Files: each.Map(c.Files, func(f runner.File) spec.CaseFile { return spec.CaseFile{Name: f.Name, Path: k.piece(f.Content)} }),
+	}
+}
+
+func (k *packer) program(role suite.Role, program *spec.Program) spec.Program {
+	var read *runner.AuthorProgram
+	if k.err == nil {
+		read, k.err = k.preparer.Program(k.ctx, role, program)
+	}
+	if k.err != nil {
+		return spec.Program{}
+	}
+	source := read.Request.Source
+	if _, listed := k.preparer.Env.Languages.Lookup(source.Language); listed && !slices.Contains(k.languages, source.Language) {
+		k.languages = append(k.languages, source.Language)
+	}
+	return spec.Program{Path: program.Path, Args: program.Args, Files: source.Files, Language: source.Language, Entry: source.Entry}
+}
+
+func (k *packer) piece(b blob.Blob) string {
+	if b.Size > inlineSize {
+		return k.put(b)
+	}
+	data, err := b.Bytes()
+	if err != nil {
+		k.err = err
+	}
+	hash := blob.Of(data).Hash
+	k.inline[hash] = data
+	return hash
+}
+
+func (k *packer) put(b blob.Blob) string {
+	if k.err == nil {
+		k.err = b.Read(func(content *io.SectionReader) error { return k.store.Put(k.ctx, b.Hash, content) })
+	}
+	return b.Hash
+}

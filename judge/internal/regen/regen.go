@@ -1,0 +1,112 @@
+// Package regen has the reference answer every case, and stores the answers.
+package regen
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/gavel/gavel/judge/internal/runner"
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/suite"
+)
+
+// Options adjust one call. Package judge documents them, and the next two types.
+type Options struct {
+	Check      bool
+	OnProgress func(done, total int)
+}
+
+// Report is what was found.
+type Report struct {
+	Cases              int
+	Changes, Conflicts []Change
+	Differs            bool
+}
+
+// Change is the old and the new answer of a case.
+type Change struct{ Case, Kind, Old, New string }
+
+// Run makes every input again, whatever is cached.
+func Run(ctx context.Context, env *runner.Env, p *spec.Problem, options Options) (Report, error) {
+	preparer := suite.Open(env, p, suite.Options{NoCache: true})
+	defer preparer.Close()
+	cases, err := preparer.Inputs(ctx, p.Cases, nil)
+	if err != nil {
+		return Report{}, err
+	}
+	return Cases(ctx, preparer, cases, options)
+}
+
+// Cases takes all the cases with their inputs, and leaves each with its expect, or else
+// the reference's answer.
+func Cases(ctx context.Context, preparer *suite.Preparer, cases []*suite.Case, options Options) (report Report, err error) {
+	p, referenceHash := preparer.Problem, ""
+	report.Cases = len(cases)
+	if p.Reference == nil {
+		err = preparer.Answers(ctx, cases)
+	} else {
+		referenceHash, report.Conflicts, err = solveAll(ctx, preparer, cases, options.OnProgress)
+	}
+	if err != nil || p.Store == nil {
+		return report, err
+	}
+	toStore := slices.DeleteFunc(slices.Clone(cases), func(c *suite.Case) bool { return c.Spec.Expect != nil || p.Task.NoAnswer })
+	if report.Changes, err = changes(ctx, preparer, toStore); err != nil {
+		return report, err
+	}
+	if err := ctx.Err(); err != nil {
+		return report, err
+	}
+	stored := make([]spec.StoredAnswer, len(toStore))
+	for i, c := range toStore {
+		stored[i] = spec.StoredAnswer{Case: c.Name, Answer: c.Answer.Stored()}
+		stored[i].InputHash = c.Input.Hash
+	}
+	report.Differs, err = p.Store.SaveAnswers(referenceHash, stored, !options.Check && len(report.Conflicts) == 0)
+	return report, err
+}
+
+func solveAll(ctx context.Context, preparer *suite.Preparer, cases []*suite.Case, onProgress func(done, total int)) (referenceHash string, _ []Change, _ error) {
+	ref, err := preparer.Reference(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	r, err := preparer.Runner(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	conflicts := make([]Change, len(cases))
+	var mu sync.Mutex
+	done := 0
+	err = preparer.Each(ctx, len(cases), func(ctx context.Context, slots *runner.Slots, i int) (err error) {
+		conflicts[i], err = solve(ctx, preparer, slots, r, ref, cases[i])
+		mu.Lock()
+		defer mu.Unlock()
+		if done++; onProgress != nil {
+			onProgress(done, len(cases))
+		}
+		return err
+	})
+	return ref.Program.Request.Hash(), slices.DeleteFunc(conflicts, func(c Change) bool { return c.Kind == "" }), err
+}
+
+// solve holds the reference's answer against the case's expect, where it has one.
+func solve(ctx context.Context, preparer *suite.Preparer, slots *runner.Slots, r *runner.Runner, ref *runner.Reference, c *suite.Case) (conflict Change, err error) {
+	if c.Spec.Expect == nil {
+		c.Answer, err = preparer.Solve(ctx, slots, r, ref, c)
+		return Change{}, err
+	}
+	if c.Answer, err = preparer.ReadAnswer(ctx, c.Spec.Expect); err != nil {
+		return Change{}, err
+	}
+	solved, err := preparer.Solve(ctx, slots, r, ref, c)
+	if err != nil || preparer.Problem.Task.NoAnswer {
+		return Change{}, err
+	}
+	result, err := r.Check(ctx, slots, c.Case, solved)
+	if err != nil || result.Accepted {
+		return Change{}, err
+	}
+	return describe(r.Task, c.Name, "conflict", c.Answer, solved)
+}

@@ -1,0 +1,109 @@
+package runner
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/check"
+	"github.com/gavel/gavel/judge/internal/clip"
+	"github.com/gavel/gavel/judge/internal/spec"
+)
+
+// The exit codes of the two protocols.
+const (
+	icpcAccepted = 42
+	icpcRejected = 43
+
+	testlibAccepted      = 0
+	testlibWrong         = 1
+	testlibPresentation  = 2
+	testlibFailed        = 3
+	testlibDirt          = 4
+	testlibPoints        = 7
+	testlibUnexpectedEOF = 8
+	// testlibPartialBase is added to the exit code of _pc(n) by a build with -DTESTSYS.
+	testlibPartialBase = 50
+)
+
+const (
+	judgeMessageFile = "judgemessage.txt"
+	// maxFeedback is how much of a feedback file is read.
+	maxFeedback = 64 << 10
+)
+
+// icpcResult reads the exit of an ICPC validator. Like that of testlibResult, its
+// error goes on from "exited with code N,".
+func icpcResult(checker spec.Checker, exitCode int, dir, printed string) (CheckResult, error) {
+	if exitCode != icpcAccepted && exitCode != icpcRejected {
+		return CheckResult{}, errors.New("but the ICPC protocol accepts with 42 and rejects with 43")
+	}
+	var errs []error
+	// Every feedback file is optional.
+	read := func(name string) *string {
+		file, err := os.Open(filepath.Join(dir, name))
+		if err != nil {
+			return nil
+		}
+		defer file.Close()
+		data, err := io.ReadAll(io.LimitReader(file, maxFeedback))
+		errs = append(errs, err)
+		return new(clip.Valid(string(data)))
+	}
+	toTeam, toJudges := *cmp.Or(read("teammessage.txt"), new("")), *cmp.Or(read(judgeMessageFile), new(""))
+	result := CheckResult{Accepted: exitCode == icpcAccepted, feedback: spec.Feedback{Score: read("score.txt"), Multiplier: read("score_multiplier.txt")}}
+	if result.Message = cmp.Or(strings.TrimSpace(toTeam), strings.TrimSpace(toJudges), printed); checker.KeepMessage {
+		result.feedback.Message = toJudges
+	}
+	return result, errors.Join(errs...)
+}
+
+// These lines may follow whatever else a checker has printed.
+var (
+	testlibPartialLine = regexp.MustCompile(`(?m)^partially correct \((\d+)\)`)
+	testlibPointsLine  = regexp.MustCompile(`(?m)^points +(\S+)`)
+)
+
+func testlibResult(exitCode int, message string) (CheckResult, error) {
+	result := CheckResult{Mismatch: check.Mismatch{Message: message}}
+	// The exit code of _pc(n) is n, which may be any other code, so only the message tells.
+	for _, match := range slices.Backward(testlibPartialLine.FindAllStringSubmatch(message, -1)) {
+		if percent, _ := strconv.Atoi(match[1]); exitCode == percent || exitCode == testlibPartialBase+percent {
+			if percent > 100 {
+				return CheckResult{}, errors.New("but partial credit is a percentage, from 0 to 100")
+			}
+			return result.withCredit(float64(percent) / 100), nil
+		}
+	}
+	switch exitCode {
+	case testlibAccepted:
+		return result.withCredit(1), nil
+	case testlibWrong, testlibPresentation, testlibDirt, testlibUnexpectedEOF:
+		return result, nil
+	case testlibPoints:
+		points, _, _ := strings.Cut(clip.Line(message), " ")
+		if matches := testlibPointsLine.FindAllStringSubmatch(message, -1); matches != nil {
+			points = matches[len(matches)-1][1]
+		}
+		if credit, err := strconv.ParseFloat(points, 64); err == nil && 0 <= credit && credit <= 1 {
+			return result.withCredit(credit), nil
+		}
+		return CheckResult{}, errors.New("but its points are not a share of the case, from 0 to 1")
+	case testlibFailed:
+		return CheckResult{}, errors.New("which blames the input, the answer or itself")
+	case icpcAccepted, icpcRejected:
+		return CheckResult{}, errors.New(`which needs protocol = "icpc" under [check]`)
+	}
+	return CheckResult{}, errors.New("but the testlib protocol accepts with 0 and rejects with 1")
+}
+
+func (r CheckResult) withCredit(credit float64) CheckResult {
+	r.credit, r.Accepted = credit, credit == 1
+	return r
+}

@@ -1,0 +1,120 @@
+package spec
+
+import (
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/value"
+	"github.com/gavel/gavel/judge/problem"
+)
+
+// Task is how a solution answers a case and how the answer is judged. It is all that
+// the runner sees of a problem, and is hashed whole into the key of every outcome.
+type Task struct {
+	Kind TaskKind
+	// Signature is what Calls calls.
+	Signature *value.Signature
+	// PartPatterns holds a regular expression, or "", for each of Parts.
+	Parts, PartPatterns []string
+	// InputAs names the copies of the input in a run's working folder.
+	InputAs []string
+	// CountStderr counts stderr towards the output limit.
+	CountStderr bool
+
+	// Interactor is the other side of an Interaction.
+	Interactor *Checker
+	// CheckWritten checks what the interactor writes to its output file, as if a
+	// program had printed it.
+	CheckWritten bool
+	// Checkers must all accept. Without any, each case's Check decides.
+	Checkers []Checker
+	// Passes is the most runs that one case may take. It is 0 unless multi-pass.
+	Passes int
+	// NoAnswer says that the author's programs judge with no answer to go by.
+	NoAnswer bool
+}
+
+// TaskKind selects one of the runner's implementations of a task.
+type TaskKind string
+
+// The kinds of task.
+const (
+	// Batch is a program that reads stdin and prints the answer.
+	Batch TaskKind = "batch"
+	// Puzzle is a Batch that prints an answer for each part.
+	Puzzle      TaskKind = "puzzle"
+	Interaction TaskKind = "interaction"
+	Calls       TaskKind = "calls"
+)
+
+// KindOf returns the kind of task that a description calls for.
+func KindOf(p *problem.Problem) TaskKind {
+	switch {
+	case p.Function != nil:
+		return Calls
+	case p.Interactive:
+		return Interaction
+	case len(p.Parts) > 0:
+		return Puzzle
+	}
+	return Batch
+}
+
+// Programs returns the interactor, if there is one, and the checkers.
+func (t *Task) Programs() (all []*Checker) {
+	if t.Interactor != nil {
+		all = append(all, t.Interactor)
+	}
+	for i := range t.Checkers {
+		all = append(all, &t.Checkers[i])
+	}
+	return all
+}
+
+// Checker is a checker or an interactor.
+type Checker struct {
+	Program  Program
+	Protocol Protocol
+	// MinTime and MinMemory raise the limits that it gets.
+	MinTime   time.Duration
+	MinMemory int64
+	// KeepMessage keeps its message to the judges, for a Rule to look at.
+	KeepMessage bool
+}
+
+// Protocol is how a checker or interactor is called and what its exit means.
+type Protocol string
+
+// The protocols of checker programs.
+const (
+	Testlib Protocol = "testlib"
+	ICPC    Protocol = "icpc"
+)
+
+// Feedback is what a checker left in its folder, each file as text.
+type Feedback struct {
+	Message string `json:",omitempty"`
+	// Score and Multiplier are nil where there was no such file.
+	Score      *string `json:",omitempty"`
+	Multiplier *string `json:",omitempty"`
+}
+
+// Check is a built-in comparison of an output with the answer.
+type Check struct {
+	Kind CheckKind
+	// FoldASCII limits IgnoreCase to ASCII.
+	IgnoreCase, FoldASCII bool
+	// Numeric compares numbers within either tolerance, where they would be words.
+	Numeric            bool
+	Absolute, Relative float64
+}
+
+// CheckKind says what a Check makes of whitespace.
+type CheckKind string
+
+// The built-in comparisons.
+const (
+	Tokens    CheckKind = "tokens"
+	Lines     CheckKind = "lines"
+	Exact     CheckKind = "exact"
+	Unordered CheckKind = "unordered"
+)

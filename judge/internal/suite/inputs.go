@@ -1,0 +1,166 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"sync"
+
+	"github.com/gavel/gavel/judge/internal/blob"
+	"github.com/gavel/gavel/judge/internal/cache"
+	"github.com/gavel/gavel/judge/internal/runner"
+	"github.com/gavel/gavel/judge/internal/spec"
+)
+
+// Inputs makes and validates the inputs of the selected cases, or with a nil selection
+// of all. Its error lists all that are wrong.
+func (p *Preparer) Inputs(ctx context.Context, all []spec.Case, selected func(*spec.Case) bool) ([]*Case, error) {
+	var indexes []int
+	for i := range all {
+		if selected == nil || selected(&all[i]) {
+			indexes = append(indexes, i)
+		}
+	}
+	cases, trusted := make([]*Case, len(indexes)), p.Problem.TrustCases && !p.options.Distrust
+	var seen sync.Map
+	err := p.Each(ctx, len(cases), func(ctx context.Context, slots *runner.Slots, i int) error {
+		c, err := p.Input(ctx, slots, &all[indexes[i]])
+		if err != nil {
+			return err
+		}
+		if cases[i], c.Index = c, indexes[i]; trusted {
+			return nil
+		}
+		if p.Problem.SharedCases {
+			if _, repeated := seen.LoadOrStore(validationKey(c), true); repeated {
+				return nil
+			}
+		}
+		invalid, err := p.Validate(ctx, slots, c)
+		if invalid != nil {
+			return p.Problem.CaseFault(c.Name, invalid.Reason, p.Problem.Hints.InvalidInput)
+		}
+		return err
+	})
+	return cases, err
+}
+
+const maxCaseFaults = 20
+
+// Each is the pool's Each, but goes on after a mistake in the problem, and reports
+// those together, in order and without repeats.
+func (p *Preparer) Each(ctx context.Context, n int, work func(context.Context, *runner.Slots, int) error) error {
+	faults := make([]error, n)
+	err := p.Env.Pool.Each(ctx, n, func(ctx context.Context, slots *runner.Slots, i int) error {
+		err := work(ctx, slots, i)
+		if errors.Is(err, spec.ErrInvalid) {
+			faults[i], err = err, nil
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	var distinct []error
+	seen := map[string]bool{}
+	for _, fault := range faults {
+		if fault != nil && !seen[fault.Error()] {
+			seen[fault.Error()] = true
+			distinct = append(distinct, fault)
+		}
+	}
+	if more := len(distinct) - maxCaseFaults; more > 0 {
+		distinct = append(distinct[:maxCaseFaults], fmt.Errorf("and %d more", more))
+	}
+	return errors.Join(distinct...)
+}
+
+// Input makes one case's input, and does not validate it.
+func (p *Preparer) Input(ctx context.Context, slots *runner.Slots, c *spec.Case) (*Case, error) {
+	var input blob.Blob
+	var err error
+	form, key := blob.Form(c.Input.Binary), "input"
+	switch source := c.Input; {
+	case source.File != "":
+		key = "input_file"
+		input, err = p.Store.File(ctx, source.File, form)
+		if unread, ok := errors.AsType[*fs.PathError](err); ok && unread.Path == source.File {
+			err = p.Problem.CaseFault(c.Name, "input_file: "+unread.Error(), "paths are relative to this file")
+		}
+	case source.Generate != nil:
+		key = "generate"
+		input, err = p.generate(ctx, slots, c, form)
+	case source.Random != nil:
+		input, err = p.draw(ctx, c)
+	default:
+		input, err = blob.FromBytes([]byte(source.Text), form)
+	}
+	if errors.Is(err, blob.ErrNotText) {
+		err = p.Problem.CaseFault(c.Name, key+": the input "+err.Error(), "save it as UTF-8, or set binary = true to pass its bytes unchanged")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p.NewCase(ctx, c, input)
+}
+
+// NewCase gives a case an input that has been made already.
+func (p *Preparer) NewCase(ctx context.Context, c *spec.Case, input blob.Blob) (*Case, error) {
+	var files []runner.File
+	for _, file := range c.Files {
+		content, err := p.Store.File(ctx, file.Path, blob.Raw)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, runner.File{Name: file.Name, Content: content})
+	}
+	return &Case{Case: runner.NewCase(p.Task, p.Store, c, input, files), Spec: c}, nil
+}
+
+func (p *Preparer) generate(ctx context.Context, slots *runner.Slots, c *spec.Case, form blob.Form) (blob.Blob, error) {
+	generator, err := p.Program(ctx, GeneratorRole, c.Input.Generate)
+	if err != nil {
+		return blob.Blob{}, err
+	}
+	args := c.Input.Generate.Args
+	return p.made(ctx, cache.NewKey(generator, args, form), form, func(keep func(blob.Blob) error) error {
+		output := p.Env.NewSpool()
+		defer output.Close()
+		r, err := generator.Run(ctx, slots.Solution, runner.Call{Limits: runner.AuthorLimits, Args: args, Stdout: output})
+		if err != nil {
+			return err
+		}
+		if !r.Succeeded() {
+			return p.Problem.CaseFault(c.Name, generator.Failure(r), "a generator prints the input and exits with 0")
+		}
+		return keep(output.Blob())
+	})
+}
+
+func (p *Preparer) draw(ctx context.Context, c *spec.Case) (blob.Blob, error) {
+	// A small draw is quicker to make than to look up.
+	var key cache.Key
+	if c.Input.Random.Max {
+		key = cache.NewKey(p.Problem.Inputs, c.Input.Random)
+	}
+	return p.made(ctx, key, blob.Raw, func(keep func(blob.Blob) error) error {
+		args, err := p.Problem.Inputs.Draw(*c.Input.Random)
+		if err != nil {
+			return p.Problem.CaseFault(c.Name, "random: "+err.Error(), "check that the constraints of the parameters can all be met")
+		}
+		return keep(blob.Of(p.Problem.Inputs.Format(args)))
+	})
+}
+
+// made caches nothing under an empty key.
+func (p *Preparer) made(ctx context.Context, key cache.Key, form blob.Form, produce blob.Producer) (made blob.Blob, err error) {
+	if key != "" && !p.options.NoCache {
+		return p.Store.Made(ctx, key, form, produce)
+	}
+	err = produce(func(source blob.Blob) error {
+		made, err = p.Store.Snapshot(ctx, source, form)
+		return err
+	})
+	return made, err
+}

@@ -1,0 +1,137 @@
+// Package suite makes a problem ready: it gives each case its input and its answer,
+// and the runner its checkers.
+package suite
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/gavel/gavel/judge/internal/blob"
+	"github.com/gavel/gavel/judge/internal/cache"
+	"github.com/gavel/gavel/judge/internal/runner"
+	"github.com/gavel/gavel/judge/internal/spec"
+)
+
+// Suite is what submissions are graded on. It never changes, and lasts until its
+// Preparer is closed.
+type Suite struct {
+	Problem *spec.Problem
+	Runner  *runner.Runner
+	// Cases are those that were selected, in order.
+	Cases []*Case
+	// Grader runs the problem's grader, and returns what it prints.
+	Grader func(ctx context.Context, noCache bool, args []string, stdin string) (string, error)
+}
+
+// Case is a case with its input and, once that is known, its answer.
+type Case struct {
+	*runner.Case
+	Spec *spec.Case
+	// Index is its place among all of the problem's.
+	Index int
+	// Key is set in a Suite.
+	Key cache.Key
+}
+
+// Options adjust a Preparer.
+type Options struct {
+	// NoCache runs generators and validators again, whatever is cached.
+	NoCache bool
+	// Distrust runs the validators even on cases that the problem vouches for.
+	Distrust bool
+	// Verbose gives passed cases a Detail too, and interactions a transcript.
+	Verbose bool
+	// InputAs adds to the problem's.
+	InputAs []string
+}
+
+// Preparer reads one problem's files and programs. It lives for one call, so nothing
+// that it has read goes stale.
+type Preparer struct {
+	Problem *spec.Problem
+	Env     *runner.Env
+	Task    runner.Task
+	Store   *blob.Store
+
+	options Options
+	release func()
+	// validated records the inputs that have passed the problem's constraints.
+	validated *cache.Log
+	// programs holds a function that reads the program, once, for each programID.
+	programs sync.Map
+}
+
+// Open gives the problem's warnings, and keeps what it uses in the cache until Close.
+func Open(env *runner.Env, p *spec.Problem, options Options) *Preparer {
+	for _, warning := range p.Warnings {
+		env.Warn("%s", warning)
+	}
+	for id := range p.Limits.TimeFactor {
+		if _, ok := env.Languages.Lookup(id); !ok {
+			env.Warn("%s: limits.time_factor: there is no language %q", p.File, id)
+		}
+	}
+	return &Preparer{
+		Problem: p, Env: env, Task: runner.TaskOf(p.Task), Store: &blob.Store{Cache: env.Cache}, options: options,
+		release:   env.Cache.Hold(),
+		validated: env.Cache.Log(cache.NewKey("validated", p.Inputs)),
+	}
+}
+
+// Close ends the life of all that the Preparer has made.
+func (p *Preparer) Close() {
+	p.validated.Close()
+	p.release()
+}
+
+// Prepare makes the selected cases ready, or says all that is wrong with them. A nil
+// selection takes all.
+func (p *Preparer) Prepare(ctx context.Context, selected func(*spec.Case) bool) (*Suite, error) {
+	cases, err := p.Inputs(ctx, p.Problem.Cases, selected)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Answers(ctx, cases); err != nil {
+		return nil, err
+	}
+	if ReferenceChanged(p.Env, p.Problem) {
+		p.Env.Warn("%s: the reference has changed since the answers were made; run %s", p.Problem.Slug, p.Problem.Command("regen"))
+	}
+	return p.Suite(ctx, cases)
+}
+
+// Suite takes cases that have their answers.
+func (p *Preparer) Suite(ctx context.Context, cases []*Case) (*Suite, error) {
+	r, err := p.Runner(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range cases {
+		keyed := *c.Case
+		// A sample keeps a fuller Detail, which is not worth a second run where groups repeat it.
+		keyed.Sample = c.Sample && !p.Problem.SharedCases
+		c.Key = runner.CaseKey(&keyed)
+	}
+	return &Suite{Problem: p.Problem, Runner: r, Cases: cases, Grader: p.runGrader}, nil
+}
+
+// Runner reads and builds the checkers and the interactor.
+func (p *Preparer) Runner(ctx context.Context) (_ *runner.Runner, err error) {
+	task := p.Problem.Task
+	task.InputAs = slices.Compact(slices.Sorted(slices.Values(slices.Concat(task.InputAs, p.options.InputAs))))
+	setup := runner.Setup{Task: task, Verbose: p.options.Verbose, File: p.Problem.File}
+	if task.Interactor != nil {
+		if setup.Interactor, err = p.Program(ctx, CheckerRole, &task.Interactor.Program); err != nil {
+			return nil, err
+		}
+	}
+	for _, checker := range task.Checkers {
+		program, err := p.Program(ctx, CheckerRole, &checker.Program)
+		if err != nil {
+			return nil, err
+		}
+		setup.Checkers = append(setup.Checkers, program)
+	}
+	return runner.New(ctx, p.Env, setup)
+}

@@ -1,0 +1,137 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/internal/human"
+	"github.com/gavel/gavel/judge/internal/cache"
+	"github.com/gavel/gavel/judge/internal/clip"
+	"github.com/gavel/gavel/judge/internal/runner"
+	"github.com/gavel/gavel/judge/internal/toolchain"
+	"github.com/gavel/gavel/judge/problem"
+)
+
+const (
+	// MaxCheckedInput is the most that is parsed into values only to be checked.
+	MaxCheckedInput = 64 << 20
+	maxParsedInput  = 256 << 20
+	// Parsing an input this small is quicker than recording that it was valid.
+	smallInput = 4 << 10
+)
+
+// Invalid says why an input is not valid.
+type Invalid struct {
+	// Reason is for the author, and Plain for a contestant: it names none of the author's files.
+	Reason, Plain string
+}
+
+func (i *Invalid) Error() string { return i.Reason }
+
+func validationKey(c *Case) cache.Key {
+	return cache.StableKey(c.Input, c.Spec.Input.Binary, c.Spec.ValidatorArgs, c.Files)
+}
+
+// Validate holds an input against the parameters' constraints and the validators.
+func (p *Preparer) Validate(ctx context.Context, slots *runner.Slots, c *Case) (*Invalid, error) {
+	if len(p.Problem.Validators) == 0 && c.Input.Size <= smallInput {
+		return p.checkValues(c)
+	}
+	programs, _, err := p.Validators(ctx)
+	if err != nil {
+		return nil, err
+	}
+	key := cache.StableKey(validationKey(c), programs, p.validatorArgs(c))
+	if _, known := p.validated.Get(key); known && !p.options.NoCache {
+		return nil, nil
+	}
+	if invalid, err := p.checkValues(c); invalid != nil || err != nil {
+		return invalid, err
+	}
+	for i, args := range p.validatorArgs(c) {
+		if programs[i] == nil {
+			continue
+		}
+		r, err := programs[i].Run(ctx, slots.Checker, runner.Call{Limits: runner.AuthorLimits, Args: args, Stdin: c.Input, Files: c.Files})
+		if err != nil {
+			return nil, err
+		}
+		if !r.Exited() || !slices.Contains(p.Problem.Validators[i].Valid, r.ExitCode) {
+			invalid := &Invalid{Reason: "invalid input: " + programs[i].Failure(r), Plain: "the input does not follow the statement's format and constraints"}
+			// A crash's stack trace would show the validator's source.
+			if said := clip.Line(r.Stderr); said != "" && r.Exited() && !strings.Contains(said, "Assert") {
+				invalid.Plain += ": " + said
+			}
+			return invalid, nil
+		}
+	}
+	if !p.options.NoCache {
+		p.validated.Put(key, nil)
+	}
+	return nil, nil
+}
+
+func (p *Preparer) validatorArgs(c *Case) (all [][]string) {
+	for i, validator := range p.Problem.Validators {
+		if all = append(all, validator.Args); i < len(c.Spec.ValidatorArgs) {
+			all[i] = slices.Concat(validator.Args, c.Spec.ValidatorArgs[i])
+		}
+	}
+	return all
+}
+
+// Validators has a nil, and a line in notRun, for each optional one that cannot run here.
+func (p *Preparer) Validators(ctx context.Context) (programs []*runner.AuthorProgram, notRun []string, err error) {
+	for _, validator := range p.Problem.Validators {
+		program, err := p.Program(ctx, ValidatorRole, &validator.Program)
+		_, missing := errors.AsType[*toolchain.MissingError](err)
+		if _, unknown := errors.AsType[unknownLanguage](err); validator.Optional && (unknown || missing) {
+			notRun = append(notRun, clip.Line(strings.TrimPrefix(err.Error(), p.Problem.File+": ")))
+		} else if err != nil {
+			return nil, nil, err
+		}
+		programs = append(programs, program)
+	}
+	return programs, notRun, nil
+}
+
+// HasValues says whether Values can read a case. Parameters describe text alone, and
+// a large input that a program can do without them only streams.
+func (p *Preparer) HasValues(c *Case) bool {
+	inputs := p.Problem.Inputs
+	return inputs.Required() || inputs.Describes() && !c.Spec.Input.Binary && c.Input.Size <= MaxCheckedInput
+}
+
+// Values parses a case's input.
+func (p *Preparer) Values(c *Case) ([]problem.Value, error) {
+	data, err := c.Input.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	return p.Problem.Inputs.Parse(data)
+}
+
+func (p *Preparer) checkValues(c *Case) (*Invalid, error) {
+	inputs := p.Problem.Inputs
+	if !p.HasValues(c) {
+		if inputs.Describes() && !c.Spec.Input.Binary {
+			p.Env.Warn("%s: inputs over %s are not checked against the parameters", p.Problem.File, human.Bytes(MaxCheckedInput))
+		}
+		return nil, nil
+	}
+	if c.Input.Size > maxParsedInput {
+		reason := fmt.Sprintf("the arguments take %s, and the limit is %s", human.Bytes(c.Input.Size), human.Bytes(maxParsedInput))
+		return &Invalid{reason, reason}, nil
+	}
+	data, err := c.Input.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := inputs.ParseAndCheck(data); err != nil {
+		return &Invalid{err.Error(), err.Error()}, nil
+	}
+	return nil, nil
+}

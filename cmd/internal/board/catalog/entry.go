@@ -64,8 +64,12 @@ func (e *Entry) date() time.Time {
 // waiting for take turns, and so leave most of the machine to submissions.
 func (e *Entry) prepare(ctx, unhurried context.Context) {
 	c := e.catalog
-	if e.Problem.Limits.Time == 0 && c.turn.Acquire(unhurried, 1) == nil {
-		defer c.turn.Release(1)
+	if e.Problem.Limits.Time == 0 {
+		// The page needs the samples, which would otherwise queue behind the timed runs.
+		e.Samples(ctx)
+		if c.turn.Acquire(unhurried, 1) == nil {
+			defer c.turn.Release(1)
+		}
 	}
 	ready, err := c.engine.DeriveTimeLimit(ctx, e.Problem)
 	if ctx.Err() != nil {

@@ -12,7 +12,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/toolchain"
-	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
 
@@ -83,9 +82,8 @@ func (j *Judge) SelfTest(ctx context.Context, language string) error {
 	test := newProblem(&spec.Problem{
 		Problem: problem.Problem{Limits: problem.Limits{Time: 10 * time.Second, Memory: 256 << 20, Output: 1 << 20}},
 		Cases:   []spec.Case{{Expect: &spec.Answer{Text: output}}},
-		Task:    spec.Task{Kind: spec.Batch},
-		Inputs:  &value.Schema{},
 	})
+	test.spec.Complete()
 	job := Job{Problem: test, Submission: Submission{Language: language, Files: source.Files}}
 	results, err := j.Grade(ctx, []Job{job}, GradeOptions{NoCache: true})
 	if err != nil {
@@ -112,4 +110,13 @@ func SandboxLevels() []SandboxLevel {
 		levels = append(levels, SandboxLevel{Name: string(found.Level), Available: found.Available, Reason: found.Reason, Hint: found.Hint})
 	}
 	return levels
+}
+
+// Example returns a program that adds two integers, for a problem in the style
+// "stdio" or "function". It reports whether the language has one.
+func (l Language) Example(style string) (File, bool) {
+	if style == "function" && !l.Functions {
+		return File{}, false
+	}
+	return toolchain.Example(style, l.Extensions)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/judge/internal/flow"
 	"github.com/gavel/gavel/judge/internal/format"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/suite"
@@ -85,3 +86,20 @@ func (j *Judge) DeriveTimeLimit(ctx context.Context, p *Problem) (*Problem, erro
 
 // ReferenceChanged says that the reference has been edited since it made the stored answers.
 func (j *Judge) ReferenceChanged(p *Problem) bool { return suite.ReferenceChanged(j.env, p.spec) }
+
+// Sample is a case that contestants may see. Each text is clipped at 64 KiB.
+type Sample struct {
+	problem.Case
+	// Input is shown to people; Raw is the same input as Try takes it.
+	Input  []Field
+	Raw    string
+	Answer string
+}
+
+// Samples returns the problem's samples.
+func (j *Judge) Samples(ctx context.Context, p *Problem) ([]Sample, error) {
+	samples, err := flow.Samples(ctx, j.env, p.spec)
+	return each.Map(samples, func(s flow.Sample) Sample {
+		return Sample{Case: s.Case, Input: each.Map(s.Input, fieldOf), Raw: s.Raw, Answer: s.Answer}
+	}), err
+}

@@ -4,6 +4,7 @@
 package spec
 
 import (
+	"cmp"
 	"io"
 	"path/filepath"
 	"strconv"
@@ -68,6 +69,32 @@ type Problem struct {
 	NotRun []string
 	// Pin keeps the files of an unzipped problem for as long as it is reachable.
 	Pin io.Closer
+}
+
+// Complete is a loader's last step. It fills in what follows from the description and the
+// cases, and gives the usual value to whatever else the loader has left empty.
+func (p *Problem) Complete() {
+	switch p.Task.Parts = p.Parts; {
+	case p.Function != nil:
+		p.Task.Kind = Calls
+	case p.Interactive:
+		p.Task.Kind = Interaction
+	case len(p.Parts) > 0:
+		p.Task.Kind = Puzzle
+	default:
+		p.Task.Kind = Batch
+	}
+	p.StatementDir, p.Inputs = cmp.Or(p.StatementDir, p.Dir), cmp.Or(p.Inputs, &value.Schema{})
+	p.Hints.SetTimeLimit = cmp.Or(p.Hints.SetTimeLimit, "state a time limit of %g seconds")
+	if p.Custom == nil && len(p.Cases) > 0 {
+		p.Custom = []Case{{Settings: Settings{Check: p.Cases[0].Settings.Check}}}
+	}
+	if p.Expectations.Rules == nil && !p.Expectations.Lenient {
+		p.Expectations = byFolder()
+	}
+	if p.Timing.Steps == nil {
+		p.Timing = Timing{Multiplier: 2, Margin: 1.5, Steps: []time.Duration{time.Second, time.Second / 2, time.Second / 10, time.Second / 100}}
+	}
 }
 
 // Command returns a command line of gavel for this problem, in backquotes for a hint.

@@ -1,9 +1,121 @@
 package spec
 
 import (
+	"maps"
 	"path"
 	"regexp"
+	"slices"
+	"strings"
 )
+
+// Expectations say what a problem's own submissions are and should get. Any other
+// submission should get AC.
+type Expectations struct {
+	Rules []Rule
+	// Lenient lets a submission that no rule binds get any verdict, where it should get AC.
+	Lenient bool
+	// Tagged lets a source list verdicts after @EXPECTED_RESULTS@, as DOMjudge does.
+	Tagged bool
+}
+
+// Rule binds the submissions that match a glob, on the cases that match another.
+type Rule struct {
+	Submissions string
+	// Cases is empty for all.
+	Cases           string
+	Language, Entry string
+
+	// Overall is the verdict of the submission.
+	Overall Verdict
+	Partial Partial
+	// Permitted and Required bind each case, by the Class of its verdict. Nil means all.
+	Permitted, Required []Verdict
+	// RequiredFirst binds Required even where judging stopped at the first failure.
+	RequiredFirst bool
+	// Score is an inclusive range.
+	Score *[2]float64
+	// Message is part of what the checker says on some case.
+	Message string
+
+	// Excuses lets a submission break the rule, with a remark, where its groups give
+	// one of these verdicts.
+	Excuses map[Verdict]string
+	// WantsBest remarks on less than the best score, and then excuses no AC.
+	WantsBest bool
+	Bound     Bound
+}
+
+// Partial is what it takes, besides less than the best score, to be partly right.
+type Partial string
+
+// The kinds of Partial.
+const (
+	SomePoints   Partial = "points"
+	GroupsAccept Partial = "accepted"
+	NeverPartial Partial = "never"
+)
+
+// Bound says how a submission's time bears on the time limit.
+type Bound string
+
+// The bounds. MayBeTooSlow is TooSlow for a submission that does run out of time.
+const (
+	InTime       Bound = "in time"
+	TooSlow      Bound = "too slow"
+	MayBeTooSlow Bound = "may be too slow"
+)
+
+// byFolder expects of each submission the verdict that its folder names.
+func byFolder() Expectations {
+	rules := []Rule{{Submissions: PartiallyAccepted, Partial: SomePoints, Bound: MayBeTooSlow}}
+	for _, folder := range slices.Sorted(maps.Keys(FolderVerdicts)) {
+		verdict := FolderVerdicts[folder]
+		rules = append(rules, Rule{Submissions: folder, Overall: verdict, Bound: map[Verdict]Bound{AC: InTime, TLE: TooSlow}[verdict]})
+	}
+	return Expectations{Rules: rules}
+}
+
+// For returns the rules that match a submission.
+func (e Expectations) For(s Submission) (rules []Rule) {
+	if s.Folder == "" {
+		return nil
+	}
+	name := s.Folder + "/" + strings.TrimPrefix(s.Name, s.Folder+"/")
+	return slices.DeleteFunc(slices.Clone(e.Rules), func(r Rule) bool { return !Matcher(r.Submissions)(name) })
+}
+
+// Matcher returns whether a glob, with * and braces, matches a path or a folder
+// above it. The empty glob matches all.
+func Matcher(glob string) func(name string) bool {
+	if glob = strings.TrimSuffix(glob, "/"); !strings.ContainsAny(glob, "*{") {
+		return func(name string) bool { return glob == "" || strings.HasPrefix(name+"/", glob+"/") }
+	}
+	var source strings.Builder
+	depth := 0
+	for _, r := range glob {
+		switch {
+		case r == '*':
+			source.WriteString(`[^/]*`)
+		case r == '{':
+			source.WriteString(`(?:`)
+			depth++
+		case r == ',' && depth > 0:
+			source.WriteString(`|`)
+		case r == '}' && depth > 0:
+			source.WriteString(`)`)
+			depth--
+		default:
+			source.WriteString(regexp.QuoteMeta(string(r)))
+		}
+	}
+	pattern, err := regexp.Compile(`^` + source.String() + `(/|$)`)
+	return func(name string) bool { return err == nil && pattern.MatchString(name) }
+}
+
+// AcceptsAll says that the rule demands AC on every case.
+func (r Rule) AcceptsAll() bool {
+	return r.Cases == "" && (r.Overall == AC || slices.Equal(r.Permitted, []Verdict{AC}))
+}
 
 // Submission is one program to grade. Package judge documents it.
 type Submission struct {

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/value"
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // Task is how a solution answers a case and how the answer is judged. It is all that
@@ -45,19 +44,6 @@ const (
 	Interaction TaskKind = "interaction"
 	Calls       TaskKind = "calls"
 )
-
-// KindOf returns the kind of task that a description calls for.
-func KindOf(p *problem.Problem) TaskKind {
-	switch {
-	case p.Function != nil:
-		return Calls
-	case p.Interactive:
-		return Interaction
-	case len(p.Parts) > 0:
-		return Puzzle
-	}
-	return Batch
-}
 
 // Programs returns the interactor, if there is one, and the checkers.
 func (t *Task) Programs() (all []*Checker) {

@@ -29,8 +29,6 @@ type Invalid struct {
 	Reason, Plain string
 }
 
-func (i *Invalid) Error() string { return i.Reason }
-
 func validationKey(c *Case) cache.Key {
 	return cache.StableKey(c.Input, c.Spec.Input.Binary, c.Spec.ValidatorArgs, c.Files)
 }

@@ -4,10 +4,137 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/gavel/gavel/internal/human"
+	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/clip"
+	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/regen"
+	"github.com/gavel/gavel/judge/internal/runner"
+	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/suite"
 )
+
+func (v *verifier) checkChecker(ctx context.Context) (Finding, error) {
+	p := v.problem
+	var passed []string
+	if p.Reference != nil {
+		if err := v.judgeReference(ctx); err != nil {
+			return Finding{}, err
+		}
+		passed = append(passed, "accepts the reference on every case")
+	}
+	// An output that is given alone can be checked only where that is all there is to it.
+	if v.suite.Runner.Task.FreeText() && p.Task.Passes == 0 {
+		outputs, err := v.testOutputs(ctx)
+		if err != nil {
+			return Finding{}, err
+		}
+		if len(p.Task.Checkers) > 0 {
+			lapses, err := v.feedJunk(ctx)
+			if lapses != nil || err != nil {
+				return Finding{Status: findingAdvice, Summary: "it mishandles output that makes no sense", Details: lapses, Hint: p.Hints.RejectJunk}, err
+			}
+			passed = append(passed, "rejects junk")
+		} else if p.Hints.Comparison != "" {
+			passed = append(passed, p.Hints.Comparison)
+		}
+		if outputs > 0 {
+			passed[len(passed)-1] += "; right on " + human.Count(outputs, "given output")
+		}
+	}
+	if passed == nil {
+		return Finding{Status: findingSkipped, Summary: "there is no reference for it to accept"}, nil
+	}
+	return Finding{Status: findingOK, Summary: strings.Join(passed, ", and ")}, nil
+}
+
+// judgeReference grades the reference on every case, under its own generous limits.
+func (v *verifier) judgeReference(ctx context.Context) error {
+	ref, err := v.preparer.Reference(ctx)
+	if err != nil {
+		return err
+	}
+	runs := make([]grade.CaseResult, len(v.cases))
+	err = v.preparer.Each(ctx, len(v.cases), func(ctx context.Context, slots *runner.Slots, i int) error {
+		o, err := v.suite.Runner.Judge(ctx, slots, ref.Solution, v.cases[i].Case)
+		if runs[i] = (grade.CaseResult{Name: v.cases[i].Name, Outcome: o}); err == nil && o.Verdict != spec.AC {
+			return v.problem.CaseFault(runs[i].Name, fmt.Sprintf("the reference gets %s: %s", o.Verdict, o.Message),
+				"mend the checker or the reference; where answers may vary, name a program under [check]")
+		}
+		return err
+	})
+	if err == nil {
+		v.referenceRun = v.slowestOf("the reference", ref.Solution.Request.Language, runs)
+	}
+	return err
+}
+
+// testOutputs checks the outputs that the problem gives as right or wrong, and counts them.
+func (v *verifier) testOutputs(ctx context.Context) (n int, _ error) {
+	for _, test := range v.problem.ValidatorTests {
+		if test.Output != "" {
+			n++
+		}
+	}
+	return n, v.eachTest(ctx, func(ctx context.Context, slots *runner.Slots, test *spec.ValidatorTest, c *suite.Case) error {
+		if test.Output == "" {
+			return nil
+		}
+		output, err := v.preparer.Store.File(ctx, test.Output, blob.Raw)
+		if err != nil {
+			return err
+		}
+		const hint = "mend the output validator, or the .out file"
+		switch result, err := v.suite.Runner.Check(ctx, slots, c.Case, runner.Answer{Text: output}); {
+		case runner.IsCheckerFailure(err):
+			return v.problem.CaseFault(c.Name, err.Error(), hint)
+		case err != nil:
+			return err
+		case result.Accepted && test.Kind == spec.InvalidOutput:
+			return v.problem.CaseFault(c.Name, "the output is accepted", hint)
+		case !result.Accepted && test.Kind == spec.ValidOutput:
+			return v.problem.CaseFault(c.Name, "the output is rejected: "+result.Message, hint)
+		}
+		return nil
+	})
+}
+
+// junkOutputs are wrong for nearly any problem.
+var junkOutputs = []struct{ name, text string }{
+	{"an empty output", ""},
+	{"a line of nonsense", "@#! nonsense ~ -99999999999999999999999\n"},
+}
+
+// junkCases is how many cases the checker is fed junk on.
+const junkCases = 4
+
+// feedJunk says where the checker fails on junk, or accepts it on every case tried.
+func (v *verifier) feedJunk(ctx context.Context) (lapses []string, err error) {
+	err = v.env.Pool.Do(ctx, func(slots *runner.Slots) error {
+		for _, junk := range junkOutputs {
+			lapse := "it accepts " + junk.name + " on every case tried"
+			for _, c := range v.cases[:min(len(v.cases), junkCases)] {
+				result, err := v.suite.Runner.Check(ctx, slots, c.Case, runner.Answer{Text: blob.Of([]byte(junk.text))})
+				if runner.IsCheckerFailure(err) {
+					lapse = fmt.Sprintf("case %q with %s: %v", c.Name, junk.name, err)
+					break
+				} else if err != nil {
+					return err
+				}
+				if !result.Accepted {
+					lapse = ""
+				}
+			}
+			if lapse != "" {
+				lapses = append(lapses, lapse)
+			}
+		}
+		return nil
+	})
+	return lapses, err
+}
 
 // checkAnswers leaves the cases with the reference's answers, so that the later
 // checks can go on where the stored ones are stale.

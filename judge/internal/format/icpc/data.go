@@ -95,9 +95,6 @@ func (l *loader) loadData() error {
 			l.addCustom(entry.folder, args)
 		}
 	}
-	if l.problem.Custom == nil {
-		l.problem.Custom = []spec.Case{{Settings: spec.Settings{Args: args}}}
-	}
 	return nil
 }
 

@@ -1,3 +1,9 @@
+// Package icpc reads problem packages in the ICPC format: the versions legacy and
+// 2025-09, the latter's drafts, and DOMjudge's dialect.
+//
+// Load reads a package's settings into a [Package], which then fills in the model. It
+// writes nothing, and refuses a link that leads out of the package from any file that
+// judging needs.
 package icpc
 
 import (
@@ -6,7 +12,6 @@ import (
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/spec"
-	"github.com/gavel/gavel/judge/internal/value"
 )
 
 // MetadataFile marks a folder as a package.
@@ -39,7 +44,7 @@ func Load(dir, shown string) (*spec.Problem, error) {
 		return nil, &spec.Fault{Where: shown, What: err.Error()}
 	}
 	l := &loader{tree: tree{root: root, shown: shown}, pkg: &Package{}}
-	l.problem = &spec.Problem{Dir: root, File: filepath.Join(shown, MetadataFile), Inputs: &value.Schema{}, Hints: hints}
+	l.problem = &spec.Problem{Dir: root, File: filepath.Join(shown, MetadataFile), Hints: hints}
 	l.problem.Slug = filepath.Base(absolute)
 	for _, step := range []func() error{
 		l.loadMetadata, l.loadLimits, l.loadStatement,

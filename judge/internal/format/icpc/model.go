@@ -34,7 +34,7 @@ type Package struct {
 // its output validators.
 func (pkg *Package) Fill(p *spec.Problem, validators []spec.Program) {
 	p.Languages, p.SharedCases, p.TrustCases = pkg.Languages, true, true
-	p.Task = spec.Task{Kind: spec.KindOf(&p.Problem), Passes: pkg.Passes, CountStderr: !pkg.Legacy, NoAnswer: p.Interactive || pkg.Passes > 0}
+	p.Task = spec.Task{Passes: pkg.Passes, CountStderr: !pkg.Legacy, NoAnswer: p.Interactive || pkg.Passes > 0}
 	for _, program := range validators {
 		p.Task.Checkers = append(p.Task.Checkers, spec.Checker{
 			Program: program, Protocol: spec.ICPC, MinTime: pkg.ValidationTime, MinMemory: pkg.ValidationMemory,
@@ -50,6 +50,7 @@ func (pkg *Package) Fill(p *spec.Problem, validators []spec.Program) {
 		p.Admission.Provided[strings.TrimPrefix(language, "default")] = spec.Provided{Files: files, HasEntry: slices.ContainsFunc(files, isEntry)}
 	}
 	p.Scoring, p.Expectations = pkg.scoring(p.Scoring.Grader), pkg.expectations()
+	p.Complete()
 }
 
 var definesMain = regexp.MustCompile(`\bmain\s*\(`)
@@ -84,6 +85,5 @@ var hints = spec.Hints{
 	RejectJunk:     "exit with 43 for anything malformed, or contestants will get JE or AC for it",
 	AddSubmissions: "put right and wrong solutions in submissions/accepted, wrong_answer and so on",
 	SpeedUp:        "speed up the slowest submission that must be in time, or add a larger case",
-	SetTimeLimit:   "state a time limit of %g seconds",
 	Comparison:     "the default validator",
 }

@@ -1,19 +1,11 @@
 package native
 
-import (
-	"time"
-
-	"github.com/gavel/gavel/judge/internal/spec"
-)
+import "github.com/gavel/gavel/judge/internal/spec"
 
 // complete fills in what problem.toml has no key for.
 func (l *loader) complete() {
 	p := l.p
-	p.StatementDir, p.Store = p.Dir, store{p}
-	p.Task.Kind, p.Task.Parts = spec.KindOf(&p.Problem), p.Parts
-	p.Custom = []spec.Case{{Settings: spec.Settings{Check: l.check}}}
-	p.Scoring, p.Expectations = spec.SumOf(l.groups, p.Cases), spec.ByFolder()
-	p.Timing = spec.Timing{Multiplier: 2, Margin: 1.5, Steps: []time.Duration{time.Second, 500 * time.Millisecond, 100 * time.Millisecond, 10 * time.Millisecond}}
+	p.Store, p.Scoring = store{p}, spec.SumOf(l.groups, p.Cases)
 	p.Hints = spec.Hints{
 		AddValidator:   "declare each value as a [[param]], or name a validator",
 		InvalidInput:   "mend the input, or the constraint if that is what is wrong",
@@ -23,6 +15,7 @@ func (l *loader) complete() {
 		SpeedUp:        "speed up the accepted submission, give its language a time_factor, or add a larger case",
 		SetTimeLimit:   `set time = "%gs" under [limits]`,
 	}
+	p.Complete()
 }
 
 // store writes to problem.toml and answers.toml.

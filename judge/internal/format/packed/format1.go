@@ -74,7 +74,7 @@ func decodeFormat1(data []byte) (*spec.Problem, error) {
 		}
 		return p, nil
 	}
-	p.Scoring, p.Expectations = spec.SumOf(old.Groups, p.Cases), spec.ByFolder()
+	p.Scoring = spec.SumOf(old.Groups, p.Cases)
 	p.Task = spec.Task{InputAs: old.InputAs, PartPatterns: old.PartPatterns, CheckWritten: old.Check.CompareOutputFile}
 	for _, program := range programs {
 		if checker := (spec.Checker{Program: program, Protocol: old.Check.Protocol}); p.Interactive {

@@ -2,7 +2,7 @@
 // in JSON with all that grading needs. Where the problem would name a file, the manifest
 // has the hash of a piece.
 //
-// The types here are the format, apart from problem.Problem, which is public API. Most
+// The types here are the format, apart from those of the public API. Most
 // are converted from the model's, so a field that is added to the model does not compile
 // until it is added here too, under a new Version if an older gavel would misread it.
 package packed
@@ -64,15 +64,10 @@ type check struct {
 	Absolute, Relative    float64 `json:",omitempty"`
 }
 
-type file struct {
-	Name string
-	Data []byte
-}
-
 type program struct {
 	Path, Language, Entry string
 	Args                  []string
-	Files                 []file
+	Files                 []spec.File
 }
 
 type checker struct {
@@ -90,7 +85,7 @@ type dialect struct {
 }
 
 type provided struct {
-	Files    []file
+	Files    []spec.File
 	HasEntry bool
 }
 

@@ -9,6 +9,51 @@ import (
 	"github.com/gavel/gavel/judge/internal/value"
 )
 
+// Encode takes a problem whose programs have their Files and Language, and whose cases
+// name pieces in Input.File, Expect and Files.
+func Encode(p *spec.Problem, inline map[string][]byte) ([]byte, error) {
+	task, scoring := p.Task, p.Scoring
+	m := manifest{
+		Format: Version, About: p.Problem, Dir: p.Dir, File: p.File, Cases: each.Map(p.Cases, encodeCase), SharedCases: p.SharedCases,
+		InputAs: task.InputAs, PartPatterns: task.PartPatterns, CountStderr: task.CountStderr, CheckWritten: task.CheckWritten, NoAnswer: task.NoAnswer, Passes: task.Passes,
+		CodeLimit: p.Admission.CodeLimit, Prefer: p.Admission.Prefer, Provided: map[string]provided{},
+		Dialects: each.Map(p.Admission.Dialects, func(d spec.Dialect) dialect { return dialect(d) }),
+		Root:     encodeGroup(&scoring.Root), Scored: scoring.Scored, Whole: scoring.Whole, Minimize: scoring.Minimize, Best: scoring.Best, Grader: encodeProgram(scoring.Grader),
+		Rules: each.Map(p.Expectations.Rules, func(r spec.Rule) rule { return rule(r) }), Lenient: p.Expectations.Lenient, Tagged: p.Expectations.Tagged,
+		Inline: inline,
+	}
+	m.About.Statement = ""
+	for _, c := range task.Programs() {
+		m.Checkers = append(m.Checkers, checker{encodeProgram(&c.Program), c.Protocol, c.MinTime, c.MinMemory, c.KeepMessage})
+	}
+	for language, files := range p.Admission.Provided {
+		m.Provided[language] = provided(files)
+	}
+	return json.Marshal(m)
+}
+
+func encodeCase(c spec.Case) packedCase {
+	return packedCase{
+		Case: c.Case, Input: c.Input.File, Answer: c.Expect.File, Parts: c.Expect.Parts,
+		Args: c.Settings.Args, CheckerArgs: c.Settings.CheckerArgs, Check: check(c.Settings.Check),
+		Files: each.Map(c.Files, func(f spec.CaseFile) caseFile { return caseFile(f) }),
+	}
+}
+
+func encodeProgram(p *spec.Program) *program {
+	if p == nil {
+		return nil
+	}
+	return &program{p.Path, p.Language, p.Entry, p.Args, p.Files}
+}
+
+func encodeGroup(g *spec.Group) *group {
+	if g == nil {
+		return nil
+	}
+	return &group{g.Name, each.Map(g.Members, func(m spec.Member) member { return member{m.Case, encodeGroup(m.Group)} }), grading(g.Grading)}
+}
+
 // Decode is the reverse of Encode, for every format that has been released.
 func Decode(data []byte) (p *spec.Problem, inline map[string][]byte, err error) {
 	var head struct {
@@ -27,8 +72,7 @@ func Decode(data []byte) (p *spec.Problem, inline map[string][]byte, err error) 
 		return nil, nil, err
 	}
 	// The inputs have been checked, so only a signature needs the parameters.
-	p.Inputs, p.Custom, p.Task.Kind, p.Task.Parts = &value.Schema{}, []spec.Case{{}}, spec.KindOf(&p.Problem), p.Parts
-	if p.Function != nil {
+	if p.Complete(); p.Function != nil {
 		if p.Task.Signature, err = value.NewSignature(p.Function, p.Params); err == nil {
 			p.Inputs = p.Task.Signature.Params
 		}
@@ -60,7 +104,7 @@ func decode(data []byte) (*spec.Problem, error) {
 		p.Task.Interactor, p.Task.Checkers = &p.Task.Checkers[0], p.Task.Checkers[1:]
 	}
 	for language, files := range m.Provided {
-		p.Admission.Provided[language] = spec.Provided{Files: each.Map(files.Files, file.decode), HasEntry: files.HasEntry}
+		p.Admission.Provided[language] = spec.Provided(files)
 	}
 	return p, nil
 }
@@ -73,13 +117,11 @@ func (c packedCase) decode() spec.Case {
 	}
 }
 
-func (f file) decode() spec.File { return spec.File(f) }
-
 func (p *program) decode() *spec.Program {
 	if p == nil {
 		return nil
 	}
-	return &spec.Program{Path: p.Path, Language: p.Language, Entry: p.Entry, Args: p.Args, Files: each.Map(p.Files, file.decode)}
+	return &spec.Program{Path: p.Path, Language: p.Language, Entry: p.Entry, Args: p.Args, Files: p.Files}
 }
 
 func (g *group) decode() *spec.Group {

@@ -20,12 +20,12 @@ type grader struct {
 	// problem has PROBLEM, if that was given, and paths each PATH.
 	problem, paths []string
 
-	out       *output
-	options   judge.GradeOptions
-	one       bool
-	watch     bool
-	feedback  string
-	timeLimit timeLimit
+	out      *output
+	options  judge.GradeOptions
+	one      bool
+	watch    bool
+	feedback string
+	limits   limitFlags
 }
 
 func (a *app) gradeCommand() *cobra.Command {
@@ -56,7 +56,7 @@ the first of WA, TLE, MLE, OLE, RE or JE.`,
 	flags.StringVar(&g.options.Case, "case", "", "run only the cases whose names match `GLOB`")
 	flags.StringVar(&g.options.Part, "part", "", "grade only the part of a puzzle called `NAME`")
 	flags.StringArrayVar(&g.options.InputAs, "input-as", nil, "also give programs their input as a file `NAME`")
-	flags.Var(&g.timeLimit, "time-limit", "allow this CPU `TIME` a case, such as 500ms or 3s")
+	g.limits.add(cmd, "allow")
 	flags.BoolVar(&g.options.FailFast, "fail-fast", false, "stop a submission at its first failure")
 	flags.BoolVar(&g.options.NoCache, "no-cache", false, "run every case again; builds stay cached")
 	flags.BoolVar(&g.watch, "watch", false, "keep running, and grade what changes on each save")

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/gavel/gavel/cmd/internal/report"
 	"github.com/gavel/gavel/internal/files"
@@ -115,13 +114,10 @@ func (g *grader) applyLimits(ctx context.Context, j *judge.Judge, jobs []judge.J
 	return nil
 }
 
-// withLimits applies --time-limit, or for a package that states no limit, derives
-// one from its own submissions.
+// withLimits applies the flags, and for a package that then has no time limit,
+// derives one from its own submissions.
 func (g *grader) withLimits(ctx context.Context, j *judge.Judge, p *judge.Problem) (*judge.Problem, error) {
-	switch {
-	case g.timeLimit != 0:
-		return p.WithTimeLimit(time.Duration(g.timeLimit)), nil
-	case p.Limits.Time != 0:
+	if p = g.limits.apply(p); p.Limits.Time != 0 {
 		return p, nil
 	}
 	defer g.screen.Hide()

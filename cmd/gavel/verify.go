@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/gavel/gavel/cmd/internal/report"
 	"github.com/gavel/gavel/judge"
@@ -23,17 +22,17 @@ everything again and changes no file. Errors exit with 1; advice does not.`,
 	}
 	a.judgeFlags(cmd)
 	out := a.outputFlags(cmd, "text", "json")
-	var limit timeLimit
-	cmd.Flags().Var(&limit, "time-limit", "try this CPU `TIME` a case, such as 500ms or 3s")
+	var limits limitFlags
+	limits.add(cmd, "try")
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "list every detail and every case, in full")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return a.verify(cmd.Context(), args, out, time.Duration(limit), *verbose)
+		return a.verify(cmd.Context(), args, out, limits, *verbose)
 	}
 	return cmd
 }
 
 // verify carries on past a problem that cannot be loaded or judged.
-func (a *app) verify(ctx context.Context, args []string, out *output, limit time.Duration, verbose bool) error {
+func (a *app) verify(ctx context.Context, args []string, out *output, limits limitFlags, verbose bool) error {
 	problems, err := loadProblems(args)
 	if len(problems) == 0 {
 		return err
@@ -42,10 +41,7 @@ func (a *app) verify(ctx context.Context, args []string, out *output, limit time
 	all := &report.Verifications{Format: report.JSONFormat, Problems: []report.Verification{}, Verbose: verbose}
 	code, err := a.eachProblem(ctx, problems, func(j *judge.Judge, p *judge.Problem) error {
 		all.Sandbox = j.Sandbox()
-		if limit != 0 {
-			p = p.WithTimeLimit(limit)
-		}
-		found, err := a.verifyProblem(ctx, j, p)
+		found, err := a.verifyProblem(ctx, j, limits.apply(p))
 		if err != nil {
 			return err
 		}

@@ -2,10 +2,12 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -57,6 +59,34 @@ func headline(r *judge.Result) string {
 		return string(line[:maxRunes]) + "..."
 	}
 	return string(line)
+}
+
+// gotOrNothing returns a case's Detail, in which a wrong answer that is empty reads
+// as it does on the terminal.
+func gotOrNothing(c judge.CaseResult) *judge.Detail {
+	d := *cmp.Or(c.Detail, &judge.Detail{})
+	if c.Verdict == judge.WA && d.Expected != "" {
+		d.Got = cmp.Or(d.Got, nothing)
+	}
+	return &d
+}
+
+// fullMarksNote explains a failure that cost no points, and is otherwise empty.
+func fullMarksNote(r *judge.Result) string {
+	if !isFailure(r.Verdict) || r.Score == nil || r.MaxScore == 0 || *r.Score < r.MaxScore {
+		return ""
+	}
+	failed, noun := countCases(r, isFailure), "sample"
+	if slices.ContainsFunc(r.Cases, func(c judge.CaseResult) bool { return isFailure(c.Verdict) && !c.Sample }) {
+		noun = "case"
+	}
+	switch failed {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf(`the %s "%s" failed, but it has no points, so the score is full`, noun, firstFailure(r).Name)
+	}
+	return human.Count(failed, noun) + " failed, but they have no points, so the score is full"
 }
 
 // shownFields is detailFields without the empty ones.

@@ -73,7 +73,11 @@ func csvRow(r *judge.Result, subscores []string) []string {
 		}
 		row = append(row, cell)
 	}
-	return append(row, csvText(headline(r)))
+	message := headline(r)
+	if note := fullMarksNote(r); note != "" {
+		message = note + ": " + message
+	}
+	return append(row, csvText(message))
 }
 
 // formulaStart finds where a spreadsheet could start a formula: at the start of a

@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -43,7 +42,8 @@ func Feedback(dir string, r *Report) error {
 		if err := letter.Execute(&b, map[string]any{"Name": p.name, "Results": results}); err != nil {
 			return err
 		}
-		if err := renameio.WriteFile(filepath.Join(dir, feedbackName(p.name, taken)), b.Bytes(), 0o666); err != nil {
+		// A file that is made in dir gets the group and default ACL of dir.
+		if err := renameio.WriteFile(filepath.Join(dir, feedbackName(p.name, taken)), b.Bytes(), 0o666, renameio.WithTempDir(dir)); err != nil {
 			return err
 		}
 	}
@@ -85,9 +85,9 @@ func redacted(r *judge.Result, samples []judge.Sample) feedbackResult {
 			shown.Hidden = append(shown.Hidden, c)
 			continue
 		}
+		c.Detail = gotOrNothing(c)
 		// A Detail is clipped, where a Sample is whole.
 		if i := slices.IndexFunc(samples, func(s judge.Sample) bool { return s.Name == c.Name }); i >= 0 {
-			c.Detail = new(*cmp.Or(c.Detail, &judge.Detail{}))
 			c.Detail.Input, c.Detail.Expected = samples[i].Input, samples[i].Answer
 		}
 		shown.Samples = append(shown.Samples, c)

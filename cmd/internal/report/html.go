@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 
@@ -35,8 +36,14 @@ func HTML(w io.Writer, r *Report) error {
 		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'",
 			sourceHash(htmlStyle), sourceHash(htmlScript)),
 	}
+	cells := 0
+	for i := range r.Results {
+		cells += len(r.Results[i].Cases)
+	}
 	for i, p := range r.Problems {
-		view.Sections = append(view.Sections, htmlSectionOf(fmt.Sprintf("p%d", i+1), p, r.ResultsOf(p.Slug)))
+		section := htmlSectionOf(fmt.Sprintf("p%d", i+1), p, r.ResultsOf(p.Slug))
+		section.Compact = cells > maxCells
+		view.Sections = append(view.Sections, section)
 	}
 	return page.Execute(w, view)
 }
@@ -55,18 +62,25 @@ type htmlPage struct {
 	Sections     []htmlSection
 }
 
+// maxCells is the most cases that get a table cell each. Browsers are very slow
+// to lay out larger tables.
+const maxCells = 50_000
+
 // htmlSection is one problem.
 type htmlSection struct {
 	Problem
-	ID string
+	ID      string
+	Results []judge.Result
 	// Columns are the cases that were selected.
 	Columns  []judge.CaseResult
-	Rows     []htmlRow
 	Verdicts verdictCounts
 	Scores   *scorePlot
 	Times    *timePlot
 	Hardest  []hardCase
 	Mistakes []sharedMistake
+	// Compact shows a row's marks as one line of text, and lists only the failures
+	// that have a Detail.
+	Compact bool
 }
 
 type htmlRow struct {
@@ -75,8 +89,10 @@ type htmlRow struct {
 	MemoryKiB int64
 	// Note says how the verdict compares with that of the submission's folder.
 	Note string
-	// Cells has an element for each of the section's Columns.
+	// Cells has an element for each of the section's Columns. A compact section has
+	// Marks instead, in pieces that one table cell can span.
 	Cells []judge.CaseResult
+	Marks [][]string
 	// Shown are the cases that have a Detail, and Others the remaining failures.
 	Shown, Others []judge.CaseResult
 }
@@ -91,14 +107,11 @@ func (s htmlSection) Span() int { return 6 + len(s.Columns) }
 
 func htmlSectionOf(id string, p Problem, results []judge.Result) htmlSection {
 	const listed = 8
-	s := htmlSection{Problem: p, ID: id, Verdicts: countVerdicts(results), Scores: plotScores(results), Times: plotTimes(results)}
+	s := htmlSection{Problem: p, ID: id, Results: results, Verdicts: countVerdicts(results), Scores: plotScores(results), Times: plotTimes(results)}
 	for i := range results {
 		if len(results[i].Cases) > len(s.Columns) {
 			s.Columns = results[i].Cases
 		}
-	}
-	for i := range results {
-		s.Rows = append(s.Rows, htmlRowOf(&results[i], len(s.Columns)))
 	}
 	if len(results) > 1 {
 		hardest := hardestCases(results)
@@ -108,25 +121,42 @@ func htmlSectionOf(id string, p Problem, results []judge.Result) htmlSection {
 	return s
 }
 
-func htmlRowOf(r *judge.Result, columns int) htmlRow {
-	row := htmlRow{Result: r, Cells: slices.Clone(r.Cases)}
-	row.CPUMillis, row.MemoryKiB = peak(r.Cases)
-	for len(row.Cells) < columns {
-		row.Cells = append(row.Cells, judge.CaseResult{Verdict: judge.SKIP})
+// Rows makes each row as it is written.
+func (s htmlSection) Rows() iter.Seq[htmlRow] {
+	return func(yield func(htmlRow) bool) {
+		for i := 0; i < len(s.Results) && yield(s.row(&s.Results[i])); i++ {
+		}
 	}
+}
+
+func (s htmlSection) row(r *judge.Result) htmlRow {
+	row := htmlRow{Result: r}
+	row.CPUMillis, row.MemoryKiB = peak(r.Cases)
 	switch outcome := OutcomeOf(r); {
 	case outcome == FailedAsExpected:
 		row.Note = "as expected"
 	case outcome == Failed && r.Folder != "":
 		row.Note = "unexpected"
 	}
-	for _, c := range r.Cases {
+	var marks []string
+	for i := range s.Columns {
+		c := judge.CaseResult{Verdict: judge.SKIP}
+		if i < len(r.Cases) {
+			c = r.Cases[i]
+		}
+		if s.Compact {
+			marks = append(marks, htmlMark(c.Verdict))
+		} else {
+			row.Cells = append(row.Cells, c)
+		}
 		if len(shownFields(c.Detail)) > 0 {
 			row.Shown = append(row.Shown, c)
-		} else if isFailure(c.Verdict) {
+		} else if isFailure(c.Verdict) && !s.Compact {
 			row.Others = append(row.Others, c)
 		}
 	}
+	const maxColspan = 1000
+	row.Marks = slices.Collect(slices.Chunk(marks, maxColspan))
 	return row
 }
 

@@ -6,10 +6,17 @@
 
   /**
    * A number for a cell that has a data-key (NaN for none), and otherwise its text.
-   * @param {HTMLTableCellElement} cell
+   * In a large report the marks of many cases share a cell.
+   * @param {HTMLTableRowElement} row
+   * @param {number} column
    * @returns {number | string}
    */
-  function sortKey(cell) {
+  function sortKey(row, column) {
+    const marks = Array.from(row.querySelectorAll("td")).filter((cell) => cell.className === "marks");
+    if (marks.length > 0 && column >= marks[0].cellIndex) {
+      return marks.map((cell) => cell.textContent).join("")[column - marks[0].cellIndex];
+    }
+    const cell = row.cells[column];
     return cell.dataset.key === undefined ? (cell.textContent ?? "") : parseFloat(cell.dataset.key);
   }
 
@@ -36,7 +43,7 @@
     const direction = now === "ascending" ? -1 : 1;
     table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
     header.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-    const rows = Array.from(table.tBodies, (body) => ({ body, key: sortKey(body.rows[0].cells[header.cellIndex]) }));
+    const rows = Array.from(table.tBodies, (body) => ({ body, key: sortKey(body.rows[0], header.cellIndex) }));
     rows.sort((a, b) => compare(a.key, b.key, direction));
     for (const row of rows) table.append(row.body);
   }

@@ -113,6 +113,18 @@ func TestHTMLInABrowser(t *testing.T) {
 	tab.do(chromedp.SendKeys(chromedp.CSS("input"), "zoe"))
 	tab.expect(names, "Zoë")
 
+	tab.open(largeClass(), 1200)
+	tab.expect(`document.querySelectorAll(".grid tbody").length`, "3000")
+	tab.click("thead th:nth-child(8) button")
+	tab.expect(`document.querySelector(".grid tbody .name").textContent`, "s1234.py")
+	// Each mark stands under the heading of its case.
+	tab.expect(`(() => {
+		const mark = new Range(), text = document.querySelector(".marks div").firstChild;
+		mark.setStart(text, 199), mark.setEnd(text, 200);
+		const {left, right} = document.querySelector("th.case:last-child").getBoundingClientRect(), x = mark.getBoundingClientRect().left;
+		return left <= x && x < right;
+	})()`, "true")
+
 	tab.open(hostileReport(), 360)
 	tab.click(".grid tbody .name button")
 	tab.expect(`document.images.length + " " + document.scripts.length + " " + document.title`, "0 1 2 problems · gavel report")

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"encoding/xml"
+	"fmt"
 	"io"
 	"strings"
 
@@ -16,16 +17,9 @@ type junitCounts struct {
 	Skipped  int `xml:"skipped,attr"`
 }
 
-type junitSuites struct {
-	XMLName xml.Name `xml:"testsuites"`
-	Name    string   `xml:"name,attr"`
-	junitCounts
-	Time   string       `xml:"time,attr"`
-	Suites []junitSuite `xml:"testsuite"`
-}
-
 type junitSuite struct {
-	Name string `xml:"name,attr"`
+	XMLName xml.Name `xml:"testsuite"`
+	Name    string   `xml:"name,attr"`
 	junitCounts
 	Time       string          `xml:"time,attr"`
 	Properties []junitProperty `xml:"properties>property"`
@@ -57,19 +51,24 @@ type junitNote struct {
 // A suite has a failure or an error exactly when the submission was judged and did
 // not get what it should.
 func JUnit(w io.Writer, r *Report) error {
-	all := junitSuites{Name: "gavel", Time: decimal(r.Elapsed.Seconds(), 3)}
+	// The totals come first, so each suite is made twice and none is kept.
+	var total junitCounts
 	for i := range r.Results {
-		suite := junitSuiteOf(&r.Results[i], r.Sandbox)
-		for _, c := range suite.Cases {
-			all.count(c)
+		for _, c := range junitSuiteOf(&r.Results[i], r.Sandbox).Cases {
+			total.count(c)
 		}
-		all.Suites = append(all.Suites, suite)
 	}
-	data, err := xml.MarshalIndent(all, "", "  ")
-	if err != nil {
-		return err
+	// Jenkins' schema allows no count of skipped tests here.
+	fmt.Fprintf(w, `%s<testsuites name="gavel" tests="%d" failures="%d" errors="%d" time="%s">`+"\n",
+		xml.Header, total.Tests, total.Failures, total.Errors, decimal(r.Elapsed.Seconds(), 3))
+	encoder := xml.NewEncoder(w)
+	encoder.Indent("  ", "  ")
+	for i := range r.Results {
+		if err := encoder.Encode(junitSuiteOf(&r.Results[i], r.Sandbox)); err != nil {
+			return err
+		}
 	}
-	_, err = io.WriteString(w, xml.Header+string(data)+"\n")
+	_, err := io.WriteString(w, "\n</testsuites>\n")
 	return err
 }
 
@@ -98,7 +97,7 @@ func junitSuiteOf(r *judge.Result, sandbox string) junitSuite {
 	seconds, whole := 0.0, !ran(r)
 	for i, c := range r.Cases {
 		seconds += c.CPUMillis / 1000
-		text := fieldsText(shownFields(c.Detail), "")
+		text := fieldsText(shownFields(gotOrNothing(c)), "")
 		if whole {
 			// Every case takes the verdict of the whole, and the first has the long message.
 			if c.Verdict, c.Message = r.Verdict, headline(r); i == 0 {

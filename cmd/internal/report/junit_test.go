@@ -8,6 +8,11 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
+type junitSuites struct {
+	junitCounts
+	Suites []junitSuite `xml:"testsuite"`
+}
+
 func TestJUnit(t *testing.T) {
 	golden(t, "class/junit", rendered(t, JUnit, reportOn(pupil("sum", "bo", ".W-"), unrun("dee", judge.CE, "line 1\nSyntaxError"))))
 }
@@ -37,7 +42,9 @@ func TestJUnitFailsExactlyWhatIsUnexpected(t *testing.T) {
 		if err := xml.Unmarshal([]byte(rendered(t, JUnit, reportOn(c.result))), &got); err != nil {
 			t.Fatal(err)
 		}
-		if got.junitCounts != c.want || got.Suites[0].junitCounts != c.want {
+		total := c.want
+		total.Skipped = 0 // which junit-10.xsd allows on a suite only
+		if got.junitCounts != total || got.Suites[0].junitCounts != c.want {
 			t.Errorf("%s: got %+v and %+v, want %+v", name, got.junitCounts, got.Suites[0].junitCounts, c.want)
 		}
 	}

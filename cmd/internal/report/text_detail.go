@@ -28,6 +28,9 @@ var (
 	answerCut = cut{}
 )
 
+// nothing is shown in place of an empty text.
+const nothing = "(nothing)"
+
 // maxPipedInput bounds a line of input where there is no terminal.
 const maxPipedInput = 200
 
@@ -81,7 +84,7 @@ func (p page) fields(fields []field, pair int) {
 	}
 	for i, lines := range texts {
 		if len(lines) == 0 {
-			lines = []string{p.s.Dim("(nothing)")}
+			lines = []string{p.s.Dim(nothing)}
 		}
 		name := SafeLine(fields[i].Name)
 		p.lines(p.s.Dim(name) + padRight("", width-Width(name)) + lines[0])

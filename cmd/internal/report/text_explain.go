@@ -19,8 +19,9 @@ type explainer struct {
 }
 
 // explain says why a submission got its verdict. When brief, it does so only for
-// judge errors and entries that were not graded.
+// judge errors, entries that were not graded, and failures with full marks.
 func (e explainer) explain(r *judge.Result, brief bool) {
+	e.prose(fullMarksNote(r), e.s.Warn)
 	switch outcome := OutcomeOf(r); {
 	case outcome == Skipped: // each reason is listed once, at the end
 	case outcome == NotGraded:

@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/mod/modfile"
 
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -24,63 +21,62 @@ const programLimit = 64 << 20
 // modules beside a file that it names, and for Go in a module, the module's
 // packages that it imports. Nothing else of the workspace reaches its build.
 func (t *Table) ReadProgram(name string) (Source, error) {
-	source, err := t.readProgram(name)
-	if err != nil {
+	g := new(gatherer)
+	if err := g.read(t, name); err != nil {
 		return Source{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return source, nil
-}
-
-func (t *Table) readProgram(name string) (Source, error) {
-	name, err := filepath.Abs(name)
-	if err != nil {
-		return Source{}, err
+	// The files are named relative to the folder that holds them all.
+	root := commonFolder(Source{Files: g.files})
+	for i := range g.files {
+		g.files[i].Name = strings.TrimPrefix(g.files[i].Name, root)
 	}
-	info, err := os.Stat(name)
-	if err != nil {
-		return Source{}, errors.Unwrap(err)
-	}
-	g := &gatherer{files: map[string][]byte{}}
-	if info.IsDir() {
-		err = g.addTree(name)
-	} else {
-		err = g.add(name)
-	}
-	if err != nil {
-		return Source{}, err
-	}
-	l, err := t.Detect(g.list())
-	if err != nil {
-		return Source{}, err
-	}
-	if l.Family == "go" {
-		return g.goProgram(l, name, info.IsDir())
-	}
-	// The order grows as files are added.
-	for i := 0; i < len(g.order); i++ {
-		if l.isText(g.order[i]) {
-			for _, needed := range l.neighbours(g.order[i], text.Clean(g.files[g.order[i]])) {
-				if err := g.add(needed); err != nil {
-					return Source{}, err
-				}
-			}
-		}
-	}
-	if info.IsDir() {
-		name = ""
-	}
-	return g.source(l, name), nil
+	return Source{Language: g.lang.ID, Files: sortedByName(g.files), Entry: strings.TrimPrefix(g.entry, root)}, nil
 }
 
 // gatherer collects files by their absolute paths.
 type gatherer struct {
-	files map[string][]byte
-	order []string
-	size  int64
+	lang *Language
+	// path is what the author named. It is the entry too, unless it is a folder.
+	path, entry string
+	files       []spec.File
+	size        int64
+}
+
+func (g *gatherer) read(t *Table, name string) (err error) {
+	if g.path, err = filepath.Abs(name); err != nil {
+		return err
+	}
+	info, err := os.Stat(g.path)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	if info.IsDir() {
+		err = g.addTree(g.path)
+	} else {
+		g.entry, err = g.path, g.add(g.path)
+	}
+	if err != nil {
+		return err
+	}
+	if g.lang, err = t.Detect(g.files); err != nil {
+		return err
+	}
+	if gather := g.lang.family().gather; gather != nil {
+		return gather(g)
+	}
+	// The list grows as files are added.
+	for i := 0; i < len(g.files); i++ {
+		for _, needed := range g.lang.neighbours(g.files[i]) {
+			if err := g.add(needed); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (g *gatherer) add(name string) error {
-	if _, have := g.files[name]; have {
+	if slices.ContainsFunc(g.files, func(f spec.File) bool { return f.Name == name }) {
 		return nil
 	}
 	info, err := os.Stat(name)
@@ -93,8 +89,8 @@ func (g *gatherer) add(name string) error {
 	if g.size += info.Size(); g.size > programLimit {
 		return fmt.Errorf("the program is larger than %d MiB", programLimit>>20)
 	}
-	g.files[name], err = os.ReadFile(name)
-	g.order = append(g.order, name)
+	data, err := os.ReadFile(name)
+	g.files = append(g.files, spec.File{Name: name, Data: data})
 	return err
 }
 
@@ -111,27 +107,12 @@ func (g *gatherer) addTree(root string) error {
 	})
 }
 
-func (g *gatherer) list() []spec.File {
-	files := make([]spec.File, len(g.order))
-	for i, name := range g.order {
-		files[i] = spec.File{Name: name, Data: g.files[name]}
-	}
-	return files
-}
-
-// source names the files relative to the folder that holds them all.
-func (g *gatherer) source(l *Language, entry string) Source {
-	s := Source{Language: l.ID, Files: sortedByName(g.list())}
-	root := commonFolder(s)
-	for i := range s.Files {
-		s.Files[i].Name = strings.TrimPrefix(s.Files[i].Name, root)
-	}
-	s.Entry = strings.TrimPrefix(entry, root)
-	return s
-}
-
 // neighbours returns the existing files that a source names in its imports.
-func (l *Language) neighbours(name string, source []byte) (found []string) {
+func (l *Language) neighbours(f spec.File) (found []string) {
+	if !l.isText(f.Name) {
+		return nil
+	}
+	source := text.Clean(f.Data)
 	var wanted []string
 	for _, quoted := range compiled(`(?m)^.*\b(?:include|import|from|require)\b[ \t(]*["'<]([^"'>\n]+)["'>]`).FindAllSubmatch(source, -1) {
 		wanted = append(wanted, string(quoted[1]), strings.TrimSuffix(string(quoted[1]), ".js"))
@@ -144,72 +125,11 @@ func (l *Language) neighbours(name string, source []byte) (found []string) {
 	}
 	for _, base := range wanted {
 		for _, extension := range slices.Concat([]string{""}, l.Extensions, l.Companions) {
-			candidate := filepath.Join(filepath.Dir(name), base+extension)
+			candidate := filepath.Join(filepath.Dir(f.Name), base+extension)
 			if info, err := os.Stat(candidate); err == nil && info.Mode().IsRegular() && l.isText(candidate) {
 				found = append(found, candidate)
 			}
 		}
 	}
 	return found
-}
-
-// goProgram adds the packages that the program imports from the module around it.
-func (g *gatherer) goProgram(l *Language, name string, isDir bool) (Source, error) {
-	g.order = slices.DeleteFunc(g.order, func(file string) bool {
-		return isDir && (strings.HasSuffix(file, "_test.go") || strings.Contains(file[len(name):], "/testdata/"))
-	})
-	folder, entry := filepath.Dir(name), name
-	if isDir {
-		folder, entry = name, g.goEntry(l, name)
-	}
-	root, module := enclosingModule(folder)
-	imported := false
-	for i := 0; i < len(g.order) && module != ""; i++ {
-		_, imports, _ := goImports(text.Clean(g.files[g.order[i]]))
-		for _, importPath := range imports {
-			if below, own := strings.CutPrefix(importPath+"/", module+"/"); own && fs.ValidPath(path.Clean(below)) {
-				imported = true
-				if err := g.addGoPackage(filepath.Join(root, below)); err != nil {
-					return Source{}, fmt.Errorf("import %q: %w", importPath, err)
-				}
-			}
-		}
-	}
-	if goMod := filepath.Join(root, "go.mod"); imported {
-		if !slices.Contains(g.order, goMod) {
-			g.order = append(g.order, goMod)
-		}
-		// The name alone, so that a new requirement does not change the program's hash.
-		g.files[goMod] = fmt.Appendf(nil, "module %s\n", modfile.AutoQuote(module))
-	}
-	return g.source(l, entry), nil
-}
-
-// goEntry returns a file of the package in the folder: the one with main, if any.
-func (g *gatherer) goEntry(l *Language, folder string) string {
-	files := slices.DeleteFunc(slices.Clone(g.order), func(file string) bool { return filepath.Dir(file) != folder || !l.isSource(file) })
-	files = narrow(files, func(file string) bool { return !compiled(`(?m)^//go:build ignore`).Match(g.files[file]) })
-	files = narrow(files, func(file string) bool { return l.Main.regexp().Match(g.files[file]) })
-	return append(files, "")[0]
-}
-
-func (g *gatherer) addGoPackage(folder string) error {
-	entries, err := os.ReadDir(folder)
-	for _, entry := range entries {
-		if name := entry.Name(); err == nil && compiled(`^[^._].*\.go$`).MatchString(name) && !strings.HasSuffix(name, "_test.go") {
-			err = g.add(filepath.Join(folder, name))
-		}
-	}
-	return err
-}
-
-func enclosingModule(folder string) (root, module string) {
-	for root = folder; ; root = filepath.Dir(root) {
-		if data, err := os.ReadFile(filepath.Join(root, "go.mod")); err == nil {
-			return root, modfile.ModulePath(text.Clean(data))
-		}
-		if root == filepath.Dir(root) {
-			return "", ""
-		}
-	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -48,9 +47,9 @@ func (l *Language) code(source []byte) []byte {
 	})
 }
 
-// mendComments replaces what is not UTF-8 in comments, where it cannot matter
-// but most compilers refuse it. Elsewhere the compiler has the last word.
-func (l *Language) mendComments(source []byte) []byte {
+// cleanComments replaces what is not UTF-8 in comments, where it cannot matter
+// but most compilers refuse it. Elsewhere the compiler decides.
+func (l *Language) cleanComments(source []byte) []byte {
 	if l.Comment == "" || utf8.Valid(source) {
 		return source
 	}
@@ -76,7 +75,7 @@ func outermost(code []byte, re *regexp.Regexp) []int {
 	return nil
 }
 
-// block returns what stands between the brace just before start and its mate.
+// block returns what stands between the brace just before start and the one that closes it.
 func block(code []byte, start int) []byte {
 	depth := 1
 	for i, c := range code[start:] {
@@ -114,21 +113,11 @@ func snakeCase(name string) string {
 }
 
 func pascalCase(name string) string {
-	var b strings.Builder
-	for word := range strings.SplitSeq(name, "_") {
-		b.WriteString(withFirst(word, unicode.ToUpper))
-	}
-	return b.String()
+	return compiled(`(?:^|_)_*.?`).ReplaceAllStringFunc(name, func(start string) string { return strings.ToUpper(strings.Trim(start, "_")) })
 }
 
-func camelCase(name string) string { return withFirst(pascalCase(name), unicode.ToLower) }
-
-func withFirst(word string, change func(rune) rune) string {
-	if word == "" {
-		return word
-	}
-	first, size := utf8.DecodeRuneInString(word)
-	return string(change(first)) + word[size:]
+func camelCase(name string) string {
+	return compiled(`^.`).ReplaceAllStringFunc(pascalCase(name), strings.ToLower)
 }
 
 // wordPattern matches any of the words, whole, as its first group.

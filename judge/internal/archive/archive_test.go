@@ -135,10 +135,13 @@ func TestNamesFromOtherSystems(t *testing.T) {
 		"Zoë.py":     {name: "Zoe\u0308.py"},
 		"José_Ø.py":  {name: "Jos\x82_\x9d.py"},
 		"Юля.py":     {name: "\x9e\xab\xef.py", edit: withUnicodePath("\x9e\xab\xef.py", "Юля.py")},
+		"│⧵ñp.py":    {name: "\xb3\\\xa4p.py"},
+		"│⧵/a.py":    {name: "\xb3\\\\a.py"},
+		"ñ∼/a.py":    {name: "\xa4~/a.py"},
 		"renamed.py": {name: "renamed.py", edit: withUnicodePath("old.py", "old.py")},
 	} {
 		data := build(t, it)
-		entries, err := List(bytes.NewReader(data), int64(len(data)), 1)
+		entries, err := List(bytes.NewReader(data), int64(len(data)), 1, nil)
 		if err != nil || entries[0].Name != want || entries[0].Refused != "" {
 			t.Errorf("got %+v, %v; want %q", entries, err, want)
 		}
@@ -150,7 +153,7 @@ func FuzzName(f *testing.F) {
 		f.Add(name, []byte("\x75\x70\x08\x00\x01\x00\x00\x00\x00../"))
 	}
 	f.Fuzz(func(t *testing.T, stored string, extra []byte) {
-		e := describe(&zip.File{FileHeader: zip.FileHeader{Name: stored, Extra: extra}})
+		e := describe(&zip.File{FileHeader: zip.FileHeader{Name: stored, Extra: extra}}, nil)
 		if e.Name != "" && (!fs.ValidPath(e.Name) || !filepath.IsLocal(e.Name) || !utf8.ValidString(e.Name)) {
 			t.Errorf("%q became %q", stored, e.Name)
 		}

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"math"
 	"strings"
+
+	"golang.org/x/text/encoding"
 )
 
 // Entry is a file, folder or link in a zip.
@@ -19,6 +21,8 @@ type Entry struct {
 	Size int64
 	// Refused, where set, says why the entry must not be used, as in "is encrypted".
 	Refused string
+	// Guessed says that the encoding of the name was not known.
+	Guessed bool
 
 	file *zip.File
 }
@@ -26,9 +30,10 @@ type Entry struct {
 // Open returns the content, or a link's target. Reading fails on damage.
 func (e Entry) Open() (io.ReadCloser, error) { return e.file.Open() }
 
-// List returns the entries of a zip in their stored order. Its errors complete the
-// sentence "the file ...".
-func List(r io.ReaderAt, size int64, maxEntries int) ([]Entry, error) {
+// List returns the entries of a zip in their stored order. names is the encoding of
+// those that the zip does not mark as UTF-8, or nil if unknown. Its errors complete
+// the sentence "the file ...".
+func List(r io.ReaderAt, size int64, maxEntries int, names encoding.Encoding) ([]Entry, error) {
 	z, err := zip.NewReader(r, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, errors.New("is not a zip, or is damaged or cut short")
@@ -43,7 +48,7 @@ func List(r io.ReaderAt, size int64, maxEntries int) ([]Entry, error) {
 			return nil, errors.New("has entries that overlap, as a zip bomb does")
 		}
 		unclaimed -= f.CompressedSize64
-		if e := describe(f); e.Name != "" {
+		if e := describe(f, names); e.Name != "" {
 			entries = append(entries, e)
 		}
 	}
@@ -54,9 +59,9 @@ func List(r io.ReaderAt, size int64, maxEntries int) ([]Entry, error) {
 // maxSize caps Entry.Size, far past every limit, so that sums cannot overflow.
 const maxSize = math.MaxInt64 >> 22
 
-func describe(f *zip.File) Entry {
-	stored := storedName(f)
-	e := Entry{Mode: f.Mode(), Size: int64(min(f.UncompressedSize64, maxSize)), file: f}
+func describe(f *zip.File, names encoding.Encoding) Entry {
+	stored, guessed := storedName(f, names)
+	e := Entry{Mode: f.Mode(), Size: int64(min(f.UncompressedSize64, maxSize)), Guessed: guessed, file: f}
 	e.Name, e.Refused = cleanName(stored)
 	if strings.HasSuffix(stored, `\`) {
 		e.Mode |= fs.ModeDir

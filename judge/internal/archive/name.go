@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 )
@@ -19,20 +20,36 @@ const (
 	maxNameBytes = 255
 )
 
-// storedName returns an entry's name as UTF-8. The format's flag for UTF-8 is not
-// reliable, as macOS writes UTF-8 without it.
-func storedName(f *zip.File) string {
+// storedName returns an entry's name as UTF-8, and whether its encoding was guessed.
+func storedName(f *zip.File, names encoding.Encoding) (name string, guessed bool) {
 	if name, ok := unicodePath(f); ok {
-		return name
+		return name, false
 	}
-	if utf8.ValidString(f.Name) {
-		return f.Name
+	// The lack of the format's flag for UTF-8 proves nothing: macOS leaves it out.
+	if utf8.ValidString(f.Name) && (names == nil || !f.NonUTF8) {
+		return f.Name, false
+	}
+	return DecodeName(f.Name, names), names == nil
+}
+
+// DecodeName reads a name that is not UTF-8, in an encoding that is nil if unknown.
+func DecodeName(raw string, names encoding.Encoding) string {
+	if names != nil {
+		name, _ := names.NewDecoder().String(raw) // a byte that does not fit becomes U+FFFD
+		return name
 	}
 	// The format says code page 437. 850 has the same letters, and adds those that
 	// Windows writes in western Europe. Every byte decodes.
-	name, _ := charmap.CodePage850.NewDecoder().String(f.Name)
-	return name
+	name, _ := charmap.CodePage850.NewDecoder().String(raw)
+	return secondByte.ReplaceAllStringFunc(name, lookAlikes.Replace)
 }
+
+var (
+	// In Big5, GBK and Shift JIS the second byte of a character may be one that
+	// would otherwise end a folder's name or mark an editor's backup.
+	secondByte = regexp.MustCompile(`[^[:ascii:]][\\~]`)
+	lookAlikes = strings.NewReplacer(`\`, "⧵", "~", "∼")
+)
 
 // unicodePath reads Info-ZIP's extra field: a version, the CRC of the legacy name
 // that it stands for, and the name in UTF-8.

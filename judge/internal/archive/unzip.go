@@ -38,7 +38,7 @@ func Unzip(file, dir string, limits Limits) error {
 	if err != nil {
 		return err
 	}
-	entries, err := List(f, info.Size(), limits.Entries)
+	entries, err := List(f, info.Size(), limits.Entries, nil)
 	if err == nil {
 		err = checkEntries(entries, limits.Bytes)
 	}

@@ -26,9 +26,9 @@ func TestLinksAndPipes(t *testing.T) {
 	const outside = "is a link that leads outside, or nowhere"
 	expect(t, options, []string{filepath.Join(dir, "up")},
 		"accepted/a.py (): it "+outside,
-		"ada (ada): main.py util.py",
+		"ada (ada): main.py util.py | ada/pipe: it is not a regular file",
 		"bo.py (bo): it "+outside,
-		"cy (cy): main.py",
+		"cy (cy): main.py | cy/all: it "+outside+" | cy/data.txt: it "+outside,
 		"dee (dee): it holds main.py, which "+outside,
 		"eve (eve): it "+outside,
 		"fay (fay): it has folders nested more than 32 deep, or a link in a loop",
@@ -73,9 +73,9 @@ func TestLimitsOnOneSubmission(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	compare(t, found,
+	compare(t, found.Submissions,
 		"big (big): it is over the limit of 1 MiB; its largest file is out.txt",
-		"fits (fits): a.py",
+		"fits (fits): a.py | fits/talk.mp4: it is a picture or a video, not a program",
 		"huge.zip (huge): it is a zip of more than 2 MiB",
 		"many (many): it has 3 files; the limit is 2",
 		"wide (wide): it has more than 5 files and folders")
@@ -108,8 +108,8 @@ func TestFaults(t *testing.T) {
 func BenchmarkTenThousandStudents(b *testing.B) {
 	path := students(10_000, "print(1)").writeZip(b)
 	for b.Loop() {
-		if found, err := Read([]string{path}, options); len(found) != 10_000 {
-			b.Fatal(len(found), err)
+		if found, err := Read([]string{path}, options); len(found.Submissions) != 10_000 {
+			b.Fatal(len(found.Submissions), err)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -21,9 +23,12 @@ import (
 
 // entry is a file or folder, on disk or in a zip.
 type entry struct {
-	name   string
-	folder bool
-	size   int64
+	name string
+	// fullName is its path in the upload, as reports show it.
+	fullName string
+	folder   bool
+	size     int64
+	junk     bool
 	// refused, where set, says why it must not be read, as in "is encrypted".
 	refused string
 
@@ -42,9 +47,25 @@ func (e *entry) isZip() bool {
 
 func (e *entry) holdsEntries() bool { return e.folder || e.isZip() }
 
-// normalizeName makes a name on disk the same as that name in a zip.
-func normalizeName(name string) string {
-	return norm.NFC.String(strings.ToValidUTF8(name, "\uFFFD"))
+// fullNames names the entry, or for the folder that joins a student's files, those.
+func (e *entry) fullNames() []string {
+	if e.fullName != "" {
+		return []string{e.fullName}
+	}
+	var names []string
+	for _, child := range e.children {
+		names = append(names, child.fullName)
+	}
+	return slices.Compact(names)
+}
+
+// diskName makes a name on disk the same as that name in a zip.
+func (r *reader) diskName(name string) string {
+	if !utf8.ValidString(name) {
+		name = archive.DecodeName(name, r.Encoding)
+		r.UnknownEncoding = r.UnknownEncoding || r.Encoding == nil
+	}
+	return norm.NFC.String(name)
 }
 
 // resolve returns the absolute form of a path, without links.
@@ -56,7 +77,7 @@ func resolve(path string) (string, error) {
 	return filepath.EvalSymlinks(abs)
 }
 
-// entryAt returns what a path leads to, under the path's own name.
+// entryAt returns what a path leads to, as yet without a name.
 func entryAt(path string) (*entry, error) {
 	target, err := resolve(path)
 	if err != nil {
@@ -72,12 +93,11 @@ func entryAt(path string) (*entry, error) {
 	if !e.folder && !strings.EqualFold(filepath.Ext(path), filepath.Ext(target)) {
 		e.refused = "is a link to a file of another kind"
 	}
-	e.name = normalizeName(filepath.Base(path))
 	return e, nil
 }
 
 func diskEntry(path string, info fs.FileInfo) *entry {
-	e := &entry{name: normalizeName(info.Name()), folder: info.IsDir(), size: info.Size(), path: path}
+	e := &entry{folder: info.IsDir(), size: info.Size(), path: path}
 	if e.link = info.Mode()&fs.ModeSymlink != 0; e.link {
 		e.refused = "is a link that leads outside, or nowhere"
 	} else if !e.folder && !info.Mode().IsRegular() {
@@ -99,6 +119,7 @@ func (e *entry) follow(bound string) *entry {
 	if err != nil || !strings.HasPrefix(target.path, strings.TrimSuffix(bound, anywhere)+anywhere) {
 		return e
 	}
+	target.name, target.fullName, target.junk = e.name, e.fullName, e.junk
 	return target
 }
 
@@ -140,7 +161,7 @@ func reason(err error) string {
 	return err.Error()
 }
 
-// list returns what a folder or zip holds, by name and without junk.
+// list returns what a folder or zip holds, by name, with junk marked.
 func (r *reader) list(e *entry) ([]*entry, error) {
 	entries, err := r.listAll(e)
 	if err != nil {
@@ -150,7 +171,9 @@ func (r *reader) list(e *entry) ([]*entry, error) {
 	if r.isToolFolder(entries) {
 		return nil, errToolFolder
 	}
-	entries = slices.DeleteFunc(slices.Clone(entries), r.isJunk)
+	for _, child := range entries {
+		child.fullName, child.junk = cmp.Or(child.fullName, path.Join(e.fullName, child.name)), r.isJunk(child)
+	}
 	slices.SortStableFunc(entries, func(a, b *entry) int { return strings.Compare(a.name, b.name) })
 	return entries, nil
 }
@@ -167,12 +190,18 @@ func (r *reader) listAll(e *entry) ([]*entry, error) {
 	listed, err := os.ReadDir(e.path)
 	entries := make([]*entry, 0, len(listed))
 	for _, d := range listed {
-		child := filepath.Join(e.path, d.Name())
-		if info, err := d.Info(); err == nil {
-			entries = append(entries, diskEntry(child, info))
-		} else if !errors.Is(err, fs.ErrNotExist) { // an editor's file may be gone already
-			entries = append(entries, &entry{name: normalizeName(d.Name()), refused: reason(err)})
+		info, err := d.Info()
+		if errors.Is(err, fs.ErrNotExist) { // an editor's file may be gone already
+			continue
 		}
+		child := &entry{}
+		if err == nil {
+			child = diskEntry(filepath.Join(e.path, d.Name()), info)
+		} else {
+			child.refused = reason(err)
+		}
+		child.name = r.diskName(d.Name())
+		entries = append(entries, child)
 	}
 	return entries, err
 }
@@ -186,13 +215,13 @@ func (r *reader) listZip(e *entry) ([]*entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	listed, err := archive.List(bytes.NewReader(data), int64(len(data)), r.limit.allEntries)
-	return zipFolder(e.name, listed).children, err
+	return r.zipEntries(bytes.NewReader(data), int64(len(data)))
 }
 
-// zipFolder arranges a zip's flat list as a folder.
-func zipFolder(name string, listed []archive.Entry) *entry {
-	folders := map[string]*entry{".": {name: name, folder: true}}
+// zipEntries arranges a zip's flat list as folders, and returns those at its top.
+func (r *reader) zipEntries(zip io.ReaderAt, size int64) ([]*entry, error) {
+	listed, err := archive.List(zip, size, r.limit.allEntries, r.Encoding)
+	folders := map[string]*entry{".": {}}
 	var folder func(name string) *entry
 	folder = func(name string) *entry {
 		if folders[name] == nil {
@@ -203,6 +232,7 @@ func zipFolder(name string, listed []archive.Entry) *entry {
 		return folders[name]
 	}
 	for i, z := range listed {
+		r.UnknownEncoding = r.UnknownEncoding || z.Guessed
 		if z.Mode.IsDir() {
 			if z.Refused == "" {
 				folder(z.Name)
@@ -216,5 +246,5 @@ func zipFolder(name string, listed []archive.Entry) *entry {
 		parent := folder(path.Dir(z.Name))
 		parent.children = append(parent.children, e)
 	}
-	return folders["."]
+	return folders["."].children, err
 }

@@ -1,76 +1,113 @@
 package intake
 
-import "slices"
-
-type exportedEntry struct {
-	exported
-	*entry
-}
-
-// addExported makes one submission of each student's entries in an export.
-func (r *reader) addExported(entries []exportedEntry, at place) {
-	var prefixes []string
-	groups := map[string][]exportedEntry{}
-	firstID, sharedName := map[string]string{}, map[string]bool{}
-	for _, e := range entries {
-		if groups[e.prefix] == nil {
-			prefixes = append(prefixes, e.prefix)
-		}
-		groups[e.prefix] = append(groups[e.prefix], e)
-		if id, seen := firstID[e.student]; !seen {
-			firstID[e.student] = e.id
-		} else if id != e.id {
-			sharedName[e.student] = true
-		}
-	}
-	for _, prefix := range prefixes {
-		if r.overLimit() != "" {
-			return
-		}
-		group := groups[prefix]
-		student := group[0].student
-		if sharedName[student] {
-			student += "_" + group[0].id
-		}
-		r.addStudent(student, group, at)
-	}
-}
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+)
 
 // addStudent joins a student's files under the names that the student gave them.
-// Every entry that is left out of the program is listed by itself.
-func (r *reader) addStudent(student string, group []exportedEntry, at place) {
-	of := func(e exportedEntry) Submission { return Submission{Name: at.prefix + e.name, Submitter: student} }
-	mayBeProgram := func(e exportedEntry) bool { return e.holdsEntries() || r.isProgram(e.entry) }
-	hasProgram := slices.ContainsFunc(group, mayBeProgram)
-	newest := map[string]exportedEntry{}
-	for _, e := range group {
-		if other, ok := newest[e.file]; !ok || e.newerThan(other.exported) {
-			newest[e.file] = e
-		}
+func (r *reader) addStudent(group []exported, at place) {
+	s := Submission{Name: at.prefix + group[0].prefix, Submitter: group[0].student, Origin: group[0].Origin}
+	s.LeftOut = map[string]string{}
+	group = r.lastAttempt(group, s.LeftOut)
+	s.Time, s.Late = group[0].Time, slices.ContainsFunc(group, func(x exported) bool { return x.Late })
+	if s.Layout == Canvas {
+		group = r.undoRenaming(group, s.LeftOut)
+	}
+	alone := func(x exported) Submission {
+		one := s
+		one.Name, one.LeftOut = at.prefix+x.name, maps.Clone(s.LeftOut)
+		return one
 	}
 	joined := &entry{folder: true}
-	var programs []exportedEntry
-	for _, e := range group {
-		switch {
-		case e.folder:
-			r.add(of(e), e.entry, at)
-		case newest[e.file].entry != e.entry:
-			r.refuse(of(e), "was replaced by "+newest[e.file].name)
-		case !hasProgram || hasExtension(e.name, documentExtensions) || hasExtension(e.name, archiveExtensions):
-			r.refuse(of(e), whyNoProgram(e.name))
-		default:
-			restored := *e.entry
-			restored.name = e.file
-			joined.children = append(joined.children, &restored)
-			if mayBeProgram(e) {
-				programs = append(programs, e)
-			}
+	var programs []exported
+	for _, x := range group {
+		if x.file != "" && r.mayBeProgram(x.entry) {
+			programs = append(programs, x)
 		}
 	}
-	switch {
-	case len(programs) == 1:
-		r.add(of(programs[0]), joined, at)
-	case len(joined.children) > 0:
-		r.add(Submission{Name: at.prefix + group[0].prefix, Submitter: student}, joined, at)
+	for _, x := range group {
+		restored := *x.entry
+		restored.name = x.file
+		switch {
+		case x.file == "" && x.folder:
+			r.add(alone(x), x.entry, at)
+		case x.file == "" && len(group) > 1:
+			r.Ignored = append(r.Ignored, x.fullName)
+		case x.file == "":
+			r.refuse(alone(x), x.entry, at, notProgram{what: "is only a receipt", remedy: "no file was handed in"})
+		case len(programs) == 0:
+			r.add(alone(x), &restored, at)
+		default:
+			joined.children = append(joined.children, &restored)
+		}
 	}
+	if len(programs) == 1 {
+		s = alone(programs[0])
+	}
+	if len(programs) > 0 {
+		r.add(s, joined, at)
+	}
+}
+
+// lastAttempt keeps the last attempt that has a program, or else the last of all.
+// Only Blackboard exports more than one.
+func (r *reader) lastAttempt(group []exported, leftOut map[string]string) []exported {
+	choices := slices.DeleteFunc(slices.Clone(group), func(x exported) bool { return !r.mayBeProgram(x.entry) })
+	if len(choices) == 0 {
+		choices = group
+	}
+	last := slices.MaxFunc(choices, func(a, b exported) int { return a.Time.Compare(b.Time) }).Time
+	return slices.DeleteFunc(group, func(x exported) bool {
+		switch {
+		case x.Time.Equal(last):
+			return false
+		case x.file == "":
+			r.Ignored = append(r.Ignored, x.fullName)
+		default:
+			leftOut[x.fullName] = "it is from another attempt"
+		}
+		return true
+	})
+}
+
+var copyNumber = regexp.MustCompile(`(?s)^(.+)-\d{1,2}(\.[^.]+)$`)
+
+func withoutCopyNumber(name string) string { return copyNumber.ReplaceAllString(name, "$1$2") }
+
+// undoRenaming takes off the -1 that Canvas adds to a name that the student has
+// uploaded before. The number may also be the student's own, as in data-1.txt, so it
+// stays where it tells files apart, and a data file gets both names.
+func (r *reader) undoRenaming(group []exported, leftOut map[string]string) (restored []exported) {
+	copies := map[string][]exported{}
+	for _, x := range group {
+		copies[withoutCopyNumber(x.file)] = append(copies[withoutCopyNumber(x.file)], x)
+	}
+	hasProgram := slices.ContainsFunc(group, func(x exported) bool { return r.mayBeProgram(x.entry) })
+	for _, x := range group {
+		plain := x
+		plain.file = withoutCopyNumber(x.file)
+		same := copies[plain.file]
+		isData := hasProgram && !r.mayBeProgram(x.entry)
+		// A program that is there both with and without a number was uploaded twice.
+		twice := r.mayBeProgram(x.entry) && slices.ContainsFunc(same, func(y exported) bool { return y.file == plain.file })
+		switch newest := slices.MaxFunc(same, compareUploads); {
+		case twice && newest.entry != x.entry:
+			leftOut[x.fullName] = "it was replaced by " + newest.name
+		case len(same) > 1 && !twice:
+			restored = append(restored, x)
+		case isData && plain.file != x.file:
+			restored = append(restored, x, plain)
+		default:
+			restored = append(restored, plain)
+		}
+	}
+	return restored
+}
+
+// compareUploads compares numbers that may be of any length.
+func compareUploads(a, b exported) int {
+	return cmp.Or(cmp.Compare(len(a.upload), len(b.upload)), cmp.Compare(a.upload, b.upload))
 }

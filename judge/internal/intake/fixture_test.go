@@ -69,18 +69,19 @@ func (files tree) writeZip(t testing.TB) string {
 }
 
 var options = Options{IsSource: func(name string) bool {
-	return hasExtension(name, []string{".py", ".java", ".cpp"})
+	return hasExtension(name, ".py", ".java", ".cpp")
 }}
 
 // expect reads the paths and compares a line for each submission:
-// "name (submitter) [folder]: files", with the reason in place of files.
-func expect(t *testing.T, o Options, paths []string, want ...string) []Submission {
+// "name (submitter) [folder]: files", with the reason in place of files, and then
+// what was left out.
+func expect(t *testing.T, o Options, paths []string, want ...string) Upload {
 	t.Helper()
 	found, err := Read(paths, o)
 	if err != nil {
 		t.Fatal(err)
 	}
-	compare(t, found, want...)
+	compare(t, found.Submissions, want...)
 	return found
 }
 
@@ -96,7 +97,13 @@ func compare(t *testing.T, found []Submission, want ...string) {
 		for _, f := range s.Files {
 			line += " " + f.Name
 		}
-		got = append(got, strings.TrimSpace(line+" "+s.NotGraded))
+		line = strings.TrimSpace(line + " " + s.NotGraded)
+		for _, name := range slices.Sorted(maps.Keys(s.LeftOut)) {
+			if s.NotGraded == "" || !strings.HasPrefix(name, s.Name+"/") {
+				line += " | " + name + ": " + s.LeftOut[name]
+			}
+		}
+		got = append(got, line)
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))

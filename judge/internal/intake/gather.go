@@ -15,44 +15,36 @@ import (
 
 // add reads an entry as one submission.
 func (r *reader) add(s Submission, e *entry, at place) {
-	s.Folder = at.folder
+	s.Folder, s.Layout, s.level = at.folder, cmp.Or(s.Layout, Plain), at.level
 	if at.plain {
 		s.Submitter = "" // submissions in verdict folders have no place in the standings
 	}
-	if !e.holdsEntries() && !r.isProgram(e) {
-		r.refuse(s, cmp.Or(e.refused, whyNoProgram(e.name)))
-		return
-	}
-	g := gatherer{reader: r, bound: e.path, entriesBefore: r.entries, zippedBefore: r.zipped}
+	g := gatherer{reader: r, origin: &s.Origin, bound: e.path, entriesBefore: r.entries, zippedBefore: r.zipped}
 	if at.bound == anywhere && at.folder != "" {
 		g.bound = anywhere
 	}
 	files, err := g.files(e)
 	switch {
-	case errors.Is(err, errToolFolder):
+	case errors.Is(err, errToolFolder) && s.Layout == Plain:
+		r.Ignored = append(r.Ignored, e.fullName)
 	case err != nil:
-		r.refuse(s, reason(err))
+		r.refuse(s, e, at, err)
 	default:
 		s.Files = files
-		r.found = append(r.found, s)
+		r.Submissions = append(r.Submissions, s)
 	}
-}
-
-// refuse lists an entry as not graded. The reason completes "it ...".
-func (r *reader) refuse(s Submission, why string) {
-	s.NotGraded = "it " + why
-	r.found = append(r.found, s)
 }
 
 // gatherer reads the files of one submission.
 type gatherer struct {
 	*reader
+	origin *Origin
 	// bound keeps links inside the submission, away from a classmate's work.
 	bound         string
 	entriesBefore int
 	zippedBefore  int64
-	// leftOut says why something is missing that may have been the program.
-	leftOut string
+	// missing says why something was left out that may have been the program.
+	missing error
 }
 
 // member is a file with its path in the submission.
@@ -79,6 +71,8 @@ func (g *gatherer) files(e *entry) ([]spec.File, error) {
 		unwrap(members)
 	} else if e.refused != "" {
 		return nil, errors.New(e.refused)
+	} else if !g.isProgram(e) {
+		return nil, g.whyNoProgram(e.name)
 	}
 	if err := g.check(members); err != nil {
 		return nil, err
@@ -91,8 +85,9 @@ func (g *gatherer) files(e *entry) ([]spec.File, error) {
 		if err != nil && m.entry == e {
 			return nil, err
 		} else if err != nil {
-			return nil, holds(m.as, reason(err))
+			return nil, holds(m.as, err)
 		}
+		g.origin.Entries = append(g.origin.Entries, m.fullName)
 		// A file may have been handed in both by itself and in a zip.
 		if last := len(files) - 1; last < 0 || files[last].Name != m.as {
 			files = append(files, spec.File{Name: m.as, Data: data})
@@ -100,10 +95,18 @@ func (g *gatherer) files(e *entry) ([]spec.File, error) {
 			return nil, fmt.Errorf("holds two different files named %s", m.as)
 		}
 	}
+	slices.Sort(g.origin.Entries)
+	g.origin.Entries = slices.Compact(g.origin.Entries)
 	return files, nil
 }
 
-func holds(name, why string) error { return fmt.Errorf("holds %s, which %s", name, why) }
+// holds words an error about one of a submission's files.
+func holds(name string, why error) error {
+	if n, ok := why.(notProgram); ok {
+		return notProgram{"holds " + name + ", which " + n.what, n.remedy}
+	}
+	return fmt.Errorf("holds %s, which %s", name, reason(why))
+}
 
 // walk lists the files in and below entries. A zip is replaced by its contents.
 func (g *gatherer) walk(entries []*entry, dir string, zips int) ([]member, error) {
@@ -118,18 +121,23 @@ func (g *gatherer) walk(entries []*entry, dir string, zips int) ([]member, error
 			return nil, fmt.Errorf("has more than %d files and folders", g.limit.entries)
 		case g.zipped-g.zippedBefore > g.limit.zipped:
 			return nil, fmt.Errorf("holds more than %s of zips", human.Bytes(g.limit.zipped))
+		case e.junk:
+			g.Ignored = append(g.Ignored, e.fullName)
+			if hasExtension(name, binaryExtensions...) && g.missing == nil {
+				g.missing = holds(name, g.whyNoProgram(name))
+			}
 		case e.refused != "" && g.isProgram(e):
-			return nil, holds(name, e.refused)
+			return nil, holds(name, errors.New(e.refused))
 		case e.refused != "":
-			g.leaveOut(name, e.refused)
+			g.leaveOut(e, name, errors.New(e.refused))
 		case e.holdsEntries():
 			inner, err := g.descend(e, dir, zips)
 			if err != nil {
 				return nil, err
 			}
 			members = append(members, inner...)
-		case hasExtension(name, documentExtensions) || hasExtension(name, archiveExtensions):
-			g.leaveOut(name, whyNoProgram(name))
+		case hasExtension(name, neverData...):
+			g.leaveOut(e, name, g.whyNoProgram(name))
 		default:
 			members = append(members, member{e, name})
 		}
@@ -147,7 +155,7 @@ func (g *gatherer) descend(e *entry, dir string, zips int) ([]member, error) {
 	}
 	entries, err := g.list(e)
 	if err != nil {
-		g.leaveOut(name, reason(err))
+		g.leaveOut(e, name, err)
 		return nil, nil
 	}
 	if e.folder {
@@ -161,8 +169,31 @@ func (g *gatherer) descend(e *entry, dir string, zips int) ([]member, error) {
 	return members, err
 }
 
-func (g *gatherer) leaveOut(name, why string) {
-	g.leftOut = cmp.Or(g.leftOut, holds(name, why).Error())
+func (g *gatherer) leaveOut(e *entry, name string, why error) {
+	if g.missing == nil {
+		g.missing = holds(name, why)
+	}
+	if n, ok := why.(notProgram); ok {
+		why = notProgram{what: n.what}
+	}
+	g.origin.leaveOut(e.fullName, reason(why))
+}
+
+// whyEmpty explains a submission without a source file, by the file that is most
+// likely to have been meant as the program.
+func (g *gatherer) whyEmpty(members []member) error {
+	for _, m := range members {
+		if why := g.whyNoProgram(m.as); why.remedy != "" {
+			return holds(m.as, why)
+		}
+	}
+	switch {
+	case g.missing != nil:
+		return g.missing
+	case len(members) > 0:
+		return holds(members[0].as, g.whyNoProgram(members[0].as))
+	}
+	return notProgram{what: "is empty"}
 }
 
 // unwrap drops the folders that all members are in.
@@ -181,13 +212,7 @@ func unwrap(members []member) {
 // check refuses a submission by names and sizes, before anything is read.
 func (g *gatherer) check(members []member) error {
 	if !slices.ContainsFunc(members, func(m member) bool { return g.isProgram(m.entry) }) {
-		switch {
-		case g.leftOut != "":
-			return errors.New(g.leftOut)
-		case len(members) > 0:
-			return holds(members[0].as, whyNoProgram(members[0].as))
-		}
-		return errors.New("is empty")
+		return g.whyEmpty(members)
 	}
 	if len(members) > g.limit.files {
 		return fmt.Errorf("has %d files; the limit is %d", len(members), g.limit.files)

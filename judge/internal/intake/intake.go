@@ -6,11 +6,20 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
+
+	"golang.org/x/text/encoding"
 
 	"github.com/gavel/gavel/internal/human"
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
+
+// Upload is what was found at some paths. Package judge documents it, and Origin.
+type Upload struct {
+	Submissions     []Submission
+	Ignored, Paths  []string
+	UnknownEncoding bool
+}
 
 // Submission is one program, or one entry that cannot be graded.
 type Submission struct {
@@ -20,6 +29,20 @@ type Submission struct {
 	Folder    string
 	NotGraded string
 	Files     []spec.File
+	Origin
+
+	// level is that of its place, and notProgram is set if that is why it is not graded.
+	level      string
+	notProgram notProgram
+}
+
+// Origin is where in an upload a submission came from.
+type Origin struct {
+	Layout, ID string
+	Time       time.Time
+	Late       bool
+	Entries    []string
+	LeftOut    map[string]string
 }
 
 // Options say how to read.
@@ -30,6 +53,10 @@ type Options struct {
 	Own []string
 	// One takes each path as a single submission.
 	One bool
+	// Layout is the only one to look for. Empty means any.
+	Layout string
+	// Encoding is that of names that are not UTF-8, or nil if unknown.
+	Encoding encoding.Encoding
 }
 
 type limits struct {
@@ -49,37 +76,38 @@ var defaultLimits = limits{
 // reader collects submissions, and counts what that takes against the limits.
 type reader struct {
 	Options
+	Upload
 	limit limits
-	found []Submission
 
 	entries       int
 	bytes, zipped int64
 }
 
 // Read returns the submissions at the paths: path by path, and by name within each.
-func Read(paths []string, o Options) ([]Submission, error) {
+func Read(paths []string, o Options) (Upload, error) {
 	return (&reader{Options: o, limit: defaultLimits}).read(paths)
 }
 
-func (r *reader) read(paths []string) ([]Submission, error) {
-	names := pathNames(paths)
+func (r *reader) read(paths []string) (Upload, error) {
+	names := r.pathNames(paths)
 	for i, path := range paths {
-		start := len(r.found)
-		if err := r.readPath(path, names[i]); err != nil {
-			return nil, err
+		start := len(r.Submissions)
+		if err := r.readPath(path, names[i], len(paths) == 1); err != nil {
+			return Upload{}, err
 		}
 		if over := r.overLimit(); over != "" {
-			return nil, &spec.Fault{Where: path, What: "there " + over, Hint: "grade it in several parts"}
+			return Upload{}, &spec.Fault{Where: path, What: "there " + over, Hint: "grade it in several parts"}
 		}
-		slices.SortStableFunc(r.found[start:], func(a, b Submission) int { return strings.Compare(a.Name, b.Name) })
+		slices.SortStableFunc(r.Submissions[start:], func(a, b Submission) int { return strings.Compare(a.Name, b.Name) })
 	}
-	return r.found, nil
+	r.Submissions = mergeExtras(r.Submissions)
+	return r.Upload, nil
 }
 
 // overLimit says which limit on the whole is broken, if any. Every loop checks it.
 func (r *reader) overLimit() string {
 	switch {
-	case len(r.found) > r.limit.submissions:
+	case len(r.Submissions) > r.limit.submissions:
 		return fmt.Sprintf("are more than %d submissions", r.limit.submissions)
 	case r.entries > r.limit.allEntries:
 		return fmt.Sprintf("are more than %d files and folders", r.limit.allEntries)
@@ -93,7 +121,7 @@ func (r *reader) overLimit() string {
 
 // pathNames gives each path its base name, or the whole path where that is needed
 // to tell it from another, as in */main.py.
-func pathNames(paths []string) []string {
+func (r *reader) pathNames(paths []string) []string {
 	names, uses := make([]string, len(paths)), map[string]int{}
 	for i, path := range paths {
 		if abs, err := filepath.Abs(path); err == nil {
@@ -106,18 +134,25 @@ func pathNames(paths []string) []string {
 		if uses[names[i]] > 1 {
 			names[i] = filepath.Clean(path)
 		}
-		names[i] = normalizeName(names[i])
+		names[i] = r.diskName(names[i])
 	}
 	return names
 }
 
-func (r *reader) readPath(path, name string) error {
+var reportExtensions = []string{".csv", ".json", ".xml", ".html", ".htm", ".log"}
+
+func (r *reader) readPath(path, name string, only bool) error {
 	e, err := entryAt(path)
 	if err != nil {
 		return &spec.Fault{Where: path, What: reason(err), Hint: "give a source file, or a folder or zip of submissions"}
 	}
+	e.name, e.fullName = r.diskName(filepath.Base(path)), name
 	at := r.placeOf(path, e)
+	if r.One || !e.folder {
+		r.Paths = append(r.Paths, e.path)
+	}
 	if !e.holdsEntries() && r.isJunk(e) {
+		r.Ignored = append(r.Ignored, name)
 		return nil
 	}
 	if e.isZip() && e.refused == "" {
@@ -127,19 +162,32 @@ func (r *reader) readPath(path, name string) error {
 			return &spec.Fault{Where: path, What: reason(err)}
 		}
 		defer file.Close()
-		listed, err := archive.List(file, e.size, r.limit.allEntries)
+		children, err := r.zipEntries(file, e.size)
 		if err != nil {
 			return &spec.Fault{Where: path, What: err.Error(), Hint: "download or make the zip again"}
 		}
-		e = zipFolder(e.name, listed)
+		e = &entry{name: e.name, fullName: name, folder: true, children: children}
 	}
 	if r.One || !e.folder {
-		r.add(Submission{Name: name, Submitter: submitter(name, e)}, e, at)
+		s := Submission{Name: name, Submitter: r.submitter(name, e)}
+		if groups, _ := r.splitExport([]*entry{e}); len(groups) > 0 {
+			s.Submitter, s.Origin = groups[0][0].student, groups[0][0].Origin
+		}
+		r.add(s, e, at)
 		return nil
+	}
+	if at.level = path + "/"; only {
+		e.fullName = "" // it would only lengthen every name
 	}
 	entries, err := r.list(e)
 	if err != nil {
 		return &spec.Fault{Where: path, What: reason(err)}
+	}
+	for _, e := range withoutJunk(entries) {
+		// An earlier report may lie among the submissions. Only its name is looked at.
+		if _, isStudents := parseExported(e, r.Layout); e.path != "" && (isStudents || !hasExtension(e.name, reportExtensions...)) {
+			r.Paths = append(r.Paths, e.path)
+		}
 	}
 	r.readLevel(entries, at)
 	return nil

@@ -3,10 +3,18 @@ package intake
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding/traditionalchinese"
+	"golang.org/x/text/unicode/norm"
 )
+
+const sendSource = "send the source file itself, as your code editor saves it"
 
 var layouts = []struct {
 	name  string
@@ -19,19 +27,19 @@ var layouts = []struct {
 		"ada.py (ada): ada.py",
 		"cy.part1.py (cy): cy.part1.py",
 		"dee (dee): it has no extension to tell its language by",
-		"eve.tar.gz (eve.tar): it is an archive, but not a zip",
+		"eve.tar.gz (eve): it is an archive, but not a zip: send a .zip, or the source files themselves",
 		"notes.txt (notes): it is not a program in a known language"}},
 	{"junk", named("ada.py", ".ada.py.swp", "ada.py~", "#ada.py#", ".#ada.py", "._ada.py", ".DS_Store", "Ada.class", "4913",
 		"__MACOSX/x.py", ".git/hooks/x.py", "env/pyvenv.cfg", "env/lib/x.py", "bo/main.py", "bo/pyvenv.cfg",
 		"bo/__pycache__/main.pyc", "bo/node_modules/x/y.py", "bo/venv/x.py", "bo/out/CMakeCache.txt", "bo/out/id/x.cpp"), []string{
 		"ada.py (ada): ada.py",
-		"bo (bo): main.py pyvenv.cfg"}},
+		"bo (bo): main.py pyvenv.cfg | bo/out: it is a virtual environment or a build folder"}},
 	{"a folder per student", named("ada/main.py", "ada/lib/util.py", "ada/data.txt", "ada/report.pdf",
 		"bo.b/project/src/Main.java", "cy/", "dee/essay.docx", "eve/main.txt"), []string{
-		"ada (ada): data.txt lib/util.py main.py",
+		"ada (ada): data.txt lib/util.py main.py | ada/report.pdf: it is a document, not a program",
 		"bo.b (bo.b): Main.java",
 		"cy (cy): it is empty",
-		"dee (dee): it holds essay.docx, which is not a program in a known language",
+		"dee (dee): it holds essay.docx, which is a document, not a program: " + sendSource,
 		"eve (eve): it holds main.txt, which is not a program in a known language"}},
 	{"a zip per student", tree{
 		"ada.zip": named("hw/main.py", "hw/util.py", "__MACOSX/hw/._main.py").zip(), "bo.ZIP": "no zip",
@@ -45,23 +53,46 @@ var layouts = []struct {
 		"cy_103_999_sol.py", "cy_103_1000_sol-1.py", "cy_103_1001_data.txt", "de_la_dee_late_104_9005_sol.txt",
 		"eve_105_9006_a_1_2_b.py", "eve_106_9007_sol.py", "gus_LATE_108_text.html").with("fay_107_9008_hw-2.zip", named("hw/main.py", "hw/x.py").zip()), []string{
 		"ada_101_9001_sol.py (ada): sol.py",
-		"bo_102 (bo): Main.java Util.java",
-		"bo_LATE_102_9004_notes.pdf (bo): it is not a program in a known language",
-		"cy_103_1000_sol-1.py (cy): data.txt sol.py",
-		"cy_103_999_sol.py (cy): it was replaced by cy_103_1000_sol-1.py",
+		"bo_102 (bo): Main.java Util.java | bo_LATE_102_9004_notes.pdf: it is a document, not a program",
+		"cy_103_1000_sol-1.py (cy): data.txt sol.py | cy_103_999_sol.py: it was replaced by cy_103_1000_sol-1.py",
 		"de_la_dee_late_104_9005_sol.txt (de_la_dee): it is not a program in a known language",
 		"eve_105_9006_a_1_2_b.py (eve_105): a_1_2_b.py",
 		"eve_106_9007_sol.py (eve_106): sol.py",
 		"fay_107_9008_hw-2.zip (fay): main.py x.py",
 		"gus_LATE_108_text.html (gus): it is not a program in a known language"}},
+	{"Canvas, anonymous", named("anon_aB3xZ_9001_main.py", "LATE_anon_aB3xZ_9002_util.py", "anon_12345_9003_sol.py", "anon_Qq7Rr_text.html"), []string{
+		"anon_12345_9003_sol.py (anon_12345): sol.py",
+		"anon_Qq7Rr_text.html (anon_Qq7Rr): it is not a program in a known language",
+		"anon_aB3xZ (anon_aB3xZ): main.py util.py"}},
+	{"Canvas, numbered files", named("ada_101_9001_main-2.py", "ada_101_9002_data-1.txt", "ada_101_9003_data-2.txt", "ada_101_9004_day-7.csv",
+		"bo_102_9005_part-1.cpp", "bo_102_9006_part-2.cpp"), []string{
+		"ada_101_9001_main-2.py (ada): data-1.txt data-2.txt day-7.csv day.csv main.py",
+		"bo_102 (bo): part-1.cpp part-2.cpp"}},
+	{"Canvas, no program", named("ada_101_9001_Main.class", "bo_102_9002_notes.md", "bo_102_9003_sum.py-1.docx", "cy_103_9004_sum.py.txt", "._cy_103_9004_sum.py.txt"), []string{
+		"ada_101_9001_Main.class (ada): it is a compiled file, not source code: " + sendSource,
+		"bo_102_9003_sum.py-1.docx (bo): it is a document, not a program: " + sendSource + " | bo_102_9002_notes.md: it is not a program in a known language",
+		"cy_103_9004_sum.py.txt (cy): it ends in .txt, so it is not a program: rename it to sum.py and send that"}},
+	{"Blackboard", named("Lab_1_900123_attempt_2026-11-05-10-00-00_main.py", "Lab_1_900123_attempt_2026-11-05-10-00-00_util.py", "Lab_1_900123_attempt_2026-11-05-10-00-00.txt",
+		"Lab_1_bo_b_attempt_2026-11-04-09-00-00_old.py", "Lab_1_bo_b_attempt_2026-11-04-09-00-00.txt", "Lab_1_bo_b_attempt_2026-11-05-09-00-00_new-1.py",
+		"Lab_1_bo_b_attempt_2026-11-06-09-00-00_essay.pdf", "Lab_1_cy_attempt_2026-11-05-11-00-00.txt"), []string{
+		"Lab_1_900123 (900123): main.py util.py",
+		"Lab_1_bo_b_attempt_2026-11-05-09-00-00_new-1.py (bo_b): new-1.py | Lab_1_bo_b_attempt_2026-11-04-09-00-00_old.py: it is from another attempt" +
+			" | Lab_1_bo_b_attempt_2026-11-06-09-00-00_essay.pdf: it is from another attempt",
+		"Lab_1_cy_attempt_2026-11-05-11-00-00.txt (cy): it is only a receipt: no file was handed in"}},
+	{"what to send instead", named("ada.py.txt", "bo.ipynb", "cy.docx", "dee/README.md", "dee/sum.py.txt", "eve/Main.class", "fay.py", "fay.pdf"), []string{
+		"ada.py.txt (ada): it ends in .txt, so it is not a program: rename it to ada.py and send that",
+		"bo.ipynb (bo): it is a notebook, not a program: export its code as bo.py and send that",
+		"cy.docx (cy): it is a document, not a program: " + sendSource,
+		"dee (dee): it holds sum.py.txt, which ends in .txt, so it is not a program: rename it to sum.py and send that",
+		"eve (eve): it holds Main.class, which is a compiled file, not source code: " + sendSource,
+		"fay.py (fay): fay.py | fay.pdf: it is a document, not a program"}},
 	{"dates", named("ada_2026_01_15.py", "ada_2026_02_01_b.py"), []string{
 		"ada_2026_01_15.py (ada_2026_01_15): ada_2026_01_15.py",
 		"ada_2026_02_01_b.py (ada_2026_02_01_b): ada_2026_02_01_b.py"}},
 	{"Moodle", named("Ada É_42_assignsubmission_file/a-1.py", "Bo B_43_assignsubmission_file_/Main.java",
 		"Bo B_43_assignsubmission_onlinetext_/onlinetext.html", "Cy_44_assignsubmission_file_main.py", "Cy_44_assignsubmission_file_my_lib.py"), []string{
 		"Ada É_42_assignsubmission_file (Ada É): a-1.py",
-		"Bo B_43_assignsubmission_file_ (Bo B): Main.java",
-		"Bo B_43_assignsubmission_onlinetext_ (Bo B): it holds onlinetext.html, which is not a program in a known language",
+		"Bo B_43_assignsubmission_file_ (Bo B): Main.java | Bo B_43_assignsubmission_onlinetext_: it holds onlinetext.html, which is not a program in a known language",
 		"Cy_44_assignsubmission_file (Cy): main.py my_lib.py"}},
 	{"wrapping folders", named("README.md", "fall/hw1/ada.py", "fall/hw1/bo/main.py"), []string{
 		"README.md (README): it is not a program in a known language",
@@ -88,9 +119,103 @@ var layouts = []struct {
 func TestLayoutsReadTheSameFromFolderAndZip(t *testing.T) {
 	for _, c := range layouts {
 		t.Run(c.name, func(t *testing.T) {
-			expect(t, options, []string{c.files.write(t)}, c.want...)
-			expect(t, options, []string{c.files.writeZip(t)}, c.want...)
+			for _, path := range []string{c.files.write(t), c.files.writeZip(t)} {
+				accountsFor(t, expect(t, options, []string{path}, c.want...), c.files)
+			}
 		})
+	}
+}
+
+// accountsFor checks that each file is named, by itself, by a folder above it, or for
+// a zip by what it holds.
+func accountsFor(t *testing.T, u Upload, files tree) {
+	t.Helper()
+	named := u.Ignored
+	for _, s := range u.Submissions {
+		named = slices.AppendSeq(append(named, s.Entries...), maps.Keys(s.LeftOut))
+	}
+	for file := range files {
+		file = norm.NFC.String(file)
+		if !slices.ContainsFunc(named, func(name string) bool {
+			return strings.HasPrefix(file+"/", name+"/") || strings.HasPrefix(name, file+"/")
+		}) {
+			t.Errorf("%s is not among %q", file, named)
+		}
+	}
+}
+
+func read(t *testing.T, o Options, files tree) []Submission {
+	t.Helper()
+	found, err := Read([]string{files.writeZip(t)}, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	accountsFor(t, found, files)
+	return found.Submissions
+}
+
+func TestNamesThatOnlyResembleCanvas(t *testing.T) {
+	for _, names := range [][]string{
+		{"hw_1_20231231_ada.py", "hw_1_20231231_bo.py", "hw_1_20231231_cy.py"},
+		{"sum_1_7_ada.py", "sum_1_7_bo.py"},
+		{"sum_1_20231230_ada.py", "sum_1_20231231_bo.py"},
+		{"sum_20231231_0900_ada.py", "sum_20231231_1305_bo.py"},
+		{"sum_1_900123_main.py", "sum_1_900124_main.py"},
+		{"Lab_1_900123_ada.py", "lab_1_900124_bo.py"},
+		{"sum_1_1_ada.py", "sum_1_2_bo.py", "sum_1_3_cy.py"},
+	} {
+		found := read(t, options, named(names...))
+		for i, s := range found {
+			if len(found) != len(names) || s.Layout != Plain || s.Submitter != stem(names[i]) {
+				t.Errorf("%q: %d submissions, with %s by %s in layout %s", names, len(found), s.Name, s.Submitter, s.Layout)
+			}
+		}
+	}
+	// In a real export a file's number may look like a date, and a team may be called lab1.
+	compare(t, read(t, options, named("lab1_101_20231231_a.py", "lab1_101_20231232_b.py", "lab2_102_20231299_a.py")),
+		"lab1_101 (lab1): a.py b.py", "lab2_102_20231299_a.py (lab2): a.py")
+}
+
+func TestLayoutOverridesTheGuess(t *testing.T) {
+	o := options
+	o.Layout = Plain
+	compare(t, read(t, o, named("ada_1_2_a.py", "ada_1_3_b.py")), "ada_1_2_a.py (ada_1_2_a): ada_1_2_a.py", "ada_1_3_b.py (ada_1_3_b): ada_1_3_b.py")
+	o.Layout = Canvas
+	compare(t, read(t, o, named("lab_1_20231230_a.py", "lab_1_20231231_b.py")), "lab_1 (lab): a.py b.py")
+}
+
+func TestOrigins(t *testing.T) {
+	var got []string
+	for _, s := range read(t, options, named("Ada_42_assignsubmission_file/a.py", "Lab_bo_attempt_2026-11-05-10-00-59_a.py",
+		"LATE_anon_aB3xZ_9002_a.py", "cy_LATE_101_9001_a.py", "dee_102_9003_a.py", "eve.py")) {
+		got = append(got, fmt.Sprint(s.Layout, " ", s.ID, " ", s.Late, " ", s.Time.Format("2006-01-02 15:04:05")))
+	}
+	const never = " 0001-01-01 00:00:00"
+	if want := []string{"moodle 42 false" + never, "canvas aB3xZ true" + never, "blackboard bo false 2026-11-05 10:00:59",
+		"canvas 101 true" + never, "canvas 102 false" + never, "plain  false" + never}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNamesInBig5(t *testing.T) {
+	files := tree{}
+	for _, name := range []string{"許小明.py", "許美玲.py"} {
+		raw, _ := traditionalchinese.Big5.NewEncoder().String(name)
+		files[raw] = ""
+	}
+	paths := []string{files.writeZip(t)}
+	if runtime.GOOS == "linux" { // others allow only UTF-8 on disk
+		paths = append(paths, files.write(t))
+	}
+	for _, path := range paths {
+		o := options
+		if u, err := Read([]string{path}, o); err != nil || len(u.Submissions) != 2 || !u.UnknownEncoding {
+			t.Errorf("in an unknown encoding: %+v, %v", u, err)
+		}
+		o.Encoding = traditionalchinese.Big5
+		if expect(t, o, []string{path}, "許小明.py (許小明): 許小明.py", "許美玲.py (許美玲): 許美玲.py").UnknownEncoding {
+			t.Error("the encoding was given")
+		}
 	}
 }
 
@@ -111,8 +236,8 @@ func TestALargeClassIsOpenedBesideAFewOtherEntries(t *testing.T) {
 				files.with(fmt.Sprintf("%s/s%d/a.py", folder, i), "")
 			}
 		}
-		if found, err := Read([]string{files.writeZip(t)}, options); err != nil || len(found) != c.want {
-			t.Errorf("%q beside %q: %d submissions, want %d (%v)", c.folders, c.beside, len(found), c.want, err)
+		if found, err := Read([]string{files.writeZip(t)}, options); err != nil || len(found.Submissions) != c.want {
+			t.Errorf("%q beside %q: %d submissions, want %d (%v)", c.folders, c.beside, len(found.Submissions), c.want, err)
 		}
 	}
 }
@@ -120,8 +245,8 @@ func TestALargeClassIsOpenedBesideAFewOtherEntries(t *testing.T) {
 func TestTheNewestUploadIsTheOneRead(t *testing.T) {
 	dir := tree{"cy_103_999_sol.py": "old", "cy_103_1000_sol-1.py": "new"}.write(t)
 	found, err := Read([]string{dir}, options)
-	if err != nil || string(found[0].Files[0].Data) != "new" {
-		t.Errorf("got %q, %v", found, err)
+	if err != nil || string(found.Submissions[0].Files[0].Data) != "new" {
+		t.Errorf("got %v, %v", found, err)
 	}
 }
 
@@ -169,19 +294,21 @@ func TestALoneFolderInOwnIsOneSubmission(t *testing.T) {
 }
 
 func FuzzExportedName(f *testing.F) {
-	for _, name := range []string{"a_1_2_b-1.py", "a_LATE_1_2_..", "A B_1_assignsubmission_file_", "A_1_assignsubmission_file_x.py", "_1_2_-1."} {
+	for _, name := range []string{"a_1_2_b-1.py", "a_LATE_1_2_..", "A B_1_assignsubmission_file_", "A_1_assignsubmission_file_x.py", "_1_2_-1.",
+		"LATE_anon_aB3xZ_1_a.py", "L_a_attempt_2026-11-05-10-00-00_.."} {
 		f.Add(name, false)
 	}
 	f.Fuzz(func(t *testing.T, name string, folder bool) {
-		name = normalizeName(strings.ReplaceAll(name, "/", ""))
-		x, ok := parseExported(&entry{name: name, folder: folder})
-		if !ok {
+		name = strings.ToValidUTF8(strings.ReplaceAll(name, "/", ""), "")
+		groups, _ := (&reader{Options: options}).splitExport([]*entry{{name: name, folder: folder}})
+		if len(groups) == 0 {
 			return
 		}
-		if x.student == "" || !strings.HasPrefix(name, x.student+"_") || !strings.HasPrefix(x.prefix, x.student+"_"+x.id) {
+		x := groups[0][0]
+		if x.student == "" || !strings.Contains(name, x.student+"_") || !strings.Contains(x.prefix, x.ID) {
 			t.Errorf("%q has the submitter %+v", name, x)
 		}
-		if !folder && (!fs.ValidPath(x.file) || x.file == ".") {
+		if x.file != "" && (!fs.ValidPath(x.file) || x.file == ".") {
 			t.Errorf("%q restores to %q", name, x.file)
 		}
 	})

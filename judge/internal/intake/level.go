@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"path"
 	"slices"
 	"strings"
 )
@@ -10,6 +9,8 @@ import (
 type place struct {
 	// prefix is the path to it, with a final slash, or "" at the top.
 	prefix string
+	// level differs for each list of submissions. It is empty for files given as paths.
+	level string
 	// bound is the folder on disk that links must stay in.
 	bound string
 	// own says that this is the problem's own folder, and not something below it.
@@ -26,22 +27,22 @@ type place struct {
 const maxWrapping = 6
 
 func (at place) inside(e *entry) place {
-	return place{prefix: at.prefix + e.name + "/", bound: at.bound, depth: at.depth + 1}
+	return place{prefix: at.prefix + e.name + "/", level: at.level + "/" + e.name, bound: at.bound, depth: at.depth + 1}
 }
 
 // readLevel reads a list with one submission per entry.
 func (r *reader) readLevel(entries []*entry, at place) {
-	var exports []exportedEntry
-	var rest []*entry
-	for _, e := range entries {
-		e = e.follow(at.bound)
-		if x, ok := parseExported(e); ok && !at.plain {
-			exports = append(exports, exportedEntry{x, e})
-		} else {
-			rest = append(rest, e)
-		}
+	for i, e := range entries {
+		entries[i] = e.follow(at.bound)
 	}
-	r.addExported(exports, at)
+	var exports [][]exported
+	rest := entries
+	if !at.plain {
+		exports, rest = r.splitExport(entries)
+	}
+	for i := 0; i < len(exports) && r.overLimit() == ""; i++ {
+		r.addStudent(exports[i], at)
+	}
 	var wrapped map[*entry][]*entry
 	if !at.plain && at.depth < maxWrapping && (at.own || len(exports) == 0) {
 		wrapped = r.wrappers(rest, at)
@@ -50,16 +51,18 @@ func (r *reader) readLevel(entries []*entry, at place) {
 		if r.overLimit() != "" {
 			return
 		}
-		if e.folder && !at.plain && isVerdictFolder(e.name) {
+		if e.junk {
+			r.Ignored = append(r.Ignored, e.fullName)
+		} else if e.folder && !at.plain && isVerdictFolder(e.name) {
 			r.readVerdictFolder(e, at)
 		} else if inner, ok := wrapped[e]; ok {
 			below := at.inside(e)
-			if len(r.candidates(entries)) == 1 && (!at.own || len(entries) == 1) {
+			if len(r.candidates(entries)) == 1 && (!at.own || len(withoutJunk(entries)) == 1) {
 				below.prefix = at.prefix // it would only lengthen every name
 			}
 			r.readLevel(inner, below)
 		} else {
-			r.add(Submission{Name: at.prefix + e.name, Submitter: submitter(e.name, e)}, e, at)
+			r.add(Submission{Name: at.prefix + e.name, Submitter: r.submitter(e.name, e)}, e, at)
 		}
 	}
 }
@@ -69,7 +72,7 @@ func (r *reader) readLevel(entries []*entry, at place) {
 func (r *reader) readVerdictFolder(e *entry, at place) {
 	entries, err := r.list(e)
 	if err != nil {
-		r.refuse(Submission{Name: at.prefix + e.name}, reason(err))
+		r.refuse(Submission{Name: at.prefix + e.name, Origin: Origin{Layout: Plain}}, e, at, err)
 		return
 	}
 	inner := at.inside(e)
@@ -102,7 +105,7 @@ func (r *reader) wrappers(entries []*entry, at place) map[*entry][]*entry {
 			large[e] = inner
 		}
 		alone := len(candidates) == 1 && (!at.own || e.isZip())
-		if isExport(inner) || large[e] != nil || alone && r.isClass(inner, at.depth) {
+		if r.isExport(inner) || large[e] != nil || alone && r.isClass(inner, at.depth) {
 			wrapped[e] = inner
 		} else if !at.own && !few {
 			return nil
@@ -116,18 +119,7 @@ func (r *reader) wrappers(entries []*entry, at place) map[*entry][]*entry {
 
 // candidates returns the entries that may be submissions, or hold some.
 func (r *reader) candidates(entries []*entry) []*entry {
-	return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return !e.holdsEntries() && !r.isProgram(e) })
-}
-
-// isExport says that a course system named most of the entries.
-func isExport(entries []*entry) bool {
-	named := 0
-	for _, e := range entries {
-		if _, ok := parseExported(e); ok {
-			named++
-		}
-	}
-	return 2*named > len(entries)
+	return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return !r.mayBeProgram(e) })
 }
 
 // These names, in lower case, mark the top folder of one program.
@@ -143,7 +135,7 @@ const minCertainClass = 20
 func (r *reader) isClass(entries []*entry, depth int) bool {
 	candidates := r.candidates(entries)
 	switch {
-	case isExport(entries) || len(candidates) >= minCertainClass:
+	case r.isExport(entries) || len(candidates) >= minCertainClass:
 		return true
 	case slices.ContainsFunc(entries, isProjectFile):
 		return false
@@ -156,6 +148,5 @@ func (r *reader) isClass(entries []*entry, depth int) bool {
 
 func isProjectFile(e *entry) bool {
 	name := strings.ToLower(e.name)
-	return slices.Contains(programFiles, name) || hasExtension(name, []string{".h", ".hpp"}) ||
-		slices.Contains(programStems, strings.TrimSuffix(name, path.Ext(name)))
+	return !e.junk && (slices.Contains(programFiles, name) || hasExtension(name, ".h", ".hpp") || slices.Contains(programStems, stem(name)))
 }

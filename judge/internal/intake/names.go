@@ -4,71 +4,112 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"time"
 )
 
-// exported is what a course system put into the name of an entry.
+// The layouts of an upload. Plain is one submission per entry, under any name.
+const (
+	Plain      = "plain"
+	Canvas     = "canvas"
+	Moodle     = "moodle"
+	Blackboard = "blackboard"
+)
+
+// exported is an entry, and what a course system put into its name.
 type exported struct {
+	*entry
+	Origin
 	student string
-	// id tells apart students who share a name. Moodle's differs from one assignment to the next.
-	id string
 	// prefix is the start of the name, which all entries of one submission share.
 	prefix string
-	// file is the name that the student gave the file, or "" for a folder.
+	// file is the name that the student gave the file. It is empty for Moodle's
+	// folder of a student, and for Blackboard's receipt.
 	file string
 	// upload grows with each file that Canvas receives.
 	upload string
 }
 
-var (
-	moodleName = regexp.MustCompile(`(?s)^((.+?)_(\d+)_assignsubmission_[a-z]+)(?:_(.*))?$`)
-	canvasName = regexp.MustCompile(`(?s)^(.+?)_(?:(?i:late)_)?(\d+)_(\d+)_(.+)$`)
-	// What a student typed into Canvas, or linked to, has no number of an upload.
-	canvasPage = regexp.MustCompile(`(?s)^(.+?)_(?:(?i:late)_)?(\d+)_()((?:text|link)\.html)$`)
-	// Canvas numbers a file whose name the student has uploaded before.
-	uploadedAgain = regexp.MustCompile(`(?s)^(.+)-\d{1,2}(\.[^.]+)$`)
-	// A date looks like Canvas's two numbers, but must not join ada_2026_01_15.py to others.
-	dated      = regexp.MustCompile(`^_20\d\d_[01]\d_[0-3]\d[._]`)
-	partSuffix = regexp.MustCompile(`(?i)\.part[^.]+$`)
-)
+// exportFormats are tried in order. Canvas comes last, since its names are the
+// least distinctive.
+var exportFormats = []struct {
+	layout string
+	parse  func(*entry) (exported, bool)
+}{{Moodle, parseMoodle}, {Blackboard, parseBlackboard}, {Canvas, parseCanvas}}
 
-// parseExported reads a name that Moodle or Canvas made.
-func parseExported(e *entry) (exported, bool) {
-	if m := moodleName.FindStringSubmatch(e.name); m != nil && (e.folder || isFileName(m[4])) {
-		x := exported{prefix: m[1], student: m[2], id: m[3]}
-		if !e.folder {
-			x.file = m[4]
+// parseExported reads a name as a course system makes it: the one of the layout, or
+// any if that is empty.
+func parseExported(e *entry, layout string) (exported, bool) {
+	for _, format := range exportFormats {
+		if layout != "" && layout != format.layout || isHidden(e.name) {
+			continue
 		}
-		return x, true
+		if x, ok := format.parse(e); ok && x.file != "." && x.file != ".." {
+			x.entry, x.Layout = e, format.layout
+			return x, true
+		}
 	}
-	m := canvasName.FindStringSubmatch(e.name)
+	return exported{}, false
+}
+
+var moodleName = regexp.MustCompile(`(?s)^((.+?)_(\d+)_assignsubmission_[a-z]+)(?:_(.*))?$`)
+
+func parseMoodle(e *entry) (exported, bool) {
+	m := moodleName.FindStringSubmatch(e.name)
 	if m == nil {
-		m = canvasPage.FindStringSubmatch(e.name)
-	}
-	if m == nil || e.folder || dated.MatchString("_"+m[2]+"_"+m[3]+"_"+m[4]) {
 		return exported{}, false
 	}
-	file := uploadedAgain.ReplaceAllString(m[4], "$1$2")
-	return exported{student: m[1], id: m[2], prefix: m[1] + "_" + m[2], upload: m[3], file: file}, isFileName(file)
-}
-
-func isFileName(name string) bool { return name != "" && name != "." && name != ".." }
-
-// newerThan compares upload numbers, which may be of any length.
-func (x exported) newerThan(y exported) bool {
-	if len(x.upload) != len(y.upload) {
-		return len(x.upload) > len(y.upload)
+	x := exported{prefix: m[1], student: m[2], Origin: Origin{ID: m[3]}}
+	if !e.folder {
+		x.file = m[4]
 	}
-	return x.upload > y.upload
+	return x, e.folder || x.file != ""
 }
+
+var blackboardName = regexp.MustCompile(`(?s)^(.+_([^_]+))_attempt_([\d-]{19})(?:_(.+)|\.txt)$`)
+
+// parseBlackboard takes the last word before "attempt" for the user name. The prefix
+// starts with the assignment's title.
+func parseBlackboard(e *entry) (exported, bool) {
+	m := blackboardName.FindStringSubmatch(e.name)
+	if m == nil {
+		return exported{}, false
+	}
+	when, err := time.Parse("2006-01-02-15-04-05", m[3])
+	return exported{prefix: m[1], student: m[2], Origin: Origin{ID: m[2], Time: when}, file: m[4]}, err == nil
+}
+
+// What a student typed into Canvas, or linked to, has no number of an upload.
+const canvasEnd = `_(?:(\d+)_(.+)|((?:text|link)\.html))$`
+
+var (
+	canvasName      = regexp.MustCompile(`(?s)^(.+?)_((?i:late)_)?(\d+)` + canvasEnd)
+	canvasAnonymous = regexp.MustCompile(`(?s)^((?i:late)_)?anon_([[:alnum:]]{5})` + canvasEnd)
+)
+
+func parseCanvas(e *entry) (exported, bool) {
+	if m := canvasAnonymous.FindStringSubmatch(e.name); m != nil {
+		return exported{prefix: "anon_" + m[2], student: "anon_" + m[2], Origin: Origin{ID: m[2], Late: m[1] != ""},
+			upload: m[3], file: m[4] + m[5]}, !e.folder
+	}
+	if m := canvasName.FindStringSubmatch(e.name); m != nil {
+		return exported{prefix: m[1] + "_" + m[3], student: m[1], Origin: Origin{ID: m[3], Late: m[2] != ""},
+			upload: m[4], file: m[5] + m[6]}, !e.folder
+	}
+	return exported{}, false
+}
+
+var partSuffix = regexp.MustCompile(`(?i)\.part[^.]+$`)
 
 // submitter returns whose work an entry under that name is: ada, for ada.py,
-// ada.part1.py, ada.zip and the folder ada alike.
-func submitter(name string, e *entry) string {
-	if x, ok := parseExported(e); ok {
-		return x.student
-	}
-	if extension := path.Ext(name); !e.folder || strings.EqualFold(extension, ".zip") {
-		name = strings.TrimSuffix(name, extension)
+// ada.part1.py, ada.py.txt, ada.zip and the folder ada alike.
+func (r *reader) submitter(name string, e *entry) string {
+	if !e.folder || hasExtension(name, ".zip") {
+		name = stem(name)
+		if !e.holdsEntries() && !r.isProgram(e) && (r.IsSource(name) || hasExtension(name, ".tar")) {
+			name = stem(name)
+		}
 	}
 	return partSuffix.ReplaceAllString(name, "")
 }
+
+func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

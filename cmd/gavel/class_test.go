@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -78,7 +79,7 @@ func TestClassFromZipToSpreadsheet(t *testing.T) {
 	grade := exec.Command("gavel", "grade", "./sum", "class.zip", "-o", "grades.csv", "--feedback", "feedback")
 	grade.Dir, grade.Env = dir, append(os.Environ(), "GAVEL_CACHE="+testenv.Cache(t))
 	out, _ := grade.CombinedOutput()
-	if grade.ProcessState.ExitCode() != 1 || !bytes.Contains(out, []byte(`8 fail 1 case, first "negative"`)) || !bytes.Contains(out, []byte("known language")) {
+	if grade.ProcessState.ExitCode() != 1 || !bytes.Contains(out, []byte(`8 fail 1 case, first "negative"`)) || !bytes.Contains(out, []byte("send the source file")) {
 		t.Fatalf("%s:\n%s", grade.ProcessState, out)
 	}
 	checkGradebook(t, filepath.Join(dir, "grades.csv"), "\uFEFFproblem", want)
@@ -100,6 +101,28 @@ func TestClassFromZipToSpreadsheet(t *testing.T) {
 		}
 		checkGradebook(t, filepath.Join(dir, "shown", "grades.csv"), "problem", want)
 	})
+}
+
+func TestNamesInAnotherEncoding(t *testing.T) {
+	testenv.Need(t, "python3")
+	r := &process{TB: t, dir: t.TempDir()}
+	const right = "print(sum(map(int, input().split())))\n"
+	// These are Big5, in which the second byte of the first character is a backslash.
+	class := zipOf(t, map[string]string{"\xb3\\\xa4p\xa9\xfa.py": right, "\xb3\\\xac\xfc\xac\xc2.py": right})
+	if err := errors.Join(os.WriteFile(filepath.Join(r.dir, "class.zip"), []byte(class), 0o644),
+		os.WriteFile(filepath.Join(r.dir, "problem.toml"), []byte(classProblem), 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	for flags, want := range map[string]string{
+		"":                 `(?s)name their encoding, as in --encoding.*2 accepted`,
+		"--encoding big5":  `(?s)ignored\n\n  許小明\.py .*許美玲\.py .*2 accepted`,
+		"--encoding morse": `there is no encoding "morse"`,
+	} {
+		out, _ := r.command(strings.Fields("grade . class.zip " + flags)...).CombinedOutput()
+		if !regexp.MustCompile(want).Match(out) {
+			t.Errorf("with %q, want %s:\n%s", flags, want, out)
+		}
+	}
 }
 
 func checkGradebook(t *testing.T, path, firstCell string, want map[string]string) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
@@ -22,14 +23,16 @@ type grader struct {
 
 	out      *output
 	options  judge.GradeOptions
-	one      bool
+	reading  judge.CollectOptions
+	layout   choice
 	watch    bool
 	feedback string
 	limits   limitFlags
 }
 
 func (a *app) gradeCommand() *cobra.Command {
-	g := &grader{app: a}
+	g := &grader{app: a, reading: judge.CollectOptions{Workspace: workspace}}
+	g.layout.allowed = []string{"auto", "plain", "canvas", "moodle", "blackboard"}
 	cmd := &cobra.Command{
 		Use:   "grade [PROBLEM [PATH...]]",
 		Short: "Grade submissions",
@@ -47,12 +50,18 @@ the first of WA, TLE, MLE, OLE, RE or JE.`,
 		ValidArgsFunction: a.completeProblem,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			g.problem, g.paths = args[:min(len(args), 1)], args[min(len(args), 1):]
+			if g.layout.value != "auto" {
+				g.reading.Layout = g.layout.value
+			}
 			return g.run(cmd.Context())
 		},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.BoolVar(&g.one, "one", false, "take each PATH as one multi-file submission")
+	flags.BoolVar(&g.reading.One, "one", false, "take each PATH as one multi-file submission")
+	flags.Var(&g.layout, "layout", "`LAYOUT`: plain, canvas, moodle or blackboard")
+	g.layout.complete(cmd, "layout")
+	flags.StringVar(&g.reading.Encoding, "encoding", "", "the `CHARSET` of file names, such as Big5")
 	flags.StringVar(&g.options.Case, "case", "", "run only the cases whose names match `GLOB`")
 	flags.StringVar(&g.options.Part, "part", "", "grade only the part of a puzzle called `NAME`")
 	flags.StringArrayVar(&g.options.InputAs, "input-as", nil, "also give programs their input as a file `NAME`")
@@ -82,6 +91,9 @@ func (g *grader) run(ctx context.Context) error {
 	}
 	jobs, empty, err := g.collect(problems)
 	if err != nil {
+		return err
+	}
+	if err := g.protect(problems, jobs); err != nil {
 		return err
 	}
 	for _, slug := range empty {
@@ -133,9 +145,9 @@ func makeWritableDir(dir string) error {
 }
 
 // grade grades the jobs, showing progress, and text if that goes to stdout.
-func (g *grader) grade(ctx context.Context, j *judge.Judge, jobs []judge.Job, began time.Time) (*report.Report, error) {
-	r := &report.Report{Sandbox: j.Sandbox(), Problems: describe(problemsOf(jobs))}
-	stream := report.NewStream(g.out.stream(), r.Problems, report.TextOptions{Style: g.style, Verbose: g.options.Verbose})
+func (g *grader) grade(ctx context.Context, j *judge.Judge, jobs []job, began time.Time) (*report.Report, error) {
+	r := g.newReport(j, jobs)
+	stream := report.NewStream(g.out.stream(), r, report.TextOptions{Style: g.style, Verbose: g.options.Verbose})
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	// If stdout is the only output, grading stops when it is closed.
@@ -148,7 +160,7 @@ func (g *grader) grade(ctx context.Context, j *judge.Judge, jobs []judge.Job, be
 		}
 	}
 	g.screen.Show(stream.View)
-	results, err := j.Grade(ctx, jobs, options)
+	results, err := j.Grade(ctx, each.Map(jobs, func(job job) judge.Job { return job.Job }), options)
 	g.screen.Hide()
 	if err != nil && stream.Err() != nil {
 		return nil, stream.Err()
@@ -163,7 +175,7 @@ func (g *grader) grade(ctx context.Context, j *judge.Judge, jobs []judge.Job, be
 }
 
 // publish writes whatever grade has not shown already.
-func (g *grader) publish(ctx context.Context, j *judge.Judge, jobs []judge.Job, r *report.Report) error {
+func (g *grader) publish(ctx context.Context, j *judge.Judge, jobs []job, r *report.Report) error {
 	err := errors.Join(g.out.writeFile(g.renderer(r, report.CSVFile)), g.out.writeStdout(g.renderer(r, report.CSV)))
 	if g.out.onStdout == "" {
 		report.WriteSummary(g.stderr, g.styleOf(os.Stderr), r)

@@ -15,6 +15,13 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
+// job is a submission to grade, and where it was found.
+type job struct {
+	judge.Job
+	origin judge.Origin
+	upload *judge.Upload
+}
+
 // checkArgs looks for the mistakes that people make in PROBLEM and PATH.
 func (g *grader) checkArgs() error {
 	if len(g.paths) == 1 && !isSlug(g.problem[0]) && !isProblem(g.problem[0]) && isSlug(g.paths[0]) && files.Exists(g.problem[0]) {
@@ -23,7 +30,7 @@ func (g *grader) checkArgs() error {
 	if _, err := problemPaths(g.problem); err != nil {
 		return err
 	}
-	if g.one && len(g.paths) == 0 {
+	if g.reading.One && len(g.paths) == 0 {
 		return usagef("gavel grade PROBLEM FOLDER --one", "--one needs a PATH")
 	}
 	for _, path := range g.paths {
@@ -36,7 +43,7 @@ func (g *grader) checkArgs() error {
 
 // explainLoad adds a hint where a zip of submissions was given in place of PROBLEM.
 func (g *grader) explainLoad(err error) error {
-	if len(g.problem) == 1 && len(g.paths) == 0 && strings.EqualFold(filepath.Ext(g.problem[0]), ".zip") {
+	if len(g.problem) == 1 && len(g.paths) == 0 && isZip(g.problem[0]) {
 		return human.WithHint(err, "if it holds submissions, name the problem first: gavel grade "+likelySlug(g.problem[0])+" "+g.problem[0])
 	}
 	return err
@@ -69,22 +76,22 @@ func (g *grader) missingPathHint(path string) string {
 
 // collect reads the submissions, and also returns the slugs of the problems that have
 // none. Problems without the part that --part names are skipped.
-func (g *grader) collect(problems []*judge.Problem) (jobs []judge.Job, empty []string, err error) {
+func (g *grader) collect(problems []*judge.Problem) (jobs []job, empty []string, err error) {
 	hasPart := func(p *judge.Problem) bool { return slices.Contains(p.Parts, g.options.Part) }
 	byPart := slices.ContainsFunc(problems, hasPart)
 	for _, p := range problems {
 		if byPart && !hasPart(p) {
 			continue
 		}
-		submissions, err := judge.Collect(p, g.paths, judge.CollectOptions{Workspace: workspace, One: g.one})
+		upload, err := judge.CollectUpload(p, g.paths, g.reading)
 		if err != nil {
 			return nil, nil, err
 		}
-		if len(submissions) == 0 {
+		if len(upload.Submissions) == 0 {
 			empty = append(empty, p.Slug)
 		}
-		for _, s := range submissions {
-			jobs = append(jobs, judge.Job{Problem: p, Submission: s})
+		for i, s := range upload.Submissions {
+			jobs = append(jobs, job{judge.Job{Problem: p, Submission: s}, upload.Origins[i], &upload})
 		}
 	}
 	switch {
@@ -100,9 +107,25 @@ func (g *grader) collect(problems []*judge.Problem) (jobs []judge.Job, empty []s
 	return nil, nil, usagef("put some in submissions/<slug>/, or name one: gavel grade PROBLEM PATH", "no problem has any submissions")
 }
 
+// protect refuses an -o or a --feedback that would replace a file that is read.
+func (g *grader) protect(problems []*judge.Problem, jobs []job) error {
+	in := inputsOf(g.problem, problems...)
+	names := make([]judge.Result, len(jobs))
+	for i, job := range jobs {
+		names[i] = judge.Result{Problem: job.Problem.Slug, Submission: job.Submission.Name, Submitter: job.Submission.Submitter}
+		if i == 0 || job.upload != jobs[i-1].upload {
+			in = in.with(job.upload.Paths...)
+		}
+	}
+	if err := g.out.protect(in); err != nil || g.feedback == "" {
+		return err
+	}
+	return in.protect("--feedback", "text", report.FeedbackTargets(g.feedback, names)...)
+}
+
 // applyLimits gives each job its problem under the limits in force. limited keeps
 // those, by the problem as it was loaded, since deriving a limit is slow.
-func (g *grader) applyLimits(ctx context.Context, j *judge.Judge, jobs []judge.Job, limited map[*judge.Problem]*judge.Problem) (err error) {
+func (g *grader) applyLimits(ctx context.Context, j *judge.Judge, jobs []job, limited map[*judge.Problem]*judge.Problem) (err error) {
 	for i, job := range jobs {
 		if limited[job.Problem] == nil {
 			if limited[job.Problem], err = g.withLimits(ctx, j, job.Problem); err != nil {
@@ -126,7 +149,7 @@ func (g *grader) withLimits(ctx context.Context, j *judge.Judge, p *judge.Proble
 }
 
 // problemsOf lists the problems of jobs that are in order of problem.
-func problemsOf(jobs []judge.Job) []*judge.Problem {
+func problemsOf(jobs []job) []*judge.Problem {
 	var problems []*judge.Problem
 	for i, job := range jobs {
 		if i == 0 || job.Problem != jobs[i-1].Problem {
@@ -136,10 +159,17 @@ func problemsOf(jobs []judge.Job) []*judge.Problem {
 	return problems
 }
 
-func describe(problems []*judge.Problem) []report.Problem {
-	described := make([]report.Problem, len(problems))
-	for i, p := range problems {
-		described[i] = report.Problem{Problem: p.Problem, Cases: p.Cases(), Notes: p.Notes()}
+// newReport returns a report on the jobs, as yet without results.
+func (g *grader) newReport(j *judge.Judge, jobs []job) *report.Report {
+	r := &report.Report{Sandbox: j.Sandbox()}
+	uploaded := !g.reading.One && slices.ContainsFunc(g.paths, func(path string) bool { return files.IsDir(path) || isZip(path) })
+	for i, job := range jobs {
+		if p := job.Problem; i == 0 || p != jobs[i-1].Problem {
+			r.Problems = append(r.Problems, report.Problem{Problem: p.Problem, Cases: p.Cases(), Notes: p.Notes(), Upload: job.upload, Uploaded: uploaded})
+		}
+		r.Origins = append(r.Origins, job.origin)
 	}
-	return described
+	return r
 }
+
+func isZip(path string) bool { return strings.EqualFold(filepath.Ext(path), ".zip") }

@@ -23,6 +23,8 @@ var formatByExtension = map[string]string{
 	".json": "json", ".csv": "csv", ".xml": "junit", ".html": "html", ".htm": "html",
 }
 
+func formatOf(path string) string { return formatByExtension[strings.ToLower(filepath.Ext(path))] }
+
 // output is where a command's report goes, as --format and -o say.
 type output struct {
 	app    *app
@@ -56,7 +58,7 @@ func (o *output) check() error {
 	case o.format.value != "":
 		o.inFile = o.format.value
 	default:
-		o.onStdout, o.inFile = "text", formatByExtension[strings.ToLower(filepath.Ext(o.file))]
+		o.onStdout, o.inFile = "text", formatOf(o.file)
 		if !slices.Contains(o.format.allowed, o.inFile) {
 			return usagef("add --format "+human.List(o.format.allowed, "or"), "-o %s: the extension names no format of this report", o.file)
 		}
@@ -64,7 +66,15 @@ func (o *output) check() error {
 	if err := checkWritable(o.file); err != nil {
 		return usagef("", "-o %s: %v", o.file, cause(err))
 	}
-	return nil
+	return o.protect(inputs{paths: []string{languagesFile}})
+}
+
+// protect refuses an -o that names one of the inputs.
+func (o *output) protect(in inputs) error {
+	if o.inFile == "" {
+		return nil
+	}
+	return in.protect("-o", o.inFile, o.file)
 }
 
 // stream returns where to print text while working, which is nowhere unless stdout

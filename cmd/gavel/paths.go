@@ -2,8 +2,6 @@ package main
 
 import (
 	"path/filepath"
-
-	"github.com/gavel/gavel/internal/files"
 )
 
 func absolute(path string) string {
@@ -27,5 +25,3 @@ func resolved(path string) string {
 	}
 	return filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
 }
-
-var exists = files.Exists

@@ -42,6 +42,9 @@ func (a *app) regenAll(ctx context.Context, args []string, out *output, options 
 	if err != nil {
 		return err
 	}
+	if err := out.protect(inputsOf(args, problems...)); err != nil {
+		return err
+	}
 	all := struct {
 		Format   int           `json:"format"`
 		Problems []regenerated `json:"problems"`

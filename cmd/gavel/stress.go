@@ -61,6 +61,9 @@ func (s *stresser) run(ctx context.Context, name, path string) error {
 	if err != nil {
 		return err
 	}
+	if err := s.out.protect(inputsOf([]string{name}, job.Problem).with(path)); err != nil {
+		return err
+	}
 	j, err := s.openJudge(job.Problem.Dir())
 	if err != nil {
 		return err

@@ -38,10 +38,22 @@ func (a *app) verify(ctx context.Context, args []string, out *output, limits lim
 		return err
 	}
 	loadCode := a.printError(err)
+	in := inputsOf(args, problems...)
+	uploads, uploadErrors := map[*judge.Problem]judge.Upload{}, map[*judge.Problem]error{}
+	for _, p := range problems {
+		uploads[p], uploadErrors[p] = judge.CollectUpload(p, nil, judge.CollectOptions{Workspace: workspace})
+		in = in.with(uploads[p].Paths...)
+	}
+	if err := out.protect(in); err != nil {
+		return err
+	}
 	all := &report.Verifications{Format: report.JSONFormat, Problems: []report.Verification{}, Verbose: verbose}
 	code, err := a.eachProblem(ctx, problems, func(j *judge.Judge, p *judge.Problem) error {
 		all.Sandbox = j.Sandbox()
-		found, err := a.verifyProblem(ctx, j, limits.apply(p))
+		if err := uploadErrors[p]; err != nil {
+			return err
+		}
+		found, err := a.verifyProblem(ctx, j, limits.apply(p), uploads[p].Submissions)
 		if err != nil {
 			return err
 		}
@@ -57,11 +69,7 @@ func (a *app) verify(ctx context.Context, args []string, out *output, limits lim
 	return cmp.Or[error](out.write(all, all.WriteText), max(code, loadCode))
 }
 
-func (a *app) verifyProblem(ctx context.Context, j *judge.Judge, p *judge.Problem) (judge.Verification, error) {
-	submissions, err := judge.Collect(p, nil, judge.CollectOptions{Workspace: workspace})
-	if err != nil {
-		return judge.Verification{}, err
-	}
+func (a *app) verifyProblem(ctx context.Context, j *judge.Judge, p *judge.Problem, submissions []judge.Submission) (judge.Verification, error) {
 	return j.Verify(ctx, p, judge.VerifyOptions{Submissions: submissions, OnProgress: func(check string, done, total int) {
 		status := fmt.Sprintf("verifying %s: %s", p.Slug, check)
 		if total > 0 {

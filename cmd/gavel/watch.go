@@ -30,9 +30,11 @@ type watcher struct {
 	limited   map[*judge.Problem]*judge.Problem
 
 	// wanted is the jobs of the last scan, and round is set while they are graded.
-	wanted []judge.Job
+	wanted []job
 	round  *round
 	graded map[jobName]gradedJob
+	// protected says that the outputs have been checked against the inputs.
+	protected bool
 	// lastError is kept so that the same error is not shown at every save.
 	lastError string
 }
@@ -45,23 +47,23 @@ type loadedProblem struct {
 type jobName struct{ problem, submission string }
 
 type gradedJob struct {
-	job    judge.Job
+	job    job
 	result judge.Result
 }
 
 // round is one call of Grade. Once done is closed, report or err is set.
 type round struct {
-	jobs   []judge.Job
+	jobs   []job
 	cancel func()
 	done   chan struct{}
 	report *report.Report
 	err    error
 }
 
-func nameOf(job judge.Job) jobName { return jobName{job.Problem.Slug, job.Submission.Name} }
+func nameOf(job job) jobName { return jobName{job.Problem.Slug, job.Submission.Name} }
 
-func sameJob(a, b judge.Job) bool {
-	return a.Problem == b.Problem && reflect.DeepEqual(a.Submission, b.Submission)
+func sameJob(a, b job) bool {
+	return a.Problem == b.Problem && reflect.DeepEqual(a.Submission, b.Submission) && reflect.DeepEqual(a.origin, b.origin)
 }
 
 func (g *grader) watchAndGrade(ctx context.Context) (err error) {
@@ -116,11 +118,18 @@ func (w *watcher) rescan(ctx context.Context) error {
 		}
 		return ctx.Err()
 	}
+	// Only at first, since a report that has been written could be taken for an input.
+	if !w.protected {
+		if err := w.protect(problemsOf(jobs), jobs); err != nil {
+			return err
+		}
+		w.protected = true
+	}
 	if slices.EqualFunc(jobs, w.wanted, sameJob) {
 		return nil
 	}
 	w.stopRound()
-	changed := slices.DeleteFunc(slices.Clone(jobs), func(job judge.Job) bool {
+	changed := slices.DeleteFunc(slices.Clone(jobs), func(job job) bool {
 		return sameJob(job, w.graded[nameOf(job)].job)
 	})
 	if w.wanted != nil || w.lastError != "" {
@@ -148,7 +157,7 @@ func (w *watcher) roots() []string {
 
 // read returns the jobs as they are now. A problem whose files have not changed
 // is the same Problem as before.
-func (w *watcher) read(ctx context.Context) ([]judge.Job, error) {
+func (w *watcher) read(ctx context.Context) ([]job, error) {
 	if err := w.reopenJudge(); err != nil {
 		return nil, err
 	}
@@ -192,7 +201,7 @@ func (w *watcher) reopenJudge() error {
 	return nil
 }
 
-func (w *watcher) startRound(ctx context.Context, jobs []judge.Job, began time.Time) {
+func (w *watcher) startRound(ctx context.Context, jobs []job, began time.Time) {
 	ctx, cancel := context.WithCancel(ctx)
 	r := &round{jobs: jobs, cancel: cancel, done: make(chan struct{}), report: &report.Report{}}
 	w.round = r
@@ -239,7 +248,8 @@ func (w *watcher) merge(r *round) *report.Report {
 	for i, job := range r.jobs {
 		fresh[nameOf(job)] = gradedJob{job, r.report.Results[i]}
 	}
-	all := &report.Report{Sandbox: w.judge.Sandbox(), Problems: describe(problemsOf(w.wanted)), Elapsed: r.report.Elapsed}
+	all := w.newReport(w.judge, w.wanted)
+	all.Elapsed = r.report.Elapsed
 	for _, job := range w.wanted {
 		name := nameOf(job)
 		if _, ok := fresh[name]; !ok {
@@ -263,7 +273,7 @@ func (w *watcher) fail(err error) {
 	}
 }
 
-func (w *watcher) announce(changed []judge.Job) {
+func (w *watcher) announce(changed []job) {
 	what := human.Count(len(changed), "submission")
 	switch len(changed) {
 	case 0:

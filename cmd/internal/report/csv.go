@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -28,9 +29,17 @@ func CSV(w io.Writer, r *Report) error {
 	for _, name := range subscores {
 		header = append(header, csvText(name))
 	}
+	withOrigins := slices.ContainsFunc(r.Origins, isNotable)
+	if withOrigins {
+		header = append(header, originColumns...)
+	}
 	_, err := fmt.Fprintln(w, strings.Join(append(header, "message"), ","))
 	for i := 0; i < len(r.Results) && err == nil; i++ {
-		_, err = fmt.Fprintln(w, strings.Join(csvRow(&r.Results[i], subscores), ","))
+		row := csvRow(&r.Results[i], subscores)
+		if withOrigins {
+			row = slices.Insert(row, len(row)-1, each.Map(r.origin(i).cells(), csvText)...)
+		}
+		_, err = fmt.Fprintln(w, strings.Join(row, ","))
 	}
 	return err
 }

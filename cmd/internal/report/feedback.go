@@ -5,11 +5,13 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"text/template"
 
 	"github.com/google/renameio/v2"
@@ -32,11 +34,17 @@ func Feedback(dir string, r *Report) error {
 	for _, p := range r.Problems {
 		samples[p.Slug] = p.Samples
 	}
+	leftOut := map[*judge.Result]map[string]string{}
+	for i, o := range r.Origins {
+		leftOut[&r.Results[i]] = o.LeftOut
+	}
 	taken := map[string]bool{}
 	for _, p := range people(r.Results) {
 		var results []feedbackResult
 		for _, result := range p.results {
-			results = append(results, redacted(result, samples[result.Problem]))
+			shown := redacted(result, samples[result.Problem])
+			shown.LeftOut = leftOut[result]
+			results = append(results, shown)
 		}
 		var b bytes.Buffer
 		if err := letter.Execute(&b, map[string]any{"Name": p.name, "Results": results}); err != nil {
@@ -48,6 +56,29 @@ func Feedback(dir string, r *Report) error {
 		}
 	}
 	return nil
+}
+
+// FeedbackTargets returns the files that Feedback would write for results with these
+// names, except those that hold feedback already.
+func FeedbackTargets(dir string, results []judge.Result) (paths []string) {
+	taken := map[string]bool{}
+	for _, p := range people(results) {
+		if path := filepath.Join(dir, feedbackName(p.name, taken)); !holdsFeedback(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func holdsFeedback(path string) bool {
+	heading, _, _ := strings.Cut(feedbackTemplate, "{{")
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start, _ := io.ReadAll(io.LimitReader(f, int64(len(heading))))
+	return string(start) == heading
 }
 
 var (
@@ -76,6 +107,7 @@ func feedbackName(submitter string, taken map[string]bool) string {
 type feedbackResult struct {
 	*judge.Result
 	Samples, Hidden []judge.CaseResult
+	LeftOut         map[string]string
 }
 
 func redacted(r *judge.Result, samples []judge.Sample) feedbackResult {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -63,5 +64,22 @@ func TestFeedbackFileNames(t *testing.T) {
 		if !strings.HasPrefix(files[name], heading) {
 			t.Errorf("no %s for %q among %q", name, heading, slices.Sorted(maps.Keys(files)))
 		}
+	}
+}
+
+func TestFeedbackGetsTheGroupOfItsFolder(t *testing.T) {
+	dir := t.TempDir()
+	groups, _ := os.Getgroups()
+	other := slices.IndexFunc(append(groups, 1), func(group int) bool { return group != os.Getegid() && os.Chown(dir, -1, group) == nil })
+	if other < 0 || os.Chmod(dir, os.ModeSetgid|0o770) != nil {
+		t.Skip("this user has only one group")
+	}
+	feedbackFiles(t, dir, reportOn(pupil("sum", "ada", ".")))
+	info, err := os.Stat(filepath.Join(dir, "ada.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := int(info.Sys().(*syscall.Stat_t).Gid), append(groups, 1)[other]; got != want {
+		t.Errorf("the file has group %d, and its folder %d", got, want)
 	}
 }

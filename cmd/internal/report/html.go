@@ -41,8 +41,10 @@ func HTML(w io.Writer, r *Report) error {
 		cells += len(r.Results[i].Cases)
 	}
 	for i, p := range r.Problems {
-		section := htmlSectionOf(fmt.Sprintf("p%d", i+1), p, r.ResultsOf(p.Slug))
+		start, end := r.rangeOf(p.Slug)
+		section := htmlSectionOf(fmt.Sprintf("p%d", i+1), p, r.Results[start:end])
 		section.Compact = cells > maxCells
+		section.origin = func(i int) origin { return r.origin(start + i) }
 		view.Sections = append(view.Sections, section)
 	}
 	return page.Execute(w, view)
@@ -71,6 +73,8 @@ type htmlSection struct {
 	Problem
 	ID      string
 	Results []judge.Result
+	// origin returns that of the result at an index.
+	origin func(int) origin
 	// Columns are the cases that were selected.
 	Columns  []judge.CaseResult
 	Verdicts verdictCounts
@@ -85,6 +89,7 @@ type htmlSection struct {
 
 type htmlRow struct {
 	*judge.Result
+	Origin    origin
 	CPUMillis float64
 	MemoryKiB int64
 	// Note says how the verdict compares with that of the submission's folder.
@@ -99,8 +104,11 @@ type htmlRow struct {
 
 // HasDetails says that there is more to show than the row.
 func (r htmlRow) HasDetails() bool {
-	return r.Message != "" || len(r.Parts)+len(r.Groups)+len(r.Shown)+len(r.Others) > 0
+	return r.Message != "" || r.Origin.ID != "" || len(r.Origin.LeftOut)+len(r.Parts)+len(r.Groups)+len(r.Shown)+len(r.Others) > 0
 }
+
+// UploadNotes sum up how the submissions were read.
+func (s htmlSection) UploadNotes() []string { return s.uploadNotes(0) }
 
 // Span is the number of columns in the section's table.
 func (s htmlSection) Span() int { return 6 + len(s.Columns) }
@@ -124,13 +132,14 @@ func htmlSectionOf(id string, p Problem, results []judge.Result) htmlSection {
 // Rows makes each row as it is written.
 func (s htmlSection) Rows() iter.Seq[htmlRow] {
 	return func(yield func(htmlRow) bool) {
-		for i := 0; i < len(s.Results) && yield(s.row(&s.Results[i])); i++ {
+		for i := 0; i < len(s.Results) && yield(s.row(i)); i++ {
 		}
 	}
 }
 
-func (s htmlSection) row(r *judge.Result) htmlRow {
-	row := htmlRow{Result: r}
+func (s htmlSection) row(index int) htmlRow {
+	r := &s.Results[index]
+	row := htmlRow{Result: r, Origin: s.origin(index)}
 	row.CPUMillis, row.MemoryKiB = peak(r.Cases)
 	switch outcome := OutcomeOf(r); {
 	case outcome == FailedAsExpected:

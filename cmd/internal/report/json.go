@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"strings"
 	"unicode/utf16"
 
@@ -18,24 +19,33 @@ const JSONFormat = 1
 func JSON(w io.Writer, r *Report) error {
 	fmt.Fprintf(w, `{"format":%d,"sandbox":%q,"results":[`, JSONFormat, r.Sandbox)
 	separator := "\n"
-	for _, result := range r.Results {
+	for i, result := range r.Results {
 		if result.Cases == nil {
 			result.Cases = []judge.CaseResult{}
 		}
-		if err := encodeJSON(w, separator, &result, ""); err != nil {
+		both := struct {
+			*judge.Result
+			origin
+		}{&result, r.origin(i)}
+		if err := encodeJSON(w, separator, both, ""); err != nil {
 			return err
 		}
 		separator = ",\n"
 	}
 	io.WriteString(w, "\n]")
-	notes := map[string][]string{}
+	lists := map[string]map[string][]string{"notes": {}, "ignored": {}}
 	for _, p := range r.Problems {
-		if len(p.Notes) > 0 {
-			notes[p.Slug] = p.Notes
+		lists["notes"][p.Slug] = p.Notes
+		if p.Upload != nil {
+			lists["ignored"][p.Slug] = p.Upload.Ignored
 		}
 	}
-	if len(notes) > 0 {
-		if err := encodeJSON(w, `,"notes":`, notes, ""); err != nil {
+	for _, key := range []string{"notes", "ignored"} {
+		maps.DeleteFunc(lists[key], func(_ string, list []string) bool { return len(list) == 0 })
+		if len(lists[key]) == 0 {
+			continue
+		}
+		if err := encodeJSON(w, `,"`+key+`":`, lists[key], ""); err != nil {
 			return err
 		}
 	}

@@ -64,7 +64,13 @@ func JUnit(w io.Writer, r *Report) error {
 	encoder := xml.NewEncoder(w)
 	encoder.Indent("  ", "  ")
 	for i := range r.Results {
-		if err := encoder.Encode(junitSuiteOf(&r.Results[i], r.Sandbox)); err != nil {
+		suite := junitSuiteOf(&r.Results[i], r.Sandbox)
+		for k, value := range r.origin(i).cells() {
+			if value != "" && value != "false" {
+				suite.Properties = append(suite.Properties, junitProperty{originColumns[k], SafeLine(value)})
+			}
+		}
+		if err := encoder.Encode(suite); err != nil {
 			return err
 		}
 	}

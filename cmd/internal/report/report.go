@@ -14,6 +14,8 @@ type Report struct {
 	Problems []Problem
 	// Results has those of each problem together, in the order of Problems.
 	Results []judge.Result
+	// Origins is empty, or has an element for each of Results.
+	Origins []judge.Origin
 	Elapsed time.Duration
 }
 
@@ -24,18 +26,22 @@ type Problem struct {
 	Cases []problem.Case
 	// Notes say how its time limit was derived, and what of it was not run.
 	Notes []string
+	// Upload is where its submissions were found. Uploaded says that this was a folder
+	// or zip that the user named.
+	Upload   *judge.Upload
+	Uploaded bool
 	// Samples is filled in for feedback only.
 	Samples []judge.Sample
 }
 
-// ResultsOf returns the results on one problem.
-func (r *Report) ResultsOf(slug string) []judge.Result {
-	start := max(0, slices.IndexFunc(r.Results, func(result judge.Result) bool { return result.Problem == slug }))
-	end := start
+// rangeOf returns where the results on one problem start and end.
+func (r *Report) rangeOf(slug string) (start, end int) {
+	start = max(0, slices.IndexFunc(r.Results, func(result judge.Result) bool { return result.Problem == slug }))
+	end = start
 	for end < len(r.Results) && r.Results[end].Problem == slug {
 		end++
 	}
-	return r.Results[start:end]
+	return start, end
 }
 
 // Outcome is what a result means to the person who asked for it.

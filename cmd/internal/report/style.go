@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/fatih/color"
 	"github.com/mattn/go-runewidth"
@@ -59,14 +60,16 @@ func widest[T any](items []T, name func(T) string) int {
 // rest in the format more, and leaves room for that.
 func fitNames(names []string, separator, more string, width int) (list, rest string) {
 	width -= len(fmt.Sprintf(more, len(names)))
+	var b strings.Builder
 	for i, name := range names {
+		next := separator + SafeLine(name)
 		if i == 0 {
-			list = clip(SafeLine(name), max(width, minNameWidth))
-		} else if longer := list + separator + SafeLine(name); Width(longer) <= width {
-			list = longer
-		} else {
-			return list, fmt.Sprintf(more, len(names)-i)
+			next = clip(SafeLine(name), max(width, minNameWidth))
+		} else if Width(next) > width {
+			return b.String(), fmt.Sprintf(more, len(names)-i)
 		}
+		b.WriteString(next)
+		width -= Width(next)
 	}
-	return list, ""
+	return b.String(), ""
 }

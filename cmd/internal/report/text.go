@@ -19,7 +19,7 @@ type TextOptions struct {
 
 // Text writes a finished report as a Stream would have.
 func Text(w io.Writer, r *Report, options TextOptions) error {
-	s := NewStream(w, r.Problems, options)
+	s := NewStream(w, r, options)
 	for _, kind := range []judge.EventKind{judge.Queued, judge.Finished} {
 		for i := range r.Results {
 			s.Event(judge.Event{Kind: kind, Job: i, Result: &r.Results[i]})
@@ -34,6 +34,7 @@ func Text(w io.Writer, r *Report, options TextOptions) error {
 type Stream struct {
 	w       io.Writer
 	options TextOptions
+	report  *Report
 	err     error
 	tables  map[string]*table
 	rows    []*row
@@ -48,18 +49,23 @@ type Stream struct {
 type row struct {
 	table                  *table
 	result                 *judge.Result
+	origin                 origin
 	started, done, written bool
 	// marks has a byte of the grid for each case.
 	marks  []byte
 	judged int
 }
 
-// NewStream returns a stream for one call of Grade on the given problems. Where w
-// is io.Discard only its View is of use.
-func NewStream(w io.Writer, problems []Problem, options TextOptions) *Stream {
-	s := &Stream{w: w, options: options, tables: map[string]*table{}, began: time.Now()}
-	for _, p := range problems {
-		s.tables[p.Slug] = &table{problem: p, shown: map[string]string{}}
+// NewStream returns a stream for one call of Grade on the problems of r, which has
+// no results yet. Where w is io.Discard only its View is of use.
+func NewStream(w io.Writer, r *Report, options TextOptions) *Stream {
+	s := &Stream{w: w, options: options, report: r, tables: map[string]*table{}, began: time.Now()}
+	ignoredWidth := 100
+	if options.Verbose {
+		ignoredWidth = 0
+	}
+	for _, p := range r.Problems {
+		s.tables[p.Slug] = &table{problem: p, notes: slices.Concat(p.Notes, p.uploadNotes(ignoredWidth)), shown: map[string]string{}}
 	}
 	return s
 }
@@ -94,7 +100,7 @@ func (s *Stream) Event(e judge.Event) {
 }
 
 func (s *Stream) queue(job int, result *judge.Result) {
-	r := &row{table: s.tables[result.Problem], result: result, marks: bytes.Repeat([]byte{markPending}, len(result.Cases))}
+	r := &row{table: s.tables[result.Problem], result: result, origin: s.report.origin(job), marks: bytes.Repeat([]byte{markPending}, len(result.Cases))}
 	for len(s.rows) <= job {
 		s.rows = append(s.rows, nil)
 	}
@@ -152,7 +158,13 @@ func (s *Stream) writeRow(b *bytes.Buffer, above, r *row) {
 	r.written, t.writtenShape = true, l.rowShape
 	class := t.isClass()
 	e := explainer{page: page{w: b, s: style, indent: blockIndent, full: s.options.Verbose}, table: t}
-	e.explain(r.result, class && r.result.Folder == "" && !s.options.Verbose)
+	brief := class && r.result.Folder == "" && !s.options.Verbose
+	if !brief {
+		for _, line := range r.origin.Lines() {
+			e.prose(SafeLine(line), style.Dim)
+		}
+	}
+	e.explain(r.result, brief)
 	if class && r == t.rows[len(t.rows)-1] {
 		results := make([]judge.Result, len(t.rows))
 		for i, r := range t.rows {

@@ -24,6 +24,7 @@ const (
 // table is the rows of one problem, and the widths that they need.
 type table struct {
 	problem Problem
+	notes   []string
 	rows    []*row
 	// shown maps each failure that has been shown to the submission that had it.
 	shown map[string]string

@@ -77,7 +77,7 @@ func (l layout) title() []string {
 	facts = append(facts, p.Limits.Time.String(), Bytes(p.Limits.Memory))
 	slug, title, limits := SafeLine(p.Slug), titleAfter(p.Slug, p.Title), strings.Join(facts, " · ")
 	var notes []string
-	for _, note := range append(l.otherTimes(), p.Notes...) {
+	for _, note := range append(l.otherTimes(), l.notes...) {
 		for _, piece := range wrap(SafeLine(note), page{s: l.s}.room()) {
 			notes = append(notes, l.s.Dim(piece))
 		}

@@ -158,7 +158,7 @@ func replay(s *Stream, r *Report, random *rand.Rand, after func()) {
 func TestStreamInAnyOrderOnAnyScreen(t *testing.T) {
 	random, r := rand.New(rand.NewPCG(1, 2)), everyKind()
 	var b bytes.Buffer
-	s := NewStream(&b, r.Problems, styled(Style{}))
+	s := NewStream(&b, r, styled(Style{}))
 	replay(s, r, random, func() {
 		width, height := 1+random.IntN(150), 1+random.IntN(30)
 		lines := s.View(Style{Width: width}, height)
@@ -178,7 +178,7 @@ func TestStreamInAnyOrderOnAnyScreen(t *testing.T) {
 
 func TestViewKeepsRunningRowsInSight(t *testing.T) {
 	r := manyResults(100, 6)
-	s := NewStream(io.Discard, r.Problems, styled(Style{}))
+	s := NewStream(io.Discard, r, styled(Style{}))
 	for job := range r.Results {
 		s.Event(judge.Event{Kind: judge.Queued, Job: job, Result: &r.Results[job]})
 	}

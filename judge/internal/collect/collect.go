@@ -3,10 +3,14 @@ package collect
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/ianaindex"
+
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/judge/internal/intake"
 	"github.com/gavel/gavel/judge/internal/spec"
@@ -15,43 +19,57 @@ import (
 
 // Options adjust one call. Package judge documents them.
 type Options struct {
-	Workspace string
-	One       bool
+	Workspace        string
+	One              bool
+	Layout, Encoding string
 }
 
 // Read returns the submissions at the paths, or with no path the problem's own.
-func Read(p *spec.Problem, paths []string, options Options) ([]spec.Submission, error) {
+func Read(p *spec.Problem, paths []string, options Options) (intake.Upload, error) {
 	given := len(paths) > 0
 	if p.Submissions != nil && (!options.One || !given) {
 		if own, err := ownAt(p, paths); len(own) > 0 || err != nil {
-			return own, err
+			return intake.Upload{Submissions: each.Map(own, func(s spec.Submission) intake.Submission { return intake.Submission{Submission: s} })}, err
 		}
 	}
-	workspace := cmp.Or(options.Workspace, ".")
-	table, err := toolchain.LoadTable(workspace)
+	reading, err := options.forIntake(p)
 	if err != nil {
-		return nil, err
+		return intake.Upload{}, err
 	}
-	reading := intake.Options{Own: ownFolders(p, workspace), One: options.One, IsSource: func(name string) bool {
+	if !given {
+		reading.One = false
+		return intake.Read(reading.Own[:min(len(reading.Own), 1)], reading)
+	}
+	found, err := intake.Read(paths, reading)
+	where := strings.Join(paths, ", ")
+	switch {
+	case err != nil:
+		return intake.Upload{}, err
+	case len(found.Submissions) == 0:
+		return intake.Upload{}, &spec.Fault{Where: where, What: "no submissions",
+			Hint: "give a source file, or a folder or zip of them; hidden files and build products are ignored"}
+	case options.Layout != "" && !slices.ContainsFunc(found.Submissions, func(s intake.Submission) bool { return s.Layout == options.Layout }):
+		return intake.Upload{}, &spec.Fault{Where: where, What: fmt.Sprintf("no name in it fits the layout %q", options.Layout),
+			Hint: "name another layout, or none"}
+	}
+	return found, nil
+}
+
+func (o Options) forIntake(p *spec.Problem) (intake.Options, error) {
+	workspace := cmp.Or(o.Workspace, ".")
+	table, err := toolchain.LoadTable(workspace)
+	reading := intake.Options{Own: ownFolders(p, workspace), One: o.One, Layout: o.Layout, IsSource: func(name string) bool {
 		_, ok := table.ForFile(name)
 		return ok
 	}}
-	if !given {
-		paths, reading.One = reading.Own[:min(len(reading.Own), 1)], false
+	if err != nil || o.Encoding == "" {
+		return reading, err
 	}
-	found, err := intake.Read(paths, reading)
-	if err != nil {
-		return nil, err
+	if reading.Encoding, _ = ianaindex.IANA.Encoding(o.Encoding); reading.Encoding == nil {
+		return reading, &spec.Fault{What: fmt.Sprintf("there is no encoding %q", o.Encoding),
+			Hint: "name one such as Big5, GBK, Shift_JIS, EUC-KR, IBM866 or windows-1250"}
 	}
-	if given && len(found) == 0 {
-		return nil, &spec.Fault{Where: strings.Join(paths, ", "), What: "no submissions",
-			Hint: "give a source file, or a folder or zip of them; hidden files and build products are ignored"}
-	}
-	submissions := make([]spec.Submission, len(found))
-	for i, s := range found {
-		submissions[i] = spec.Submission{Name: s.Name, Files: s.Files, Submitter: s.Submitter, Folder: s.Folder, NotGraded: s.NotGraded}
-	}
-	return submissions, nil
+	return reading, nil
 }
 
 // ownFolders returns the folders of the problem's own submissions that exist. The

@@ -9,7 +9,8 @@ import (
 
 // addStudent joins a student's files under the names that the student gave them.
 func (r *reader) addStudent(group []exported, at place) {
-	s := Submission{Name: at.prefix + group[0].prefix, Submitter: group[0].student, Origin: group[0].Origin}
+	s := newSubmission(at.prefix+group[0].prefix, group[0].student)
+	s.Origin = group[0].Origin
 	s.LeftOut = map[string]string{}
 	group = r.lastAttempt(group, s.LeftOut)
 	s.Time, s.Late = group[0].Time, slices.ContainsFunc(group, func(x exported) bool { return x.Late })

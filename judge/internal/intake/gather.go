@@ -15,7 +15,7 @@ import (
 
 // add reads an entry as one submission.
 func (r *reader) add(s Submission, e *entry, at place) {
-	s.Folder, s.Layout, s.level = at.folder, cmp.Or(s.Layout, Plain), at.level
+	s.Folder, s.level = at.folder, at.level
 	if at.plain {
 		s.Submitter = "" // submissions in verdict folders have no place in the standings
 	}

@@ -23,17 +23,16 @@ type Upload struct {
 
 // Submission is one program, or one entry that cannot be graded.
 type Submission struct {
-	Name      string
-	Submitter string
-	// Folder is the verdict folder that it is in, if that counts.
-	Folder    string
-	NotGraded string
-	Files     []spec.File
+	spec.Submission
 	Origin
 
 	// level is that of its place, and notProgram is set if that is why it is not graded.
 	level      string
 	notProgram notProgram
+}
+
+func newSubmission(name, submitter string) Submission {
+	return Submission{Submission: spec.Submission{Name: name, Submitter: submitter}, Origin: Origin{Layout: Plain}}
 }
 
 // Origin is where in an upload a submission came from.
@@ -169,7 +168,7 @@ func (r *reader) readPath(path, name string, only bool) error {
 		e = &entry{name: e.name, fullName: name, folder: true, children: children}
 	}
 	if r.One || !e.folder {
-		s := Submission{Name: name, Submitter: r.submitter(name, e)}
+		s := newSubmission(name, r.submitter(name, e))
 		if groups, _ := r.splitExport([]*entry{e}); len(groups) > 0 {
 			s.Submitter, s.Origin = groups[0][0].student, groups[0][0].Origin
 		}

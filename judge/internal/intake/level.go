@@ -62,7 +62,7 @@ func (r *reader) readLevel(entries []*entry, at place) {
 			}
 			r.readLevel(inner, below)
 		} else {
-			r.add(Submission{Name: at.prefix + e.name, Submitter: r.submitter(e.name, e)}, e, at)
+			r.add(newSubmission(at.prefix+e.name, r.submitter(e.name, e)), e, at)
 		}
 	}
 }
@@ -72,7 +72,7 @@ func (r *reader) readLevel(entries []*entry, at place) {
 func (r *reader) readVerdictFolder(e *entry, at place) {
 	entries, err := r.list(e)
 	if err != nil {
-		r.refuse(Submission{Name: at.prefix + e.name, Origin: Origin{Layout: Plain}}, e, at, err)
+		r.refuse(newSubmission(at.prefix+e.name, ""), e, at, err)
 		return
 	}
 	inner := at.inside(e)

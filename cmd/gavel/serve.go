@@ -46,6 +46,7 @@ board finishes what it is judging, for up to 10 seconds, and exits 0.`,
 	flags.StringVar(&f.Title, "title", "gavel", "the site's `NAME`")
 	flags.IntVar(&f.Rate, "rate", 20, "allow a user `N` submissions a minute; 0 is no limit")
 	flags.BoolVar(&f.Closed, "closed", false, "let nobody register")
+	flags.BoolVar(&f.Private, "private", false, "show nothing before signing in; implies --closed")
 	flags.BoolVar(&f.BehindProxy, "behind-proxy", false, "trust X-Forwarded-For, and keep cookies to HTTPS")
 	f.nats.add(cmd, "have workers judge, through the NATS broker at `URL`")
 	f.log.add(cmd, "log every request, not only those that write")
@@ -92,10 +93,12 @@ func (a *app) serve(ctx context.Context, f serveFlags) error {
 		}
 		defer disconnect()
 	}
+	announce := a.announceNewStore(f.Data)
 	site, err := board.Open(f.Options)
 	if err != nil {
 		return refusalAsUsage(err)
 	}
+	announce()
 	f.Log.Info("listening", "addr", listener.Addr().String(), "data", f.Data, "sandbox", f.Engine.Sandbox(), "version", judge.Version())
 	fmt.Fprintf(a.stdout, "http://%s\n", listener.Addr())
 	return errors.Join(site.Serve(ctx, listener), site.Close())

@@ -17,48 +17,55 @@ func (a *app) userCommand() *cobra.Command {
 	var data string
 	cmd := &cobra.Command{
 		Use:   "user",
-		Short: "Add, list and reset the board's users",
-		Long: `Add, list and reset the board's users, also while it is running.
+		Short: "Add, list and manage the board's users",
+		Long: `Add, list, reset, rename and remove the board's users, also while it is running.
 
 A token serves the API, and in place of a password to sign in and set one.`,
 		Example: "  gavel user add root --admin\n  gavel user reset alice",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return usagef("see `gavel user --help`", "say what to do: add, list, reset or admin")
+			return usagef("see `gavel user --help`", "say what to do: add, list, reset, rename, remove or admin")
 		},
 	}
 	dataFlag(cmd, &data)
 	var admin, revoke bool
-	add := storeCommand(&data, "add NAME", "Add a user and print their API token", func(s *store.Store, args []string) error {
+	add := a.storeCommand(&data, "add NAME", "Add a user and print their API token", func(s *store.Store, args []string) error {
 		return a.printToken(s.AddUser(args[0], admin))
 	})
 	add.PreRunE = nil // the first user may come before the first serve
 	add.Flags().BoolVar(&admin, "admin", false, "let them see every submission, and rejudge")
-	promote := storeCommand(&data, "admin NAME", "Make a user an admin", onUser(func(s *store.Store, user int64) error {
+	promote := a.storeCommand(&data, "admin NAME", "Make a user an admin", onUser(func(s *store.Store, user int64) error {
 		return s.SetAdmin(user, !revoke)
 	}))
 	promote.Flags().BoolVar(&revoke, "revoke", false, "take an admin's rights away instead")
-	reset := storeCommand(&data, "reset NAME", "Void a user's password and tokens, and print a new token", onUser(func(s *store.Store, user int64) error {
+	reset := a.storeCommand(&data, "reset NAME", "Void a user's password and tokens, and print a new token", onUser(func(s *store.Store, user int64) error {
 		return a.printToken(s.Reset(user))
 	}))
-	cmd.AddCommand(add, storeCommand(&data, "list", "List each user's name, role and first day", a.listUsers), reset, promote)
+	rename := a.storeCommand(&data, "rename NAME NEW", "Give a user another name", func(s *store.Store, args []string) error {
+		return onUser(func(s *store.Store, user int64) error { return s.Rename(user, args[1]) })(s, args)
+	})
+	remove := a.storeCommand(&data, "remove NAME", "Close a user's account, and take them off the standings", onUser((*store.Store).Remove))
+	list := a.storeCommand(&data, "list", "List each user's name, role and first day", a.listUsers)
+	cmd.AddCommand(add, list, reset, rename, remove, promote)
 	return cmd
 }
 
 type storeAction func(s *store.Store, args []string) error
 
 // storeCommand makes a command that acts on the store in data, which must exist.
-func storeCommand(data *string, use, short string, act storeAction) *cobra.Command {
+func (a *app) storeCommand(data *string, use, short string, act storeAction) *cobra.Command {
 	return &cobra.Command{
 		Use:     use,
 		Short:   short,
 		Args:    needs(strings.Fields(use)[1:]...),
 		PreRunE: func(*cobra.Command, []string) error { return needStore(*data) },
 		RunE: func(_ *cobra.Command, args []string) error {
+			announce := a.announceNewStore(*data)
 			s, err := store.Open(*data)
 			if err != nil {
 				return err
 			}
+			announce()
 			return errors.Join(refusalAsUsage(act(s, args)), s.Close())
 		},
 	}
@@ -78,7 +85,7 @@ func onUser(act func(s *store.Store, user int64) error) storeAction {
 }
 
 func (a *app) listUsers(s *store.Store, _ []string) error {
-	users, err := s.Users()
+	users, err := s.Activities("", "")
 	for _, user := range users {
 		role := "user"
 		if user.Admin {
@@ -102,6 +109,17 @@ func needStore(data string) error {
 		return usagef("give the --data that gavel serve has", "%s holds no board: %v", data, cause(err))
 	}
 	return nil
+}
+
+// announceNewStore is called before a store is opened, and its result afterwards. A new
+// store often means a mistyped --data, or a command run in the wrong folder.
+func (a *app) announceNewStore(data string) func() {
+	existed := needStore(data) == nil
+	return func() {
+		if absolute, err := filepath.Abs(data); err == nil && !existed {
+			fmt.Fprintf(a.stderr, "made a new, empty board in %s\n  hint: for a board that you already have, name its folder with --data\n", report.SafeLine(absolute))
+		}
+	}
 }
 
 func refusalAsUsage(err error) error {

@@ -41,7 +41,8 @@ func TestForgedRequests(t *testing.T) {
 	s := newSite(t)
 	c := s.user("ann", true)
 	c.token = ""
-	for _, path := range []string{"/problems/shout/submit", "/problems/shout/run", "/signout", "/account/tokens", "/account/password", "/admin/rejudge"} {
+	for _, path := range []string{"/problems/shout/submit", "/problems/shout/run", "/signout", "/account/tokens", "/account/password", "/admin/rejudge",
+		"/account/tokens/revoke", "/account/dismiss", "/admin/move", "/admin/users", "/admin/users/1", "/admin/problems/shout"} {
 		c.post(path).expect(403)
 	}
 	c.post("/signout", "csrf", s.user("bob", false).get("/account").find(`name="csrf" value="([^"]+)"`)).expect(403)
@@ -88,4 +89,47 @@ func TestAnAllowanceRefills(t *testing.T) {
 	if l.reserve("other", start.Add(time.Hour)); len(l.buckets) != 1 {
 		t.Errorf("%d buckets are kept", len(l.buckets))
 	}
+}
+
+func TestAReloadOrDoubleClickMakesNoSecondToken(t *testing.T) {
+	c := newSite(t).user("ann", false)
+	csrf := c.get("/account").find(`name="csrf" value="([^"]+)"`)
+	c.http.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	for range 2 {
+		c.post("/account/tokens", "label", "laptop", "csrf", csrf).expect(303)
+	}
+	script := c.visitor()
+	script.token = c.get("/account").find(`id="secret">(\w+)<`)
+	script.get("/api/v1/submissions").expect(200)
+	if page := c.get("/account").lacks(script.token); strings.Count(page.text, "laptop</td>") != 1 {
+		t.Errorf("the account page:\n%s", page.text)
+	}
+}
+
+func TestAPasswordRevokesTheTokenThatCameWithTheAccount(t *testing.T) {
+	s := newSite(t)
+	c, script := s.user("ann", false), s.visitor()
+	first := c.token
+	script.token = c.form("/account/tokens", "label", "laptop").find(`id="secret">(\w+)<`)
+	c.form("/account/password", "current", first, "password", "a new secret").expect(200, "You still have 1 token,", "Revoke all tokens")
+	s.visitor().post("/signin", "name", "ann", "password", first).expect(403)
+	c.get("/api/v1/submissions").expect(401)
+	script.get("/api/v1/submissions").expect(200)
+	c.form("/account/tokens/revoke").expect(200, "All your tokens are revoked")
+	script.get("/api/v1/submissions").expect(401)
+}
+
+func TestAPrivateBoardShowsNothingBeforeSigningIn(t *testing.T) {
+	s := newSite(t, func(o *Options) { o.Private = true })
+	ann, stranger := s.user("annabel", false), s.visitor()
+	id := ann.judged("shout", rightShout).ID
+	for _, r := range append(stranger.everyPage(id), stranger.get("/problems/shout/images/horn.svg"), stranger.get("/nothing")) {
+		r.lacks("annabel", "Shout", "Halves", "capitals", "<circle", "gavel_results")
+	}
+	stranger.get("/problems/shout").expect(200, `name="next" value="/problems/shout"`, "Ask whoever runs this board")
+	stranger.get("/api/v1/problems").expect(401)
+	stranger.get("/healthz").expect(200)
+	stranger.post("/register", "name", "bob", "password", "long enough").expect(403)
+	ann.get("/leaderboard").expect(200, "annabel")
+	ann.get("/metrics").expect(200, "gavel_results")
 }

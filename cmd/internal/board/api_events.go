@@ -35,7 +35,7 @@ func (b *Board) streamEvents(r *request) error {
 	stream := eventStream{w: r.w}
 	control := http.NewResponseController(r.w)
 	for {
-		sub, err := b.submission(r, r.PathValue("id"))
+		sub, err := b.submission(r.viewer, r.pathID())
 		if err != nil {
 			return err
 		}
@@ -66,7 +66,7 @@ func (b *Board) streamEvents(r *request) error {
 }
 
 func (s *eventStream) update(sub submission) {
-	if sub.Attempt != s.attempt {
+	if sub.Attempt != s.attempt || sub.Status == "queued" && s.status == "running" {
 		s.attempt, s.status, s.sent = sub.Attempt, "", map[int]bool{}
 	}
 	cases := sub.judged

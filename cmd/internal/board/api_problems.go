@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
-	"github.com/gavel/gavel/cmd/internal/board/standings"
 )
 
 type problemSummaryJSON struct {
@@ -51,21 +50,26 @@ type sampleJSON struct {
 }
 
 func summarize(entry *catalog.Entry) problemSummaryJSON {
-	return problemSummaryJSON{entry.Slug, entry.Name(), entry.Difficulty, append([]string{}, entry.Tags...), entry.XP, entry.Date, entry.Parts}
+	return problemSummaryJSON{entry.Slug, entry.Name(), entry.Difficulty, append([]string{}, entry.Tags...), entry.XP(), entry.Date(), entry.Parts}
 }
 
 func (b *Board) listProblems(r *request) error {
 	problems := []problemSummaryJSON{}
-	for _, entry := range b.openProblems() {
+	for _, entry := range b.catalog.Playable() {
 		problems = append(problems, summarize(entry))
 	}
 	return r.json(http.StatusOK, map[string]any{"problems": problems})
 }
 
 func (b *Board) getProblem(r *request) error {
-	entry, samples, err := b.problemWithSamples(r)
+	entry, err := r.viewer.problem(r.PathValue("slug"))
 	if err != nil {
 		return err
+	}
+	entry.Hurry()
+	samples, err := entry.Samples(r.Context())
+	if err != nil {
+		return errUnderRepair
 	}
 	limits := entry.Limits()
 	p := problemJSON{
@@ -104,12 +108,12 @@ type partRanksJSON struct {
 }
 
 func (b *Board) getRanks(r *request) error {
-	entry, err := b.problem(r.PathValue("slug"))
+	entry, err := r.viewer.problem(r.PathValue("slug"))
 	if err != nil {
 		return err
 	}
 	var parts []partRanksJSON
-	for _, share := range standings.Shares(entry.Problem.Problem) {
+	for _, share := range entry.Shares() {
 		part := partRanksJSON{share.Name, share.XP, []rankJSON{}}
 		for i, solve := range b.standings.Ranking(share.Part) {
 			part.Ranks = append(part.Ranks, rankJSON{i + 1, solve.UserName, solve.At})

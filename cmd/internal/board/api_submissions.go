@@ -18,24 +18,44 @@ type submissionHead struct {
 	Language string    `json:"language"`
 	Part     string    `json:"part,omitempty"`
 	Created  time.Time `json:"created"`
+	Trial    bool      `json:"trial,omitempty"`
 }
 
 func head(s store.Summary) submissionHead {
-	return submissionHead{s.ID, s.UserName, s.Problem, s.Language, s.Part, s.Created}
+	return submissionHead{s.ID, s.UserName, s.Problem, s.Language, s.Part, s.Created, s.Trial}
 }
 
 type submissionJSON struct {
 	submissionHead
-	Status string        `json:"status"`
-	Result *judge.Result `json:"result"`
-	Source string        `json:"source,omitempty"`
+	Status  string        `json:"status"`
+	Result  *judge.Result `json:"result"`
+	Source  string        `json:"source,omitempty"`
+	Changes []changeJSON  `json:"changes,omitempty"`
+}
+
+type changeJSON struct {
+	Rejudge    int64         `json:"rejudge"`
+	At         time.Time     `json:"at"`
+	Submission int64         `json:"submission"`
+	User       string        `json:"user"`
+	Problem    string        `json:"problem"`
+	Before     store.Outcome `json:"before"`
+	After      store.Outcome `json:"after"`
+	XP         int           `json:"xp"`
+}
+
+func changesJSON(changes []change) []changeJSON {
+	list := make([]changeJSON, len(changes))
+	for i, c := range changes {
+		list[i] = changeJSON{c.Rejudge, c.At, c.Submission, c.UserName, c.Problem, c.Before, c.After, c.XP}
+	}
+	return list
 }
 
 type submissionRowJSON struct {
 	submissionHead
-	Verdict  judge.Verdict `json:"verdict,omitempty"`
-	Score    *float64      `json:"score"`
-	MaxScore float64       `json:"max_score"`
+	store.Outcome
+	MaxScore float64 `json:"max_score"`
 }
 
 func (b *Board) postSubmission(r *request) error {
@@ -52,17 +72,24 @@ func (b *Board) postSubmission(r *request) error {
 }
 
 func (b *Board) getSubmission(r *request) error {
-	sub, err := b.submission(r, r.PathValue("id"))
+	sub, err := b.submission(r.viewer, r.pathID())
 	if err != nil {
 		return err
 	}
-	return r.json(http.StatusOK, submissionJSON{head(sub.Summary), sub.Status, sub.Result, sub.Source})
+	return r.json(http.StatusOK, submissionJSON{head(sub.Summary), sub.Status, sub.Result, sub.Source, changesJSON(sub.Changes)})
 }
 
 func (b *Board) listSubmissions(r *request) error {
-	filter, err := b.filter(r)
+	filter, err := readFilter(r)
 	if err != nil {
 		return err
+	}
+	if name := r.FormValue("user"); name != "" {
+		user, err := b.store.UserByName(name)
+		if ifNotFound(err, nil) != nil {
+			return err
+		}
+		filter.User = cmp.Or(user.ID, -1) // an unknown name selects nothing
 	}
 	list, err := b.submissions(r, filter)
 	if err != nil {
@@ -70,7 +97,7 @@ func (b *Board) listSubmissions(r *request) error {
 	}
 	rows := make([]submissionRowJSON, len(list.Rows))
 	for i, s := range list.Rows {
-		rows[i] = submissionRowJSON{head(s), s.Verdict, s.Score, s.MaxScore}
+		rows[i] = submissionRowJSON{head(s), s.Outcome, s.MaxScore}
 	}
 	return r.json(http.StatusOK, struct {
 		Submissions []submissionRowJSON `json:"submissions"`
@@ -113,11 +140,25 @@ func (b *Board) postRejudge(r *request) error {
 		return refuse(http.StatusBadRequest, "a field is empty: give it a value, or leave it out")
 	}
 	selection := store.Selection{ID: valueOf(body.Submission), Problem: valueOf(body.Problem), Verdict: valueOf(body.Verdict)}
-	n, err := b.rejudge(r, selection)
+	id, n, err := b.rejudge(r, selection)
 	if err != nil {
 		return err
 	}
-	return r.json(http.StatusAccepted, map[string]int{"queued": n})
+	return r.json(http.StatusAccepted, struct {
+		Queued int   `json:"queued"`
+		ID     int64 `json:"id,omitempty"`
+	}{n, id})
+}
+
+func (b *Board) getRejudge(r *request) error {
+	rejudge, changes, err := b.report(r)
+	if err != nil {
+		return err
+	}
+	return r.json(http.StatusOK, struct {
+		store.Rejudge
+		Changes []changeJSON `json:"changes"`
+	}{rejudge, changesJSON(changes)})
 }
 
 // isEmpty finds a field that was given without a value, and would select everything.

@@ -135,7 +135,7 @@ func TestXPAndRanksFollowPartsAndRejudges(t *testing.T) {
 	if got := ann.leaders(); got != "ann 50, bob 25" {
 		t.Errorf("after the rejudge the leaders are %s", got)
 	}
-	admin.form("/admin/rejudge", "verdict", "AC").expect(200, "Rejudging 1 submission.")
+	admin.form("/admin/rejudge", "verdict", "AC").expect(200, "All submissions with the verdict Accepted", " 1 submission")
 	admin.call("rejudge", object{}).expect(202, `"queued":3`)
 	admin.do("POST", "/api/v1/rejudge", "", "").expect(202, `"queued":3`)
 }

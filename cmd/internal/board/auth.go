@@ -17,15 +17,20 @@ func (b *Board) authorize(r *request, route route) error {
 	if err := b.identify(r); err != nil {
 		return err
 	}
-	switch {
-	case route.audience != anyone && r.user.ID == 0 && r.isAPI():
+	isForm := route.maxBody > 0 && !r.isAPI()
+	if isForm {
+		// Read first, so that a refusal can give back the code in it.
+		if err := readForm(r); err != nil {
+			return err
+		}
+	}
+	switch err := r.viewer.mayUse(route.audience); {
+	case err != nil && r.viewer.ID == 0 && r.isAPI():
 		return refuse(http.StatusUnauthorized, "this route needs the header Authorization: Bearer TOKEN")
-	case route.audience != anyone && r.user.ID == 0:
-		return refuse(http.StatusUnauthorized, "you are not signed in")
-	case route.audience == admins && !r.user.Admin:
-		return refuse(http.StatusForbidden, "this is for admins only")
-	case route.maxBody > 0 && !r.isAPI():
-		return readForm(r, route)
+	case err != nil:
+		return err
+	case isForm && route.audience >= users && !hmac.Equal([]byte(r.PostFormValue("csrf")), []byte(r.csrfToken())):
+		return refuse(http.StatusForbidden, "the form is from an earlier session: reload its page and try again")
 	}
 	return nil
 }
@@ -33,7 +38,7 @@ func (b *Board) authorize(r *request, route route) error {
 func (b *Board) identify(r *request) (err error) {
 	// Another scheme may be meant for a proxy in front.
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); r.isAPI() && strings.EqualFold(scheme, "Bearer") {
-		r.user, err = b.store.UserByToken(store.API, strings.TrimSpace(token))
+		r.viewer.User, err = b.store.UserByToken(store.API, strings.TrimSpace(token))
 		return ifNotFound(err, refuse(http.StatusUnauthorized, "the token is wrong, or has been revoked"))
 	}
 	cookie, err := r.Cookie(b.cookieName())
@@ -41,7 +46,7 @@ func (b *Board) identify(r *request) (err error) {
 	if err != nil || r.isAPI() && r.Method != http.MethodGet {
 		return nil
 	}
-	if r.user, err = b.store.UserByToken(store.Session, cookie.Value); err == nil {
+	if r.viewer.User, err = b.store.UserByToken(store.Session, cookie.Value); err == nil {
 		r.session = cookie.Value
 	}
 	return ifNotFound(err, nil)
@@ -50,7 +55,7 @@ func (b *Board) identify(r *request) (err error) {
 // readForm parses a posted form, and refuses one that a page of the board did not send.
 // Browsers say where a request comes from, which guards signing in too; a user's
 // forms also carry a token, for browsers that do not.
-func readForm(r *request, route route) error {
+func readForm(r *request) error {
 	if new(http.CrossOriginProtection).Check(r.Request) != nil {
 		return refuse(http.StatusForbidden, "the form came from another site")
 	}
@@ -58,9 +63,6 @@ func readForm(r *request, route route) error {
 		return err
 	} else if err != nil {
 		return refuse(http.StatusBadRequest, "the form cannot be read")
-	}
-	if route.audience != anyone && !hmac.Equal([]byte(r.PostFormValue("csrf")), []byte(r.csrfToken())) {
-		return refuse(http.StatusForbidden, "the form is from an earlier session: reload its page and try again")
 	}
 	return nil
 }

@@ -44,6 +44,8 @@ type Options struct {
 	Rate int
 	// Closed turns registration off.
 	Closed bool
+	// Private shows nothing to those who are not signed in. It implies Closed.
+	Private bool
 	// BehindProxy says that every request comes through a proxy that serves HTTPS
 	// and adds the client's address to X-Forwarded-For.
 	BehindProxy bool
@@ -65,9 +67,13 @@ type Board struct {
 	// stopping is closed when Serve begins to stop.
 	stopping <-chan struct{}
 
-	standings *standings.Table
+	notices     sync.Map // a session's secret to its notice
+	makingToken sync.Mutex
+
+	standings standings.Table
 	// updating keeps an older reading of the store from replacing a newer one in standings.
 	updating sync.Mutex
+	revision int64
 }
 
 // Open loads the problems and the store. Close the board after use.
@@ -76,7 +82,8 @@ func Open(options Options) (*Board, error) {
 		return nil, errors.New("a board runs strangers' programs, so it does not start with the sandbox off\n" +
 			"  hint: gavel doctor shows which levels this machine has")
 	}
-	b := &Board{options: options, log: options.Log, limits: newLimits(options.Rate)}
+	options.Closed = options.Closed || options.Private
+	b := &Board{options: options, log: options.Log, limits: newLimits(options.Rate), revision: -1}
 	var err error
 	if b.languages, err = judge.Languages(options.Workspace); err != nil {
 		return nil, err
@@ -84,7 +91,10 @@ func Open(options Options) (*Board, error) {
 	if err := b.openStore(); err != nil {
 		return nil, err
 	}
-	if b.catalog, err = catalog.Open(options.Workspace, options.Engine, b.log); err != nil {
+	if b.catalog, err = catalog.Open(options.Workspace, options.Engine, b.log); err == nil {
+		err = b.catchUp()
+	}
+	if err != nil {
 		return nil, errors.Join(err, b.Close())
 	}
 	b.pages, b.metrics = b.parsePages(), newMetrics(b)
@@ -100,16 +110,10 @@ func (b *Board) openStore() (err error) {
 	if err == nil && !locked {
 		err = store.Refusal(b.options.Data + ": another gavel serve is using this data folder\n  hint: stop it, or name another folder with --data")
 	}
-	var solves []store.Solve
-	if err == nil {
-		solves, err = b.store.Solves()
-	}
 	if err != nil {
 		b.Close()
-		return err
 	}
-	b.standings = standings.New(solves)
-	return nil
+	return err
 }
 
 // Close closes the catalog and the store.
@@ -124,7 +128,7 @@ func (b *Board) Close() error {
 // may be called once.
 func (b *Board) Serve(ctx context.Context, listener net.Listener) (err error) {
 	b.queue, err = queue.Start(queue.Options{
-		Store: b.store, Backend: b.options.Backend, Problem: b.problemToJudge, Log: b.log,
+		Store: b.store, Backend: b.options.Backend, Problems: b.catalog, Log: b.log,
 		OnStart:  func(waited time.Duration) { b.metrics.waiting.Observe(waited.Seconds()) },
 		OnRecord: b.recorded,
 	})
@@ -144,6 +148,7 @@ func (b *Board) Serve(ctx context.Context, listener net.Listener) (err error) {
 		ErrorLog:          slog.NewLogLogger(b.log.Handler(), slog.LevelError),
 	}
 	var running sync.WaitGroup
+	running.Go(func() { b.followStore(ctx) })
 	running.Go(func() { b.findLanguages(ctx) })
 	running.Go(func() {
 		if served := server.Serve(listener); !errors.Is(served, http.ErrServerClosed) {
@@ -173,32 +178,4 @@ func (b *Board) findLanguages(ctx context.Context) {
 		}
 	}
 	b.log.Info("found the languages", "offered", offered)
-}
-
-func (b *Board) problemToJudge(slug string) *judge.Problem {
-	if entry := b.catalog.Lookup(slug); entry != nil {
-		return entry.Ready()
-	}
-	return nil
-}
-
-// recorded brings standings, metrics and the log up to date with a new result.
-func (b *Board) recorded(sub store.Summary, result judge.Result, took time.Duration) {
-	b.metrics.results.WithLabelValues(string(result.Verdict)).Inc()
-	b.metrics.judging.Observe(took.Seconds())
-	log := b.log.With("submission", sub.ID, "attempt", sub.Attempt, "user", sub.UserName, "problem", sub.Problem, "verdict", result.Verdict)
-	if result.Verdict == judge.JE || result.Verdict == judge.SKIP {
-		log.Error("could not judge", "error", result.Message)
-	} else {
-		log.Info("judged", "took", took.Round(time.Millisecond))
-	}
-
-	b.updating.Lock()
-	defer b.updating.Unlock()
-	solves, err := b.store.SolvesOf(sub.User, sub.Problem)
-	if err != nil {
-		log.Error("cannot update the standings", "error", err)
-		return
-	}
-	b.standings.Set(sub.User, sub.Problem, solves)
 }

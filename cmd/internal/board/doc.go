@@ -1,12 +1,13 @@
 // Package board is the site that gavel serve runs: its pages and its API.
 //
-// routes.go lists every address. A handler takes a request, which knows its user,
+// routes.go lists every address. A handler takes a request, which knows its viewer,
 // and returns an error: a refusal is shown as it is, and any other is logged and
 // shown as a fault of the board. Pages and API share what decides anything:
 //
-//   - access.go: which problems and submissions a user may know of, and how much
-//     of a result. No other file here calls package redact.
+//   - viewer.go: which routes, problems and submissions a person may see, and how
+//     much of a result. No other file here calls package redact.
 //   - programs.go: what may be submitted or run, and how often.
+//   - rejudges.go: what may be rejudged, and what that changed.
 //
 // Below it, catalog holds the problems, statement renders them, queue gets work
 // judged, standings derives XP and ranks, and assets holds scripts and styles.

@@ -25,6 +25,8 @@ func (b *Board) templateFuncs() template.FuncMap {
 		"kib":          func(kib int64) string { return decimal(float64(kib)/1024, 1) + " MiB" },
 		"languageName": b.languageName,
 		"millis":       millis,
+		"parts":        partsLabel,
+		"formTime":     func(t time.Time) string { return t.UTC().Format(formTime) },
 		"plural":       human.Count,
 		"points":       func(x float64) string { return decimal(x, 2) },
 		"problem":      b.catalog.Lookup,
@@ -51,10 +53,21 @@ var verdictNames = map[judge.Verdict]string{
 	judge.JE: "Judge error", judge.SKIP: "Not run",
 }
 
+// partsLabel gives "Part 1", or "Parts 1 and 2".
+func partsLabel(names []string) string {
+	if len(names) == 1 {
+		return "Part " + names[0]
+	}
+	return "Parts " + human.List(names, "and")
+}
+
 // sentence words a refusal for a page.
 func sentence(text string) string {
 	first, n := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[n:], ".") + "."
+	if text = string(unicode.ToUpper(first)) + text[n:]; strings.Contains(text, "\n") {
+		return text // it may end in a command to copy
+	}
+	return strings.TrimSuffix(text, ".") + "."
 }
 
 // decimal rounds to so many places, and shows no trailing zeros.

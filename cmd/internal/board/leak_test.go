@@ -12,7 +12,8 @@ import (
 // the IDs of submissions.
 func (c *client) everyPage(ids ...int64) []reply {
 	c.t.Helper()
-	paths := []string{"/", "/?tag=strings", "/leaderboard", "/progress", "/account", "/admin", "/signin", "/register", "/metrics", "/healthz",
+	paths := []string{"/", "/?tag=strings", "/leaderboard", "/progress", "/account", "/admin", "/admin/users", "/admin/users/1", "/admin/problems", "/admin/rejudges", "/admin/rejudges/1", "/api/v1/rejudges/1",
+		"/signin", "/register", "/metrics", "/healthz",
 		"/api/v1/problems", "/api/v1/leaderboard", "/api/v1/submissions", "/api/v1/submissions?user=owner"}
 	for _, slug := range []string{"shout", "halves", "botched", "broken"} {
 		paths = append(paths, "/problems/"+slug, "/problems/"+slug+"/ranks", "/api/v1/problems/"+slug, "/api/v1/problems/"+slug+"/ranks")
@@ -140,6 +141,7 @@ func TestMarkupStaysText(t *testing.T) {
 	c := s.user(markup, true)
 	source := fmt.Sprintf("import sys\ntext = %q\nprint(text)\nprint(text, file=sys.stderr)\n", markup)
 	ids := []int64{c.judged("shout", source).ID, c.judged("shout", markup).ID, c.judged("shout", rightShout).ID}
+	s.user(markup+"2", false).judged("shout", rightShout)
 	replies := append(c.everyPage(ids...),
 		c.form("/problems/shout/run", "language", "python", "source", source, "on", "input", "input", markup).expect(200),
 		c.form("/problems/shout/submit", "language", markup, "source", source).expect(400),

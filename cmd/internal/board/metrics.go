@@ -33,10 +33,10 @@ func newMetrics(b *Board) *metrics {
 		_, inFlight := b.queue.Depth()
 		return inFlight
 	})
-	gauge("gavel_problems_open", "Problems that are released and load.", func() int { return len(b.openProblems()) })
-	gauge("gavel_problems_broken", "Problems that do not load.", func() (broken int) {
+	gauge("gavel_problems_open", "Problems that are released and load.", func() int { return len(b.catalog.Playable()) })
+	gauge("gavel_problems_broken", "Problems that do not load, or cannot be judged.", func() (broken int) {
 		for _, entry := range b.catalog.All() {
-			if entry.Broken != nil {
+			if entry.Fault() != nil {
 				broken++
 			}
 		}

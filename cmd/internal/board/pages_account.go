@@ -2,8 +2,8 @@ package board
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -89,42 +89,54 @@ func (b *Board) signOutForm(r *request) error {
 	return r.redirect("/")
 }
 
-func (b *Board) accountPage(r *request) error { return b.showAccount(r, "", nil) }
+func (b *Board) accountPage(r *request) error { return b.showAccount(r, nil) }
 
-// showAccount also shows the secret of a token that was just made, this once.
-func (b *Board) showAccount(r *request, secret string, failure error) error {
-	tokens, err := b.store.Tokens(r.user.ID)
+func (b *Board) showAccount(r *request, failure error) error {
+	tokens, err := b.store.Tokens(r.viewer.ID)
 	page := struct {
 		Tokens  []store.Token
-		Secret  string
 		Changed bool
-	}{tokens, secret, r.URL.Query().Has("changed")}
+	}{tokens, r.URL.Query().Has("changed")}
 	return b.render(r, "account", "Your account", page, cmp.Or(err, failure))
 }
 
 func (b *Board) passwordForm(r *request) error {
-	_, err := b.authenticate(r, r.user.Name, r.PostFormValue("current"))
+	_, err := b.authenticate(r, r.viewer.Name, r.PostFormValue("current"))
 	if err == nil {
-		err = b.store.SetPassword(r.user.ID, r.PostFormValue("password"))
+		err = b.store.SetPassword(r.viewer.ID, r.PostFormValue("password"))
 	}
 	if err != nil {
-		return b.showAccount(r, "", ifNotFound(err, refuse(http.StatusForbidden, "the current password is wrong")))
+		return b.showAccount(r, ifNotFound(err, refuse(http.StatusForbidden, "the current password is wrong")))
 	}
-	return b.startSession(r, r.user.ID, "/account?changed")
+	return b.startSession(r, r.viewer.ID, "/account?changed")
 }
 
 func (b *Board) newTokenForm(r *request) error {
-	secret, err := b.store.NewToken(r.user.ID, r.PostFormValue("label"))
-	return b.showAccount(r, secret, err)
+	b.makingToken.Lock()
+	defer b.makingToken.Unlock()
+	label := r.PostFormValue("label")
+	text := fmt.Sprintf("Copy your new token “%s” now. It will not be shown again.", label)
+	// After a double click, the first click's token has not been shown yet.
+	if waiting := b.takeNotice(r); waiting.Text == text {
+		return b.done(r, "/account", waiting.Secret, "%s", text)
+	}
+	secret, err := b.store.NewToken(r.viewer.ID, label)
+	if err != nil {
+		return b.showAccount(r, err)
+	}
+	return b.done(r, "/account", secret, "%s", text)
 }
 
 func (b *Board) revokeTokenForm(r *request) error {
-	id, err := strconv.ParseInt(r.PathValue("id"), 10, 64)
-	if err != nil {
-		return refuse(http.StatusNotFound, "there is no such token")
-	}
-	if err := b.store.RevokeToken(r.user.ID, id); err != nil {
+	if err := b.store.RevokeToken(r.viewer.ID, r.pathID()); err != nil {
 		return err
 	}
 	return r.redirect("/account")
+}
+
+func (b *Board) revokeTokensForm(r *request) error {
+	if err := b.store.RevokeTokens(r.viewer.ID); err != nil {
+		return err
+	}
+	return b.done(r, "/account", "", "All your tokens are revoked.")
 }

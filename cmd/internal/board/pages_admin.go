@@ -1,62 +1,126 @@
 package board
 
 import (
-	"fmt"
 	"net/http"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
 	"github.com/gavel/gavel/cmd/internal/board/queue"
 	"github.com/gavel/gavel/cmd/internal/store"
-	"github.com/gavel/gavel/judge"
 )
 
-type adminPage struct {
-	Sandbox           string
-	Waiting, InFlight int
-	// Fleet is nil where this machine judges.
-	Fleet       *queue.FleetStatus
+const (
+	maxXP = 1_000_000
+	// formTime is how a browser's field for a date and time writes one.
+	formTime = "2006-01-02T15:04"
+)
+
+// search is an admin's filter of submissions, with a page of what it selects.
+type search struct {
+	store.Filter
 	Problems    []*catalog.Entry
-	Filter      store.Filter
-	UserName    string
 	Submissions listing
-	// Queued is how many submissions a rejudge has just queued, if there was one.
-	Queued *int
+}
+
+func (b *Board) search(r *request) (s search, err error) {
+	if s.Filter, err = readFilter(r); err != nil {
+		return s, err
+	}
+	s.Name, s.Problems = r.FormValue("user"), b.catalog.All()
+	s.Submissions, err = b.submissions(r, s.Filter)
+	s.Submissions.WithUser = true
+	return s, err
 }
 
 func (b *Board) adminPage(r *request) (err error) {
-	page := adminPage{Sandbox: b.options.Engine.Sandbox(), Problems: b.catalog.All(), UserName: r.FormValue("user")}
+	page := struct {
+		Sandbox           string
+		Waiting, InFlight int
+		// Fleet is nil where this machine judges.
+		Fleet              *queue.FleetStatus
+		Troubled, Upcoming []*catalog.Entry
+		Orphans            []store.Orphans
+		Search             search
+	}{Sandbox: b.options.Engine.Sandbox()}
 	page.Waiting, page.InFlight = b.queue.Depth()
 	if fleet, ok := b.options.Backend.(queue.Fleet); ok {
 		page.Fleet = new(fleet.Status())
 	}
-	if queued, err := r.number("queued"); err == nil && r.Form.Has("queued") {
-		page.Queued = new(int(queued))
+	var slugs []string
+	for _, entry := range b.catalog.All() {
+		slugs = append(slugs, entry.Slug)
+		if entry.Fault() != nil || len(entry.Warnings) > 0 {
+			page.Troubled = append(page.Troubled, entry)
+		}
+		if entry.Upcoming() {
+			page.Upcoming = append(page.Upcoming, entry)
+		}
 	}
-	if page.Filter, err = b.filter(r); err != nil {
+	if page.Orphans, err = b.store.Orphans(slugs); err != nil {
 		return err
 	}
-	if page.Submissions, err = b.submissions(r, page.Filter); err != nil {
+	if page.Search, err = b.search(r); err != nil {
 		return err
 	}
-	page.Submissions.WithUser = true
 	return b.page(r, "admin", "Admin", page)
 }
 
-func (b *Board) rejudgeForm(r *request) error {
-	id, err := r.number("submission")
+// moveForm gives the submissions of a problem that is gone to one that exists.
+func (b *Board) moveForm(r *request) error {
+	from := r.PostFormValue("from")
+	if b.catalog.Lookup(from) != nil {
+		return refuse(http.StatusConflict, "the problem %.80q exists, so its submissions stay with it", from)
+	}
+	to, err := r.viewer.problem(r.PostFormValue("to"))
 	if err != nil {
 		return err
 	}
-	selection := store.Selection{ID: id, Problem: r.PostFormValue("problem"), Verdict: judge.Verdict(r.PostFormValue("verdict"))}
-	if selection == (store.Selection{}) {
-		return refuse(http.StatusBadRequest, "choose a problem or a verdict to rejudge")
-	}
-	n, err := b.rejudge(r, selection)
+	unfinished, err := b.store.Move(r.viewer.ID, from, to.Slug)
 	if err != nil {
 		return err
 	}
-	if id != 0 {
-		return r.redirect(fmt.Sprint("/submissions/", id))
+	b.queue.Add(unfinished...)
+	if err := b.catchUp(); err != nil {
+		return err
 	}
-	return r.redirect(fmt.Sprint("/admin?queued=", n))
+	return b.done(r, "/admin", "", "The submissions to %s now belong to %s, with their verdicts. If its cases differ, rejudge them.", from, to.Slug)
+}
+
+func (b *Board) problemsPage(r *request) error {
+	page, err := pageOf(r, b.catalog.All())
+	if err != nil {
+		return err
+	}
+	return b.page(r, "problems", "Problems", page)
+}
+
+func (b *Board) settingsForm(r *request) error {
+	entry, err := r.viewer.problem(r.PathValue("slug"))
+	if err != nil {
+		return err
+	}
+	settings := store.Settings{Problem: entry.Slug}
+	if text := strings.TrimSpace(r.PostFormValue("xp")); text != "" {
+		xp, err := strconv.Atoi(text)
+		if err != nil || xp < 0 || xp > maxXP {
+			return refuse(http.StatusBadRequest, "the XP must be a whole number from 0 to %d", maxXP)
+		}
+		settings.XP = &xp
+	}
+	if text := r.PostFormValue("date"); text != "" {
+		date, err := time.Parse(formTime, text)
+		if err != nil {
+			return refuse(http.StatusBadRequest, "write the date like 2026-11-05T18:00")
+		}
+		settings.Date = date
+	}
+	if err := b.store.SetSettings(r.viewer.ID, settings); err != nil {
+		return err
+	}
+	if err := b.catchUp(); err != nil {
+		return err
+	}
+	return b.done(r, "/admin/problems", "", "The XP and date of %s are saved.", entry.Slug)
 }

@@ -22,13 +22,13 @@ type card struct {
 
 func (c card) Complete() bool { return c.Solved == len(c.Standings) }
 
-func (c card) Today() bool { return !c.Date.IsZero() && time.Since(c.Date) < 24*time.Hour }
+func (c card) Today() bool { return !c.Date().IsZero() && time.Since(c.Date()) < 24*time.Hour }
 
 func (b *Board) card(user int64, entry *catalog.Entry) card {
-	c := card{Entry: entry, Standings: b.standings.Standings(user, standings.Shares(entry.Problem.Problem))}
+	c := card{Entry: entry, Standings: b.standings.Standings(user, entry.Shares())}
 	for _, standing := range c.Standings {
 		c.Solvers = standing.Solvers
-		if standing.Rank > 0 {
+		if standing.Solved {
 			c.Solved++
 			c.Earned += standing.XP
 		}
@@ -37,7 +37,7 @@ func (b *Board) card(user int64, entry *catalog.Entry) card {
 }
 
 func (b *Board) cards(user int64) (cards []card) {
-	for _, entry := range b.openProblems() {
+	for _, entry := range b.catalog.Playable() {
 		cards = append(cards, b.card(user, entry))
 	}
 	return cards
@@ -49,28 +49,13 @@ func (b *Board) homePage(r *request) error {
 		Earlier []card
 		Tag     string
 	}
-	page.Earlier, page.Tag = b.cards(r.user.ID), r.FormValue("tag")
+	page.Earlier, page.Tag = b.cards(r.viewer.ID), r.FormValue("tag")
 	if page.Tag != "" {
 		page.Earlier = slices.DeleteFunc(page.Earlier, func(c card) bool { return !slices.Contains(c.Tags, page.Tag) })
 	} else if len(page.Earlier) > 0 {
 		page.Newest, page.Earlier = &page.Earlier[0], page.Earlier[1:]
 	}
 	return b.page(r, "home", "", page)
-}
-
-// pager links to the pages around one of a ranking.
-type pager struct{ Previous, Next int64 }
-
-// paginate returns where the requested page starts and ends among n rows.
-func paginate(r *request, n int) (from, to int, links pager, err error) {
-	page, err := r.number("page")
-	page = min(max(page, 1), int64(max(n-1, 0)/pageSize+1))
-	from = int(page-1) * pageSize
-	to, links.Previous = min(from+pageSize, n), page-1
-	if to < n {
-		links.Next = page + 1
-	}
-	return from, to, links, err
 }
 
 func (b *Board) leaderboardPage(r *request) error {
@@ -88,7 +73,7 @@ func (b *Board) leaderboardPage(r *request) error {
 		page.Most = leaders[0].XP
 	}
 	// A user's own row is on every page.
-	if own := placeOf(r.user.ID, leaders); own >= to {
+	if own := placeOf(r.viewer.ID, leaders); own >= to {
 		page.Leaders = append(page.Leaders, leaders[own])
 	} else if own >= 0 && own < from {
 		page.Leaders = slices.Insert(page.Leaders, 0, leaders[own])
@@ -111,7 +96,7 @@ type partRanking struct {
 }
 
 func (b *Board) ranksPage(r *request) error {
-	entry, err := b.problem(r.PathValue("slug"))
+	entry, err := r.viewer.problem(r.PathValue("slug"))
 	if err != nil {
 		return err
 	}
@@ -119,7 +104,7 @@ func (b *Board) ranksPage(r *request) error {
 		Card  card
 		Parts []partRanking
 		Pager pager
-	}{Card: b.card(r.user.ID, entry)}
+	}{Card: b.card(r.viewer.ID, entry)}
 	longest := slices.MaxFunc(page.Card.Standings, func(a, b standings.Standing) int { return a.Solvers - b.Solvers })
 	from, to, links, err := paginate(r, longest.Solvers)
 	if err != nil {
@@ -129,7 +114,7 @@ func (b *Board) ranksPage(r *request) error {
 	for _, standing := range page.Card.Standings {
 		part := partRanking{Standing: standing}
 		for i, solve := range b.standings.Ranking(standing.Part) {
-			if from <= i && i < to || solve.User == r.user.ID {
+			if from <= i && i < to || solve.User == r.viewer.ID {
 				part.Rows = append(part.Rows, rankRow{i + 1, solve})
 			}
 		}
@@ -144,8 +129,8 @@ func (b *Board) progressPage(r *request) error {
 		Cards                        []card
 		Submissions                  listing
 		Solved, Total, Rank, Leaders int
-	}{Rank: placeOf(r.user.ID, leaders) + 1, Leaders: len(leaders)}
-	for _, c := range b.cards(r.user.ID) {
+	}{Rank: placeOf(r.viewer.ID, leaders) + 1, Leaders: len(leaders)}
+	for _, c := range b.cards(r.viewer.ID) {
 		page.Total++
 		if c.Complete() {
 			page.Solved++
@@ -155,14 +140,14 @@ func (b *Board) progressPage(r *request) error {
 		}
 	}
 	var err error
-	if page.Submissions, err = b.submissions(r, store.Filter{User: r.user.ID}); err != nil {
+	if page.Submissions, err = b.submissions(r, store.Filter{User: r.viewer.ID}); err != nil {
 		return err
 	}
 	return b.page(r, "progress", "Your progress", page)
 }
 
 func (b *Board) image(r *request) error {
-	entry, err := b.problem(r.PathValue("slug"))
+	entry, err := r.viewer.problem(r.PathValue("slug"))
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,11 @@
 package board
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/gavel/gavel/cmd/internal/store"
 	"github.com/gavel/gavel/judge"
@@ -11,10 +14,15 @@ import (
 // firstLanguage is what the editor shows a visitor who has chosen none.
 const firstLanguage = "python"
 
+// samplesWait is how long a page waits for samples while the judge is busy.
+const samplesWait = 10 * time.Second
+
 type problemPage struct {
-	Card      card
-	Samples   []judge.Sample
-	Languages []judge.Language
+	Card    card
+	Samples []judge.Sample
+	// SamplesLate says that they are still being made.
+	SamplesLate bool
+	Languages   []judge.Language
 	// Program is what the editor holds. Where it is Given, it takes the place of a draft.
 	Program program
 	Given   bool
@@ -23,23 +31,34 @@ type problemPage struct {
 	UseInput bool
 	Panel    panel
 	Recent   listing
+	// Fault is why the problem cannot be judged at present. Only admins may read it.
+	Fault error
 }
 
 func (b *Board) newProblemPage(r *request) (*problemPage, error) {
-	entry, samples, err := b.problemWithSamples(r)
+	entry, err := r.viewer.problem(r.PathValue("slug"))
 	if err != nil {
 		return nil, err
 	}
+	entry.Hurry()
+	// Without its samples the page still takes submissions.
+	ctx, cancel := context.WithTimeout(r.Context(), samplesWait)
+	defer cancel()
+	samples, samplesErr := entry.Samples(ctx)
+	late := samplesErr != nil && ctx.Err() != nil
+	if late {
+		samplesErr = nil
+	}
 	page := &problemPage{
-		Card: b.card(r.user.ID, entry), Samples: samples, Languages: b.languagesFor(r.Context(), entry),
-		Panel: panel{Cases: notYetRun(entry)},
+		Card: b.card(r.viewer.ID, entry), Samples: samples, Languages: b.languagesFor(r.Context(), entry),
+		Panel: panel{Cases: notYetRun(entry)}, SamplesLate: late, Fault: cmp.Or(entry.Fault(), samplesErr),
 	}
 	if len(samples) > 0 {
 		page.Input = samples[0].Raw
 	}
 	page.UseInput = len(samples) == 0
-	if r.user.ID != 0 {
-		page.Recent.Rows, err = b.store.Submissions(store.Filter{User: r.user.ID, Problem: entry.Slug}, 5)
+	if r.viewer.ID != 0 {
+		page.Recent.Rows, err = b.store.Submissions(store.Filter{User: r.viewer.ID, Problem: entry.Slug}, 5)
 	}
 	return page, err
 }
@@ -70,8 +89,8 @@ func (b *Board) problemPage(r *request) error {
 	if page.Program.Language != "" {
 		page.Program.Source = page.Card.Starter(page.Program.Language)
 	}
-	if from := r.FormValue("from"); from != "" {
-		sub, err := b.submission(r, from)
+	if from, err := r.number("from"); from != 0 || err != nil {
+		sub, err := b.submission(r.viewer, from)
 		if err != nil {
 			return err
 		}
@@ -124,7 +143,7 @@ func (b *Board) showForm(r *request, result *judge.Result, failure error) error 
 }
 
 func (b *Board) submissionPage(r *request) error {
-	sub, err := b.submission(r, r.PathValue("id"))
+	sub, err := b.submission(r.viewer, r.pathID())
 	if err != nil {
 		return err
 	}
@@ -132,6 +151,6 @@ func (b *Board) submissionPage(r *request) error {
 		store.Summary
 		Source string
 		Panel  panel
-	}{sub.Summary, sub.Source, b.submissionPanel(r, sub)}
+	}{sub.Summary, sub.Source, b.submissionPanel(sub)}
 	return b.page(r, "submission", fmt.Sprint("Submission ", sub.ID), page)
 }

@@ -18,8 +18,10 @@ type panel struct {
 	Result *judge.Result
 	// Cases have no verdict where they have not run yet.
 	Cases []judge.CaseResult
-	// Exact says that no figure is rounded.
-	Exact bool
+	// Held says that the submission waits because its problem is gone or cannot be judged.
+	Held    bool
+	Trial   bool
+	Changes []change
 	// Firsts are the parts that this submission was its sender's first to solve.
 	Firsts []standings.Standing
 	// Card is the problem with the sender's progress, unless the problem is gone.
@@ -35,6 +37,30 @@ func (p panel) Passed() (n int) {
 		}
 	}
 	return n
+}
+
+// PartsSolved names the parts that a result got right although it failed as a whole.
+func (p panel) PartsSolved() (names []string) {
+	if p.Result == nil || p.Result.Verdict == judge.AC || p.Result.Score == nil {
+		return nil
+	}
+	for _, part := range p.Result.Parts {
+		if part.Verdict == judge.AC {
+			names = append(names, part.Name)
+		}
+	}
+	return names
+}
+
+// FailsOnly reports whether some cases failed, and all of them are samples, or all hidden.
+func (p panel) FailsOnly(samples bool) bool {
+	fails := map[bool]bool{}
+	for _, c := range p.Cases {
+		if !slices.Contains([]judge.Verdict{"", judge.AC, judge.SKIP, judge.CE, judge.JE}, c.Verdict) {
+			fails[c.Sample] = true
+		}
+	}
+	return fails[samples] && !fails[!samples]
 }
 
 // Unfolded is the index of the case whose detail is shown at once: the first
@@ -62,9 +88,11 @@ func notYetRun(entry *catalog.Entry) []judge.CaseResult {
 	return cases
 }
 
-func (b *Board) submissionPanel(r *request, sub submission) panel {
-	p := panel{Submission: sub.ID, Status: sub.Status, Result: sub.Result, Exact: r.user.Admin}
-	if entry := b.catalog.Lookup(sub.Problem); entry != nil && entry.Problem != nil {
+func (b *Board) submissionPanel(sub submission) panel {
+	p := panel{Submission: sub.ID, Status: sub.Status, Result: sub.Result, Trial: sub.Trial, Changes: sub.Changes}
+	entry := b.catalog.Lookup(sub.Problem)
+	p.Held = sub.Status == "queued" && (entry == nil || entry.Fault() != nil)
+	if entry != nil && entry.Problem != nil {
 		p.Cases, p.Card = notYetRun(entry), new(b.card(sub.User, entry))
 		for _, standing := range p.Card.Standings {
 			if standing.Solve.Submission == sub.ID && sub.Result != nil {

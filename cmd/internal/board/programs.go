@@ -44,20 +44,21 @@ func (b *Board) offers(ctx context.Context, entry *catalog.Entry, language judge
 }
 
 // check returns the problem of a program that can be judged.
-func (b *Board) check(ctx context.Context, p program) (*catalog.Entry, error) {
+func (b *Board) check(r *request, p program) (*catalog.Entry, error) {
+	ctx := r.Context()
 	if p.Problem == "" {
 		return nil, refuse(http.StatusBadRequest, `"problem" is missing`)
 	}
-	entry, err := b.problem(p.Problem)
+	entry, err := r.viewer.problem(p.Problem)
 	switch {
 	case err != nil:
 		return nil, err
 	case len(p.Source) > maxSource:
-		return nil, refuse(http.StatusRequestEntityTooLarge, "the source is larger than %s", human.Bytes(maxSource))
+		return nil, refuse(http.StatusRequestEntityTooLarge, "the source is larger than %s: make it shorter", human.Bytes(maxSource))
 	case strings.TrimSpace(p.Source) == "":
-		return nil, refuse(http.StatusBadRequest, "the source is empty")
+		return nil, refuse(http.StatusBadRequest, "the source is empty: write your program first")
 	case !utf8.ValidString(p.Source):
-		return nil, refuse(http.StatusBadRequest, "the source is not UTF-8 text")
+		return nil, refuse(http.StatusBadRequest, "the source is not UTF-8 text: save it as UTF-8 and send it again")
 	case p.Part != "" && len(entry.Parts) == 0:
 		return nil, refuse(http.StatusBadRequest, "this problem has no parts")
 	case p.Part != "" && !slices.Contains(entry.Parts, string(p.Part)):
@@ -75,77 +76,57 @@ func (b *Board) check(ctx context.Context, p program) (*catalog.Entry, error) {
 
 // submit stores and queues a program, and returns its ID.
 func (b *Board) submit(r *request, p program) (int64, error) {
-	if _, err := b.check(r.Context(), p); err != nil {
+	entry, err := b.check(r, p)
+	if err != nil {
 		return 0, err
 	}
 	key := r.Header.Get("Idempotency-Key")
 	if len(key) > maxRequestKey {
 		return 0, refuse(http.StatusBadRequest, "an Idempotency-Key has at most %d bytes", maxRequestKey)
 	}
-	if err := b.limits.submissions.take(r, r.user.Name); err != nil {
+	if err := b.limits.submissions.take(r, r.viewer.Name); err != nil {
 		return 0, err
 	}
-	return b.queue.Submit(store.Draft{User: r.user.ID, Problem: p.Problem, Language: p.Language, Part: string(p.Part), Source: p.Source, RequestKey: key})
+	return b.queue.Submit(store.Draft{
+		User: r.viewer.ID, Problem: p.Problem, Language: p.Language, Part: string(p.Part), Source: p.Source,
+		RequestKey: key, Debounce: !r.isAPI(), Trial: entry.Upcoming(),
+	})
 }
 
 // run judges a program on the input, or on the samples where that is nil, and
 // returns what the user may see of the result.
 func (b *Board) run(r *request, p program, input *string) (judge.Result, error) {
-	entry, err := b.check(r.Context(), p)
+	entry, err := b.check(r, p)
 	switch {
 	case err != nil:
 		return judge.Result{}, err
+	case entry.Fault() != nil:
+		return judge.Result{}, refuse(http.StatusServiceUnavailable, "this problem is being repaired, so nothing can run now: you can still submit, and it is judged afterwards")
 	case input == nil && !slices.ContainsFunc(entry.Cases(), func(c problem.Case) bool { return c.Sample }):
 		return judge.Result{}, refuse(http.StatusBadRequest, "this problem has no samples: run on an input of your own")
 	case input != nil && len(*input) > maxInput:
-		return judge.Result{}, refuse(http.StatusRequestEntityTooLarge, "the input is larger than %s", human.Bytes(maxInput))
+		return judge.Result{}, refuse(http.StatusRequestEntityTooLarge, "the input is larger than %s: try a shorter one, or run it on your own computer", human.Bytes(maxInput))
 	}
-	if err := b.limits.runs.take(r, r.user.Name); err != nil {
+	if err := b.limits.runs.take(r, r.viewer.Name); err != nil {
 		return judge.Result{}, err
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), runTimeout)
 	defer cancel()
 	http.NewResponseController(r.w).SetWriteDeadline(time.Now().Add(runTimeout + writeTimeout))
 	task := queue.Task{Job: judge.Job{Submission: queue.Program("run", p.Language, string(p.Part), p.Source)}, SamplesOnly: input == nil, Input: input}
-	result, err := b.queue.Run(ctx, r.user.ID, p.Problem, task)
+	result, err := b.queue.Run(ctx, r.viewer.ID, p.Problem, task)
 	switch {
 	case errors.Is(err, queue.ErrStopping):
 		return judge.Result{}, refuse(http.StatusServiceUnavailable, "the board is restarting: try again in a moment")
 	case ctx.Err() != nil:
 		return judge.Result{}, refuse(http.StatusServiceUnavailable, "the judge is too busy for this run: try again later")
 	case input != nil && errors.Is(err, judge.ErrInvalid):
-		return judge.Result{}, refuse(http.StatusBadRequest, "%v", err)
+		return judge.Result{}, refuse(http.StatusBadRequest, "your input was not run: %v", err)
 	case err != nil:
 		result = queue.Failed(p.Problem, task.Submission, err)
 	}
 	if result.Verdict == judge.JE {
-		b.log.Error("could not run", "problem", p.Problem, "user", r.user.Name, "error", result.Message)
+		b.log.Error("could not run", "problem", p.Problem, "user", r.viewer.Name, "error", result.Message)
 	}
-	return resultFor(r.user, result), nil
-}
-
-// rejudge queues the selected submissions again. An empty selection is all of them.
-func (b *Board) rejudge(r *request, selection store.Selection) (int, error) {
-	if err := checkVerdict(selection.Verdict); err != nil {
-		return 0, err
-	}
-	if selection.Problem != "" && b.catalog.Lookup(selection.Problem) == nil {
-		return 0, errNoProblem
-	}
-	n, err := b.queue.Rejudge(selection)
-	if err != nil {
-		return 0, err
-	}
-	if n == 0 && selection == (store.Selection{ID: selection.ID}) && selection.ID != 0 {
-		return 0, refuse(http.StatusNotFound, "there is no such submission")
-	}
-	b.log.Info("rejudging", "count", n, "admin", r.user.Name, "submission", selection.ID, "problem", selection.Problem, "verdict", selection.Verdict)
-	return n, nil
-}
-
-func checkVerdict(verdict judge.Verdict) error {
-	if verdict != "" && !slices.Contains(verdicts, verdict) {
-		return refuse(http.StatusBadRequest, "%.40q is no verdict: they are written like AC, WA and JE", verdict)
-	}
-	return nil
+	return r.viewer.result(result), nil
 }

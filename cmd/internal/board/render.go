@@ -5,8 +5,6 @@ import (
 	"embed"
 	"html/template"
 	"net/http"
-
-	"github.com/gavel/gavel/cmd/internal/store"
 )
 
 // Each file in templates/pages defines the "main" of templates/layout.html.
@@ -17,10 +15,14 @@ var templates embed.FS
 // frame is what the layout shows around a page.
 type frame struct {
 	Site, Title, Path string
-	User              store.User
+	User              Viewer
 	XP                int
 	CSRF, Nonce       string
 	Closed            bool
+	// Next is the page to come back to from a form in the frame.
+	Next   string
+	Notice notice
+	News   news
 	// Error says why the request was refused, if it was.
 	Error string
 	// Page is what the page's own template shows.
@@ -41,15 +43,24 @@ func (b *Board) parsePages() map[string]*template.Template {
 // render answers with a page, or for a script with the page's "fragment" alone. If
 // failure is a refusal, the page shows it. Any other failure is returned.
 func (b *Board) render(r *request, name, title string, page any, failure error) error {
-	f := frame{Site: b.options.Title, Title: title, Path: r.URL.Path, User: r.user, Nonce: r.nonce, Closed: b.options.Closed, Page: page}
+	f := frame{Site: b.options.Title, Title: title, Path: r.URL.Path, User: r.viewer, Nonce: r.nonce, Closed: b.options.Closed, Page: page}
 	status := http.StatusOK
 	if refused := asRefusal(failure); refused != nil {
 		status, f.Error = refused.status, refused.text
 	} else if failure != nil {
 		return failure
 	}
-	if r.user.ID != 0 {
-		f.XP, f.CSRF = b.standings.XP(r.user.ID, b.shares()), r.csrfToken()
+	if r.viewer.ID != 0 {
+		f.XP, f.CSRF = b.standings.XP(r.viewer.ID, b.shares()), r.csrfToken()
+	}
+	if r.viewer.ID != 0 && !r.wantsFragment() {
+		var err error
+		if f.News, err = b.news(r.viewer); err != nil {
+			return err
+		}
+		if f.Notice = b.takeNotice(r); r.Method == http.MethodGet {
+			f.Next = r.URL.RequestURI()
+		}
 	}
 	t := b.pages[name+".html"]
 	if fragment := t.Lookup("fragment"); fragment != nil && r.wantsFragment() {

@@ -23,15 +23,16 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-%
 // request is one exchange with a client.
 type request struct {
 	*http.Request
-	w *response
-	// user has an ID of 0 for a visitor who is not signed in.
-	user store.User
+	w      *response
+	viewer Viewer
 	// session is the secret of the cookie that signed the user in, if one did.
 	session string
 	nonce   string
 }
 
-func (r *request) isAPI() bool { return strings.HasPrefix(r.URL.Path, "/api/") }
+func (r *request) isAPI() bool {
+	return strings.HasPrefix(r.URL.Path, "/api/") || r.URL.Path == "/metrics"
+}
 
 // wantsFragment says that a page's script is asking, for a piece of that page.
 func (r *request) wantsFragment() bool { return r.Header.Get("X-Fragment") != "" }
@@ -55,6 +56,12 @@ func (r *request) number(name string) (int64, error) {
 		return 0, refuse(http.StatusBadRequest, "%q must be a whole number", name)
 	}
 	return n, nil
+}
+
+// pathID reads the ID in the address. What is no number gives 0, which names nothing.
+func (r *request) pathID() int64 {
+	id, _ := strconv.ParseInt(r.PathValue("id"), 10, 64)
+	return id
 }
 
 // response remembers its status.
@@ -106,7 +113,7 @@ func (b *Board) handler(route route) http.HandlerFunc {
 	return func(w http.ResponseWriter, plain *http.Request) {
 		start := time.Now()
 		plain.Body = http.MaxBytesReader(w, plain.Body, route.maxBody)
-		r := &request{Request: plain, w: &response{ResponseWriter: w}, nonce: rand.Text()}
+		r := &request{Request: plain, w: &response{ResponseWriter: w}, nonce: rand.Text(), viewer: Viewer{catalog: b.catalog, private: b.options.Private}}
 		header := w.Header()
 		header.Set("Content-Security-Policy", fmt.Sprintf(policy, r.nonce))
 		header.Set("X-Content-Type-Options", "nosniff")
@@ -128,7 +135,7 @@ func (b *Board) handler(route route) http.HandlerFunc {
 			level = slog.LevelInfo
 		}
 		b.log.Log(r.Context(), level, "request", "method", r.Method, "path", r.URL.Path, "status", status,
-			"user", r.user.Name, "client", b.client(r), "took", took.Round(time.Microsecond))
+			"user", r.viewer.Name, "client", b.client(r), "took", took.Round(time.Microsecond))
 	}
 }
 
@@ -137,7 +144,7 @@ func (b *Board) fail(r *request, err error) {
 	refused := asRefusal(err)
 	if refused == nil {
 		b.log.Error("a request failed", "path", r.URL.Path, "error", err)
-		refused = &refusal{http.StatusInternalServerError, "the board failed, and its log says why"}
+		refused = &refusal{http.StatusInternalServerError, "the board failed: try again, and if it keeps failing, tell whoever runs it to look at its log"}
 	}
 	switch {
 	case r.w.status != 0: // too late to say so
@@ -151,7 +158,12 @@ func (b *Board) fail(r *request, err error) {
 	case refused.status == http.StatusUnauthorized && r.Method == http.MethodGet:
 		r.redirect("/signin?next=" + url.QueryEscape(r.URL.RequestURI()))
 	default:
-		if err := b.render(r, "error", http.StatusText(refused.status), refused.status, refused); err != nil {
+		// Without a script, the form's page is gone by now, and the code would be with it.
+		page := struct {
+			Status          int
+			Source, Problem string
+		}{refused.status, r.PostForm.Get("source"), r.PathValue("slug")}
+		if err := b.render(r, "error", http.StatusText(refused.status), page, refused); err != nil {
 			http.Error(r.w, refused.text, refused.status)
 		}
 	}

@@ -19,6 +19,8 @@ type audience int
 
 const (
 	anyone audience = iota
+	// public is anyone too, except on a private board, where it is users.
+	public
 	users
 	admins
 )
@@ -33,13 +35,13 @@ type route struct {
 func (b *Board) routes() http.Handler {
 	mux := http.NewServeMux()
 	for _, r := range []route{
-		{"GET /{$}", anyone, 0, b.homePage},
-		{"GET /problems/{slug}", anyone, 0, b.problemPage},
-		{"GET /problems/{slug}/images/{name...}", anyone, 0, b.image},
-		{"GET /problems/{slug}/ranks", anyone, 0, b.ranksPage},
+		{"GET /{$}", public, 0, b.homePage},
+		{"GET /problems/{slug}", public, 0, b.problemPage},
+		{"GET /problems/{slug}/images/{name...}", public, 0, b.image},
+		{"GET /problems/{slug}/ranks", public, 0, b.ranksPage},
 		{"POST /problems/{slug}/run", users, programBody, b.runForm},
 		{"POST /problems/{slug}/submit", users, programBody, b.submitForm},
-		{"GET /leaderboard", anyone, 0, b.leaderboardPage},
+		{"GET /leaderboard", public, 0, b.leaderboardPage},
 		{"GET /progress", users, 0, b.progressPage},
 		{"GET /submissions/{id}", users, 0, b.submissionPage},
 		{"GET /register", anyone, 0, func(r *request) error { return b.showEntry(r, "Register", b.mayRegister()) }},
@@ -51,26 +53,45 @@ func (b *Board) routes() http.Handler {
 		{"POST /account/password", users, smallBody, b.passwordForm},
 		{"POST /account/tokens", users, smallBody, b.newTokenForm},
 		{"POST /account/tokens/{id}/revoke", users, smallBody, b.revokeTokenForm},
+		{"POST /account/tokens/revoke", users, smallBody, b.revokeTokensForm},
+		{"POST /account/dismiss", users, smallBody, b.dismissForm},
 		{"GET /admin", admins, 0, b.adminPage},
 		{"POST /admin/rejudge", admins, smallBody, b.rejudgeForm},
+		{"GET /admin/rejudges", admins, 0, b.rejudgesPage},
+		{"GET /admin/rejudges/{id}", admins, 0, b.rejudgePage},
+		{"POST /admin/move", admins, smallBody, b.moveForm},
+		{"GET /admin/problems", admins, 0, b.problemsPage},
+		{"POST /admin/problems/{slug}", admins, smallBody, b.settingsForm},
+		{"GET /admin/users", admins, 0, b.usersPage},
+		{"POST /admin/users", admins, smallBody, b.addUserForm},
+		{"GET /admin/users/{id}", admins, 0, b.userPage},
+		{"POST /admin/users/{id}", admins, smallBody, b.userForm},
 
-		{"GET /api/v1/problems", anyone, 0, b.listProblems},
-		{"GET /api/v1/problems/{slug}", anyone, 0, b.getProblem},
-		{"GET /api/v1/problems/{slug}/ranks", anyone, 0, b.getRanks},
-		{"GET /api/v1/leaderboard", anyone, 0, b.getLeaderboard},
+		{"GET /api/v1/problems", public, 0, b.listProblems},
+		{"GET /api/v1/problems/{slug}", public, 0, b.getProblem},
+		{"GET /api/v1/problems/{slug}/ranks", public, 0, b.getRanks},
+		{"GET /api/v1/leaderboard", public, 0, b.getLeaderboard},
 		{"POST /api/v1/submissions", users, programBody, b.postSubmission},
 		{"GET /api/v1/submissions", users, 0, b.listSubmissions},
 		{"GET /api/v1/submissions/{id}", users, 0, b.getSubmission},
 		{"GET /api/v1/submissions/{id}/events", users, 0, b.streamEvents},
 		{"POST /api/v1/runs", users, programBody, b.postRun},
 		{"POST /api/v1/rejudge", admins, smallBody, b.postRejudge},
+		{"GET /api/v1/rejudges/{id}", admins, 0, b.getRejudge},
 
 		{"/", anyone, 0, func(r *request) error { return noRoute(mux, r) }},
 	} {
 		mux.Handle(r.pattern, b.handler(r))
 	}
 	assets.Serve(mux)
-	mux.Handle("GET /metrics", b.metrics.handler)
+	metrics := b.metrics.handler
+	if b.options.Private {
+		metrics = b.handler(route{"GET /metrics", users, 0, func(r *request) error {
+			b.metrics.handler.ServeHTTP(r.w, r.Request)
+			return nil
+		}})
+	}
+	mux.Handle("GET /metrics", metrics)
 	mux.HandleFunc("GET /healthz", b.health)
 	return mux
 }

@@ -1,10 +1,8 @@
 package store
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/gavel/gavel/judge"
@@ -22,24 +20,6 @@ func (w *Work) columns() []any { return []any{&w.ID, &w.User, &w.Problem, &w.Lan
 // Unfinished returns the work that has no result, oldest first.
 func (s *Store) Unfinished() ([]Work, error) { return all[Work](s.read, "unfinished") }
 
-// Selection names submissions to rejudge: those that match every field that is set.
-type Selection struct {
-	ID      int64
-	Problem string
-	Verdict judge.Verdict
-}
-
-// Rejudge starts a new attempt for each selected submission, and returns them
-// oldest first. What a submission has solved stands until its new result comes.
-func (s *Store) Rejudge(selection Selection) (work []Work, err error) {
-	err = s.write(func(t querier) error {
-		work, err = all[Work](t, "rejudge", selection.ID, selection.Problem, selection.Verdict)
-		return err
-	})
-	slices.SortFunc(work, func(a, b Work) int { return cmp.Compare(a.ID, b.ID) })
-	return work, err
-}
-
 // Record stores the result of an attempt. It changes nothing, and returns false,
 // where that attempt has a result already or a later one has begun.
 func (s *Store) Record(work Work, result judge.Result) (recorded bool, err error) {
@@ -51,23 +31,28 @@ func (s *Store) Record(work Work, result judge.Result) (recorded bool, err error
 		return false, err
 	}
 	err = s.write(func(t querier) error {
-		var user int64
-		var problem string
-		err := scan(t, "set-verdict", []any{work.ID, work.Attempt, result.Verdict, result.Score, result.MaxScore}, &user, &problem)
+		var trial bool
+		var rejudge int64
+		err := scan(t, "set-verdict", []any{work.ID, work.Attempt, result.Verdict, result.Score, result.MaxScore}, &work.Problem, &trial, &rejudge)
 		if err != nil {
 			return err
 		}
-		if err := t.exec("set-result", work.ID, string(encoded)); err != nil {
+		replace := func() error {
+			err := t.exec("set-result", work.ID, string(encoded))
+			// A rejudge that fails takes no XP away.
+			if err != nil || trial || result.Verdict == judge.JE || result.Verdict == judge.SKIP {
+				return err
+			}
+			err = t.exec("clear-passes", work.ID)
+			for _, part := range passedParts(result) {
+				err = errors.Join(err, t.exec("add-pass", work.User, work.Problem, part, work.ID))
+			}
 			return err
 		}
-		if result.Verdict == judge.JE || result.Verdict == judge.SKIP {
-			return nil // a rejudge that fails takes no XP away
+		if rejudge == 0 {
+			return replace()
 		}
-		err = t.exec("clear-passes", work.ID)
-		for _, part := range passedParts(result) {
-			err = errors.Join(err, t.exec("add-pass", user, problem, part, work.ID))
-		}
-		return err
+		return recordChange(t, work, rejudge, replace)
 	})
 	if errors.Is(err, ErrNotFound) {
 		return false, nil
@@ -93,6 +78,7 @@ func passedParts(result judge.Result) []string {
 type Solve struct {
 	User          int64
 	UserName      string
+	Admin         bool
 	Problem, Part string
 	Submission    int64
 	// At is when it was sent, however long judging took.
@@ -100,7 +86,7 @@ type Solve struct {
 }
 
 func (s *Solve) columns() []any {
-	return []any{&s.User, &s.UserName, &s.Problem, &s.Part, &s.Submission, (*millis)(&s.At)}
+	return []any{&s.User, &s.UserName, &s.Admin, &s.Problem, &s.Part, &s.Submission, (*millis)(&s.At)}
 }
 
 // Solves returns every solve.

@@ -79,15 +79,13 @@ func scan(q querier, name string, args []any, columns ...any) error {
 	return err
 }
 
-// millis scans a stored time.
+// millis scans a stored time. NULL is the zero time.
 type millis time.Time
 
 func (m *millis) Scan(value any) error {
-	n, ok := value.(int64)
-	if !ok {
-		return fmt.Errorf("%v is no time", value)
+	if n, ok := value.(int64); ok {
+		*m = millis(time.UnixMilli(n).UTC())
 	}
-	*m = millis(time.UnixMilli(n).UTC())
 	return nil
 }
 
@@ -99,6 +97,12 @@ func (j fromJSON) Scan(value any) error {
 		return json.Unmarshal([]byte(text), j.into)
 	}
 	return nil
+}
+
+// toJSON makes a list an argument for json_each.
+func toJSON[T string | int64](list []T) string {
+	data, _ := json.Marshal(append([]T{}, list...)) // these types always encode
+	return string(data)
 }
 
 func now() int64 { return time.Now().UnixMilli() }

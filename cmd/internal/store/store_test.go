@@ -35,6 +35,11 @@ func newUser(s *Store, name string) int64 {
 	return must(s.UserByToken(API, must(s.AddUser(name, false)))).ID
 }
 
+func rejudge(s *Store, selection Selection) []Work {
+	_, work, err := s.StartRejudge(1, selection, must(s.SelectedProblems(selection)))
+	return must(work, err)
+}
+
 func refused(err error) bool {
 	_, ok := errors.AsType[Refusal](err)
 	return ok
@@ -121,7 +126,7 @@ func TestAResultIsRecordedOncePerAttempt(t *testing.T) {
 	record(first, judge.AC, true, first.ID)
 	record(first, judge.WA, false, first.ID)
 
-	again := must(s.Rejudge(Selection{ID: first.ID}))[0]
+	again := rejudge(s, Selection{ID: first.ID})[0]
 	if sub := must(s.Submission(first.ID)); sub.Result != nil || sub.Source != draft.Source {
 		t.Errorf("during a rejudge: %+v", sub)
 	}
@@ -130,7 +135,7 @@ func TestAResultIsRecordedOncePerAttempt(t *testing.T) {
 	}
 	record(first, judge.WA, false, first.ID)
 	record(again, judge.JE, true, first.ID)
-	record(must(s.Rejudge(Selection{Verdict: judge.JE}))[0], judge.WA, true, second.ID)
+	record(rejudge(s, Selection{Verdict: judge.JE})[0], judge.WA, true, second.ID)
 }
 
 func TestRequestKey(t *testing.T) {
@@ -158,7 +163,7 @@ func TestLists(t *testing.T) {
 	}
 	for want, filter := range map[string]Filter{
 		"432": {}, "431": {User: ann}, "421": {Problem: "p"}, "42": {Verdict: judge.WA}, "21": {Before: 3},
-		"3": {Among: []string{"q"}}, "": {User: ann, Among: []string{}}, "1": {User: ann, Problem: "p", Verdict: judge.AC},
+		"3": {Except: []string{"p"}}, "": {User: ann, Except: []string{"p", "q"}}, "2": {Name: "O"}, "1": {User: ann, Problem: "p", Verdict: judge.AC},
 	} {
 		got := ""
 		for _, row := range must(s.Submissions(filter, 3)) {
@@ -182,7 +187,7 @@ func TestAFailedWriteLeavesItsBatchAlone(t *testing.T) {
 	if err := s.commit(batch); err != nil || batch[0].err != nil || batch[1].err == nil || batch[2].err != nil {
 		t.Fatal(err, batch)
 	}
-	if users := must(s.Users()); len(users) != 2 || users[1].Name != "c" {
+	if users := must(s.Activities("", "")); len(users) != 2 || users[1].Name != "c" {
 		t.Errorf("users: %+v", users)
 	}
 }
@@ -219,5 +224,48 @@ func TestANewerStoreIsRefused(t *testing.T) {
 	must(open(t, dir).writer.db.Exec("PRAGMA user_version = 99"))
 	if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), "upgrade gavel") {
 		t.Errorf("Open: %v", err)
+	}
+}
+
+func TestEventsAreAppendOnly(t *testing.T) {
+	s := open(t, t.TempDir())
+	if err := s.SetAdmin(newUser(s, "ann"), true); err != nil || must(s.Revision()) != 1 {
+		t.Fatal("no event was recorded: ", err)
+	}
+	for _, statement := range []string{"UPDATE events SET kind = ''", "DELETE FROM events"} {
+		if _, err := s.writer.db.Exec(statement); err == nil {
+			t.Errorf("%s worked", statement)
+		}
+	}
+}
+
+func TestDismissingKeepsLaterChanges(t *testing.T) {
+	s := open(t, t.TempDir())
+	user := newUser(s, "ann")
+	must(s.Record(must(s.Submit(Draft{User: user, Problem: "p"})), judge.Result{Verdict: judge.WA}))
+	for _, verdict := range []judge.Verdict{judge.AC, judge.AC, judge.TLE} {
+		must(s.Record(rejudge(s, Selection{})[0], judge.Result{Verdict: verdict}))
+	}
+	unread := func() []Change { return must(s.UnreadChanges(must(s.User(user)))) }
+	changes := unread()
+	if len(changes) != 2 || len(changes[0].Won) != 1 || len(changes[1].Lost) != 1 || changes[1].Before.Verdict != judge.AC {
+		t.Fatalf("changes: %+v", changes)
+	}
+	if err := s.DismissChanges(user, changes[0].ID); err != nil || len(unread()) != 1 {
+		t.Errorf("after dismissing the first: %v, %+v", err, unread())
+	}
+}
+
+func TestOnlyARecentOrWaitingSubmissionIsRepeated(t *testing.T) {
+	s := open(t, t.TempDir())
+	draft := Draft{User: newUser(s, "ann"), Problem: "p", Source: "x", Debounce: true}
+	first := must(s.Submit(draft))
+	must(s.writer.db.Exec("UPDATE submissions SET created = created - 60000"))
+	if again := must(s.Submit(draft)); again.ID != first.ID || again.Attempt != 0 {
+		t.Errorf("while the first waits: %+v", again)
+	}
+	must(s.Record(first, judge.Result{Verdict: judge.WA}))
+	if again := must(s.Submit(draft)); again.ID == first.ID {
+		t.Error("a minute after its result, the program could not be sent again")
 	}
 }

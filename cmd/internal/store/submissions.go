@@ -2,9 +2,9 @@ package store
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"math"
+	"reflect"
 	"time"
 
 	"github.com/gavel/gavel/judge"
@@ -16,7 +16,30 @@ type Draft struct {
 	Problem, Language, Part, Source string
 	// RequestKey, where set, makes it safe to send the draft again.
 	RequestKey string
+	// Debounce takes a draft that equals the user's last submission for a double click,
+	// if that one is very recent or is still waiting for its result.
+	Debounce bool
+	// Trial is set for a problem that is not open yet. A trial solves nothing.
+	Trial bool
 }
+
+const debounceTime = 10 * time.Second
+
+// Outcome is a result in brief.
+type Outcome struct {
+	// Verdict is empty until the attempt has been judged.
+	Verdict judge.Verdict `json:"verdict,omitempty"`
+	Score   *float64      `json:"score"`
+	// Parts names those that it solved, for a puzzle in parts.
+	Parts []string `json:"solved_parts,omitempty"`
+}
+
+func (o *Outcome) columns() []any { return []any{&o.Verdict, &o.Score, fromJSON{&o.Parts}} }
+
+func (o Outcome) equal(other Outcome) bool { return reflect.DeepEqual(o, other) }
+
+// Partial reports whether it solved some parts and failed others.
+func (o Outcome) Partial() bool { return len(o.Parts) > 0 && o.Score != nil && o.Verdict != judge.AC }
 
 // Summary is what a list shows of a submission.
 type Summary struct {
@@ -26,16 +49,15 @@ type Summary struct {
 	Problem, Language, Part string
 	Created                 time.Time
 	// Attempt counts from 1, and goes up with each rejudge.
-	Attempt int
-	// Verdict is empty until the attempt has been judged.
-	Verdict  judge.Verdict
-	Score    *float64
+	Attempt  int
+	Trial    bool
 	MaxScore float64
+	Outcome
 }
 
 func (s *Summary) columns() []any {
-	return []any{&s.ID, &s.User, &s.UserName, &s.Problem, &s.Language, &s.Part,
-		(*millis)(&s.Created), &s.Attempt, &s.Verdict, &s.Score, &s.MaxScore}
+	return append([]any{&s.ID, &s.User, &s.UserName, &s.Problem, &s.Language, &s.Part,
+		(*millis)(&s.Created), &s.Attempt, &s.Trial, &s.MaxScore}, s.Outcome.columns()...)
 }
 
 // Submission is all that is stored of one.
@@ -51,7 +73,7 @@ func (s *Submission) columns() []any {
 }
 
 // Submit stores a draft and returns the work of judging it. For a draft that the
-// user has sent before under the same RequestKey it stores nothing, and returns
+// user has sent before, by its RequestKey or Debounce, it stores nothing, and returns
 // the earlier submission's ID with an Attempt of 0.
 func (s *Store) Submit(d Draft) (work Work, err error) {
 	err = s.write(func(t querier) error {
@@ -65,7 +87,13 @@ func (s *Store) Submit(d Draft) (work Work, err error) {
 				return err
 			}
 		}
-		if work, err = one[Work](t, "add-submission", d.User, d.Problem, d.Language, d.Part, now(), d.RequestKey); err != nil {
+		if d.Debounce {
+			err := scan(t, "repeated-submission", []any{d.User, now() - debounceTime.Milliseconds(), d.Problem, d.Language, d.Part, d.Source}, &work.ID)
+			if !errors.Is(err, ErrNotFound) {
+				return err
+			}
+		}
+		if work, err = one[Work](t, "add-submission", d.User, d.Problem, d.Language, d.Part, now(), d.RequestKey, d.Trial); err != nil {
 			return err
 		}
 		return t.exec("add-source", work.ID, d.Source)
@@ -83,8 +111,10 @@ type Filter struct {
 	User    int64
 	Problem string
 	Verdict judge.Verdict
-	// Among, unless nil, lists the only problems to show.
-	Among []string
+	// Name is a part of the user's name.
+	Name string
+	// Except lists problems to leave out.
+	Except []string
 	// Before is an ID above those wanted: the last of the previous page.
 	Before int64
 }
@@ -100,6 +130,5 @@ func (s *Store) Submissions(f Filter, limit int) ([]Summary, error) {
 	case f.Problem != "":
 		query = "list-by-problem"
 	}
-	among, _ := json.Marshal(f.Among) // strings always encode
-	return all[Summary](s.read, query, f.User, f.Problem, f.Verdict, cmp.Or(f.Before, math.MaxInt64), string(among), limit)
+	return all[Summary](s.read, query, f.User, f.Problem, f.Verdict, cmp.Or(f.Before, math.MaxInt64), toJSON(f.Except), limit, NameKey(f.Name))
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"time"
 )
 
@@ -64,6 +65,9 @@ func (s *Store) NewToken(user int64, label string) (secret string, err error) {
 	if label, err = cleanName("a token's name", label); err != nil {
 		return "", err
 	}
+	if label == operatorLabel {
+		return "", Refusal("that name is for the token that comes with an account: choose another")
+	}
 	err = s.write(func(t querier) error {
 		held, err := all[Token](t, "api-tokens", user)
 		if err != nil {
@@ -83,6 +87,11 @@ func (s *Store) Tokens(user int64) ([]Token, error) { return all[Token](s.read, 
 
 // RevokeToken deletes a token if it is the user's.
 func (s *Store) RevokeToken(user, id int64) error { return s.exec("revoke-token", user, id) }
+
+// RevokeTokens deletes all of a user's API tokens.
+func (s *Store) RevokeTokens(user int64) error {
+	return s.exec("revoke-older", user, API, math.MaxInt64)
+}
 
 // UserByToken returns the holder of a live token.
 func (s *Store) UserByToken(kind Kind, secret string) (User, error) {

@@ -20,9 +20,12 @@ type User struct {
 	Name    string
 	Admin   bool
 	Created time.Time
+	unread  int64
 }
 
-func (u *User) columns() []any { return []any{&u.ID, &u.Name, &u.Admin, (*millis)(&u.Created)} }
+func (u *User) columns() []any {
+	return []any{&u.ID, &u.Name, &u.Admin, (*millis)(&u.Created), &u.unread}
+}
 
 // NameKey is equal for names that differ only in case, spacing or Unicode form.
 // Such names are one user's.
@@ -78,9 +81,13 @@ func addUser(t querier, name, hash string, admin bool) (User, error) {
 	}
 	user, err := one[User](t, "add-user", name, NameKey(name), hash, admin, now())
 	if errors.Is(err, ErrNotFound) {
-		return User{}, Refusal(fmt.Sprintf("the name %q is taken", name))
+		return User{}, nameTaken(name)
 	}
 	return user, err
+}
+
+func nameTaken(name string) error {
+	return Refusal(fmt.Sprintf("the name %q is taken: choose another", name))
 }
 
 // UserByName finds a user.
@@ -88,11 +95,8 @@ func (s *Store) UserByName(name string) (User, error) {
 	return one[User](s.read, "user-by-name", NameKey(name))
 }
 
-// Users returns every user, by name.
-func (s *Store) Users() ([]User, error) { return all[User](s.read, "users") }
-
-// SetAdmin gives or takes an admin's rights.
-func (s *Store) SetAdmin(user int64, admin bool) error { return s.exec("set-admin", user, admin) }
+// User returns one by their ID, unless they were removed.
+func (s *Store) User(id int64) (User, error) { return one[User](s.read, "user", id) }
 
 // Authenticate returns the named user if secret is their password or one of their
 // API tokens, and otherwise ErrNotFound. A token is how a user without a password
@@ -111,25 +115,15 @@ func (s *Store) Authenticate(name, secret string) (User, error) {
 	return s.UserByName(name)
 }
 
-// SetPassword replaces a user's password and ends all their sessions.
+// SetPassword replaces a user's password, ends all their sessions, and revokes the token
+// that came with the account: whoever passed that on may have kept a copy.
 func (s *Store) SetPassword(user int64, password string) error {
 	hash, err := hashPassword(password)
 	if err != nil {
 		return err
 	}
 	return s.write(func(t querier) error {
-		return errors.Join(t.exec("set-password", user, hash), t.exec("revoke-older", user, Session, math.MaxInt64))
+		return errors.Join(t.exec("set-password", user, hash), t.exec("revoke-older", user, Session, math.MaxInt64),
+			t.exec("revoke-by-label", user, operatorLabel))
 	})
-}
-
-// Reset takes away a user's password, sessions and tokens, and returns a new API token.
-func (s *Store) Reset(user int64) (token string, err error) {
-	err = s.write(func(t querier) error {
-		if err := errors.Join(t.exec("set-password", user, ""), t.exec("revoke-all", user)); err != nil {
-			return err
-		}
-		token, err = addToken(t, user, API, operatorLabel)
-		return err
-	})
-	return token, err
 }

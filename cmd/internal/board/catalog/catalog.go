@@ -1,5 +1,5 @@
 // Package catalog holds the problems under a workspace's cases folder, and keeps up
-// with edits to them.
+// with edits to them. It checks each version before anything is judged with it.
 //
 // It compares the sizes and times of files at intervals. Unlike a watch, that also
 // works on network disks and where a deployment swaps a symbolic link.
@@ -22,7 +22,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/gavel/gavel/cmd/internal/board/statement"
+	"github.com/gavel/gavel/cmd/internal/store"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -38,26 +38,45 @@ type Catalog struct {
 	engine    *judge.Judge
 	log       *slog.Logger
 	// entries are newest first. The slice is replaced and never changed.
-	entries atomic.Pointer[[]*Entry]
-	// byPath is only for refresh.
-	byPath map[string]*Entry
-	warned sync.Map // message to the text of its last error
+	entries  atomic.Pointer[[]*Entry]
+	settings atomic.Pointer[map[string]store.Settings]
+	warned   sync.Map // message to the text of its last error
 
-	turn *semaphore.Weighted
-	stop context.CancelFunc
-	busy sync.WaitGroup
+	// refreshing guards byPath, and the order in which entries is replaced.
+	refreshing sync.Mutex
+	byPath     map[string]*Entry
+
+	// open ends the checks, and turn lets one run at a time.
+	open    context.Context
+	stop    context.CancelFunc
+	turn    *semaphore.Weighted
+	checked chan struct{}
+	busy    sync.WaitGroup
 }
 
 // Open loads the workspace's problems, and follows edits to them until Close. A
 // problem that does not load is no error here.
 func Open(workspace string, engine *judge.Judge, log *slog.Logger) (*Catalog, error) {
-	ctx, stop := context.WithCancel(context.Background())
-	c := &Catalog{workspace: workspace, engine: engine, log: log, turn: semaphore.NewWeighted(1), stop: stop}
-	if err := c.refresh(ctx); err != nil {
+	c := &Catalog{workspace: workspace, engine: engine, log: log, turn: semaphore.NewWeighted(1), checked: make(chan struct{}, 1)}
+	c.open, c.stop = context.WithCancel(context.Background())
+	c.SetSettings(nil)
+	if err := c.refresh(); err != nil {
 		return nil, err
 	}
-	c.busy.Go(func() { c.follow(ctx) })
+	c.busy.Go(c.follow)
 	return c, nil
+}
+
+// SetSettings replaces the settings of all problems.
+func (c *Catalog) SetSettings(all []store.Settings) {
+	c.refreshing.Lock()
+	defer c.refreshing.Unlock()
+	bySlug := map[string]store.Settings{}
+	for _, settings := range all {
+		bySlug[settings.Problem] = settings
+	}
+	c.settings.Store(&bySlug)
+	c.publish()
 }
 
 // Close ends the catalog's use of the engine.
@@ -66,15 +85,15 @@ func (c *Catalog) Close() {
 	c.busy.Wait()
 }
 
-func (c *Catalog) follow(ctx context.Context) {
+func (c *Catalog) follow() {
 	for interval := minInterval; ; {
 		select {
-		case <-ctx.Done():
+		case <-c.open.Done():
 			return
 		case <-time.After(interval):
 		}
 		start := time.Now()
-		if err := c.refresh(ctx); err != nil {
+		if err := c.refresh(); err != nil {
 			c.warn("cannot list the problems", err)
 		}
 		interval = min(max(minInterval, restFactor*time.Since(start)), 20*minInterval)
@@ -88,15 +107,28 @@ func (c *Catalog) warn(message string, err error) {
 	}
 }
 
+// Recheck looks for edits now. It also checks the named problems again if their
+// reference has been edited, since that may lie outside their folder.
+func (c *Catalog) Recheck(slugs []string) error {
+	for _, e := range c.All() {
+		if e.referenceChanged && slices.Contains(slugs, e.Slug) {
+			e.outdated.Store(true)
+		}
+	}
+	return c.refresh()
+}
+
 // refresh loads what has changed.
-func (c *Catalog) refresh(ctx context.Context) error {
+func (c *Catalog) refresh() error {
+	c.refreshing.Lock()
+	defer c.refreshing.Unlock()
 	paths, err := judge.Find(c.workspace)
 	if err != nil {
 		return err
 	}
 	current := map[string]*Entry{}
 	for _, path := range paths {
-		current[path] = c.load(ctx, path, c.byPath[path])
+		current[path] = c.load(path, c.byPath[path])
 	}
 	for path, old := range c.byPath {
 		if current[path] != old {
@@ -104,33 +136,40 @@ func (c *Catalog) refresh(ctx context.Context) error {
 		}
 	}
 	c.byPath = current
-	c.entries.Store(new(slices.SortedFunc(maps.Values(current), func(a, b *Entry) int {
-		return cmp.Or(b.date().Compare(a.date()), cmp.Compare(a.Slug, b.Slug), cmp.Compare(a.fingerprint, b.fingerprint))
-	})))
+	c.publish()
 	return nil
 }
 
+func (c *Catalog) publish() {
+	c.entries.Store(new(slices.SortedFunc(maps.Values(c.byPath), func(a, b *Entry) int {
+		return cmp.Or(b.Date().Compare(a.Date()), cmp.Compare(a.Slug, b.Slug), cmp.Compare(a.path, b.path))
+	})))
+}
+
 // load returns the entry for the files at path, which is old if they have not changed.
-func (c *Catalog) load(ctx context.Context, path string, old *Entry) *Entry {
+func (c *Catalog) load(path string, old *Entry) *Entry {
 	// Taken before loading, so that an edit during the load is seen next time.
-	e := &Entry{Slug: filepath.Base(path), catalog: c, fingerprint: fingerprint(path)}
-	if old != nil && old.fingerprint == e.fingerprint {
+	state := fingerprint(path)
+	if old != nil && old.fingerprint == state && !old.outdated.Load() &&
+		(old.Broken != nil || old.referenceChanged == c.engine.ReferenceChanged(old.Problem)) {
 		return old
 	}
-	ctx, e.discard = context.WithCancel(ctx)
-	var unhurried context.Context
-	unhurried, e.hurry = context.WithCancel(ctx)
+	e := &Entry{Slug: filepath.Base(path), catalog: c, path: path, fingerprint: state, checked: make(chan struct{}), sampling: semaphore.NewWeighted(1)}
+	var ctx, unhurried context.Context
+	ctx, e.discard = context.WithCancel(c.open)
+	unhurried, e.Hurry = context.WithCancel(ctx)
 	if e.Problem, e.Broken = judge.Load(path); e.Broken != nil {
 		if old != nil {
 			e.Slug, e.Problem = old.Slug, old.Problem
 		}
 		c.log.Error("a problem is broken", "problem", e.Slug, "error", e.Broken)
+		close(e.checked)
 		return e
 	}
-	e.Slug = e.Problem.Slug
-	e.Rendered = statement.Render(e.Statement, e.Path()+"/images/")
+	e.Slug, e.referenceChanged = e.Problem.Slug, c.engine.ReferenceChanged(e.Problem)
+	e.render()
 	c.log.Info("loaded a problem", "problem", e.Slug)
-	c.busy.Go(func() { e.prepare(ctx, unhurried) })
+	c.busy.Go(func() { c.check(ctx, unhurried, e) })
 	return e
 }
 
@@ -162,4 +201,9 @@ func (c *Catalog) Lookup(slug string) *Entry {
 // Released returns the entries whose date has come, newest first.
 func (c *Catalog) Released() []*Entry {
 	return slices.DeleteFunc(slices.Clone(c.All()), func(e *Entry) bool { return !e.Released() })
+}
+
+// Playable returns the released entries that load, newest first.
+func (c *Catalog) Playable() []*Entry {
+	return slices.DeleteFunc(c.Released(), func(e *Entry) bool { return e.Broken != nil })
 }

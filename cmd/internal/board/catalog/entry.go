@@ -3,15 +3,21 @@ package catalog
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
+	"github.com/gavel/gavel/cmd/internal/board/standings"
 	"github.com/gavel/gavel/cmd/internal/board/statement"
+	"github.com/gavel/gavel/cmd/internal/store"
 	"github.com/gavel/gavel/judge"
 	"github.com/gavel/gavel/judge/problem"
 )
@@ -25,17 +31,26 @@ type Entry struct {
 	// Broken says why the files do not load now. It may quote a hidden case.
 	Broken   error
 	Rendered statement.Statement
+	// Warnings name what is amiss but stops nothing.
+	Warnings []string
 
-	catalog     *Catalog
-	fingerprint uint64
+	catalog          *Catalog
+	path             string
+	fingerprint      uint64
+	referenceChanged bool
+	// outdated is set where the files are known to have changed since.
+	outdated atomic.Bool
 
-	// ready is the problem with its time limit, once prepare has run.
-	ready atomic.Pointer[judge.Problem]
-	// hurry lets prepare start without waiting for its turn, and discard ends it.
-	hurry, discard context.CancelFunc
+	// Hurry lets the entry's check start without waiting for its turn, and discard ends it.
+	Hurry, discard context.CancelFunc
+	// checked is closed when the check has ended. Only then may unfit be read.
+	checked chan struct{}
+	unfit   error
+	// timed is the problem with its time limit.
+	timed atomic.Pointer[judge.Problem]
 
 	starters sync.Map // language ID to its code
-	sampling sync.Mutex
+	sampling *semaphore.Weighted
 	samples  []judge.Sample
 }
 
@@ -50,67 +65,99 @@ func (e *Entry) Name() string {
 	return e.Title
 }
 
-// Released reports whether contestants may know of the problem.
-func (e *Entry) Released() bool { return e.Problem != nil && !e.Date.After(time.Now()) }
+// Settings returns what an admin has set in place of the problem's own values.
+func (e *Entry) Settings() store.Settings { return (*e.catalog.settings.Load())[e.Slug] }
 
-func (e *Entry) date() time.Time {
-	if e.Problem == nil {
-		return time.Time{}
+// XP returns what the problem is worth.
+func (e *Entry) XP() int { return *cmp.Or(e.Settings().XP, &e.Problem.XP) }
+
+// Shares divides the XP between the parts.
+func (e *Entry) Shares() []standings.Share { return standings.Shares(e.Slug, e.Parts, e.XP()) }
+
+// Date returns when the problem opens. The zero time means always.
+func (e *Entry) Date() time.Time {
+	if date := e.Settings().Date; !date.IsZero() || e.Problem == nil {
+		return date
 	}
-	return e.Date
+	return e.Problem.Date
 }
 
-// prepare derives the time limit, which can take minutes. Problems that nobody is
-// waiting for take turns, and so leave most of the machine to submissions.
-func (e *Entry) prepare(ctx, unhurried context.Context) {
-	c := e.catalog
-	if e.Problem.Limits.Time == 0 {
-		// The page needs the samples, which would otherwise queue behind the timed runs.
-		e.Samples(ctx)
-		if c.turn.Acquire(unhurried, 1) == nil {
-			defer c.turn.Release(1)
+// Upcoming reports whether the problem's date is still to come.
+func (e *Entry) Upcoming() bool { return e.Date().After(time.Now()) }
+
+// Released reports whether contestants may know of the problem.
+func (e *Entry) Released() bool { return e.Problem != nil && !e.Upcoming() }
+
+// Checking reports whether it is not yet known if the problem can be judged.
+func (e *Entry) Checking() bool {
+	select {
+	case <-e.checked:
+		return false
+	default:
+		return true
+	}
+}
+
+// Await waits until the check or ctx has ended.
+func (e *Entry) Await(ctx context.Context) {
+	e.Hurry()
+	select {
+	case <-e.checked:
+	case <-ctx.Done():
+	}
+}
+
+// Fault says why the problem cannot be judged, as far as is known: it does not load,
+// or its answers are stale, for example. It may quote a hidden case.
+func (e *Entry) Fault() error {
+	if e.Checking() {
+		return nil
+	}
+	return cmp.Or(e.Broken, e.unfit)
+}
+
+// Judged returns the problem with its time limit, which is 0 until it has been derived.
+func (e *Entry) Judged() *judge.Problem { return cmp.Or(e.timed.Load(), e.Problem) }
+
+// Limits returns those of Judged.
+func (e *Entry) Limits() problem.Limits { return e.Judged().Limits }
+
+// render renders the statement, and notes what it lacks.
+func (e *Entry) render() {
+	e.Rendered = statement.Render(e.Statement, e.Path()+"/images/")
+	if strings.TrimSpace(e.Statement) == "" {
+		e.Warnings = append(e.Warnings, "it has no statement, so contestants see only its limits and samples")
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(e.Rendered.Images))) {
+		if file, err := e.OpenImage(name); err == nil {
+			file.Close()
+		} else {
+			e.Warnings = append(e.Warnings, fmt.Sprintf("its statement shows the picture %q, which is not in the statement's folder", name))
 		}
 	}
-	ready, err := c.engine.DeriveTimeLimit(ctx, e.Problem)
-	if ctx.Err() != nil {
-		return
-	} else if err != nil {
-		c.log.Error("cannot derive the time limit", "problem", e.Slug, "error", err)
-		ready = e.Problem // its submissions get JE with the reason
-	}
-	e.ready.Store(ready)
-}
-
-// Ready returns the problem to judge with. It is nil for a broken one, and while
-// the time limit is being derived, which it then hurries.
-func (e *Entry) Ready() *judge.Problem {
-	e.hurry()
-	return e.ready.Load()
-}
-
-// Limits returns the limits in force. The time is 0 while it is being derived.
-func (e *Entry) Limits() problem.Limits {
-	return cmp.Or(e.Ready(), e.Problem).Limits
 }
 
 // OpenImage opens an image that the statement shows. Any other file, and one that
-// links out of the problem's folder, does not exist.
+// links out of the statement's folder, does not exist.
 func (e *Entry) OpenImage(name string) (*os.File, error) {
-	if slices.Contains(e.Rendered.Images, name) {
-		if file, err := os.OpenInRoot(e.StatementDir(), name); err == nil {
-			return file, nil
-		}
+	if !slices.Contains(e.Rendered.Images, name) {
+		return nil, fs.ErrNotExist
 	}
-	return nil, fs.ErrNotExist
+	return os.OpenInRoot(e.StatementDir(), name)
 }
 
 // Samples returns the samples, which it works out once.
 func (e *Entry) Samples(ctx context.Context) ([]judge.Sample, error) {
-	e.sampling.Lock()
-	defer e.sampling.Unlock()
+	if err := e.sampling.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer e.sampling.Release(1)
 	if e.samples == nil {
 		samples, err := e.catalog.engine.Samples(ctx, e.Problem)
 		if err != nil {
+			if ctx.Err() == nil {
+				e.catalog.warn("cannot make the samples of "+e.Slug, err)
+			}
 			return nil, err
 		}
 		e.samples = append([]judge.Sample{}, samples...)

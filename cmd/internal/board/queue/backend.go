@@ -26,6 +26,7 @@ type Backend interface {
 type Task struct {
 	// ID is made of letters, digits and hyphens. It is the same whenever one attempt
 	// at one stored submission is handed over, even after a restart, and is otherwise unique.
+	// An attempt that is repeated on a new version of its problem gets a new one.
 	ID string
 	judge.Job
 	// NoCache is set for a rejudge.

@@ -10,6 +10,6 @@
 // the lane that has the fewest tasks in flight, and among those from the one that
 // has waited longest. So a flood delays its own sender, and others by one task.
 //
-// A task waits while its problem cannot be judged. Results and progress are not
-// redacted here: they include hidden cases.
+// A task waits while its problem cannot be judged, and a submission is judged again if
+// the problem's files changed under it. Results and progress are not redacted here.
 package queue

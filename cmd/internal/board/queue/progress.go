@@ -17,6 +17,8 @@ type Progress struct {
 type progress struct {
 	Progress
 	ticket
+	// repeats counts the times that it was put back.
+	repeats int
 	// changed is made when someone watches, and closed at the next change.
 	changed chan struct{}
 }
@@ -60,6 +62,18 @@ func (q *Queue) note(p *progress, event judge.Event) {
 		p.Cases[event.CaseIndex] = *event.Case
 	}
 	p.signal()
+}
+
+// putBack returns an attempt to the front of its lane, unless another has replaced it.
+func (q *Queue) putBack(id int64, p *progress) {
+	q.update(func() {
+		if q.live[id] == p {
+			p.repeats++
+			p.Running, p.Cases = false, nil
+			q.lanes.add(&p.ticket, true)
+		}
+		p.signal()
+	})
 }
 
 func (q *Queue) forget(id int64, p *progress) {

@@ -14,13 +14,22 @@ import (
 // askAgain is how often a backend that accepts nothing is asked again.
 const askAgain = 200 * time.Millisecond
 
+// Problems supplies what tasks are judged on.
+type Problems interface {
+	// Ready returns the current version of a problem, or nil while its tasks must wait.
+	// It must not block. Checked receives a value when it may have a new answer.
+	Ready(slug string) *judge.Problem
+	Checked() <-chan struct{}
+	// Guard is called before a version is used. Afterwards, changed reports whether its
+	// files may have changed under that use.
+	Guard(version *judge.Problem) (changed func() bool)
+}
+
 // Options configure a Queue. All must be set.
 type Options struct {
-	Store   *store.Store
-	Backend Backend
-	// Problem returns the current version of a problem, or nil while its tasks must
-	// wait. It must not block.
-	Problem func(slug string) *judge.Problem
+	Store    *store.Store
+	Backend  Backend
+	Problems Problems
 	// OnStart is told how long each task waited in its lane.
 	OnStart func(waited time.Duration)
 	// OnRecord is called once a result is stored, before those who watch hear of it.
@@ -54,7 +63,7 @@ func Start(options Options) (*Queue, error) {
 	if len(unfinished) > 0 {
 		options.Log.Info("resuming unfinished submissions", "count", len(unfinished))
 	}
-	q.enqueue(unfinished...)
+	q.Add(unfinished...)
 	q.busy.Go(q.dispatch)
 	return q, nil
 }
@@ -93,6 +102,7 @@ func (q *Queue) dispatch() {
 		}
 		select {
 		case <-q.wake:
+		case <-q.options.Problems.Checked():
 		case <-time.After(askAgain):
 		case <-q.open.Done():
 		}
@@ -104,7 +114,7 @@ func (q *Queue) startNext() bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	accepts := memoize(func(language string) bool { return q.options.Backend.Accepts(language, q.lanes.inFlight) })
-	problem := memoize(q.options.Problem)
+	problem := memoize(q.options.Problems.Ready)
 	t := q.lanes.take(func(t *ticket) bool { return accepts(t.language) && problem(t.problem) != nil })
 	if t != nil {
 		q.busy.Go(func() {

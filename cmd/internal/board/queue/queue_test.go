@@ -50,11 +50,19 @@ func (h *held) Judge(ctx context.Context, task Task, onEvent func(judge.Event)) 
 	}
 }
 
+// problems are always ready, and change under every task while edited is set.
+type problems struct{ edited atomic.Bool }
+
+func (*problems) Ready(string) *judge.Problem        { return new(judge.Problem) }
+func (*problems) Checked() <-chan struct{}           { return nil }
+func (p *problems) Guard(*judge.Problem) func() bool { return p.edited.Load }
+
 type fixture struct {
 	*Queue
 	t        *testing.T
 	store    *store.Store
 	backend  *held
+	problems problems
 	recorded chan judge.Result
 }
 
@@ -88,7 +96,7 @@ func (f *fixture) start() {
 	var err error
 	f.Queue, err = Start(Options{
 		Store: f.store, Backend: f.backend, Log: slog.New(slog.DiscardHandler),
-		Problem:  func(string) *judge.Problem { return new(judge.Problem) },
+		Problems: &f.problems,
 		OnStart:  func(time.Duration) {},
 		OnRecord: func(_ store.Summary, result judge.Result, _ time.Duration) { f.recorded <- result },
 	})
@@ -134,8 +142,9 @@ func TestALateResultLosesToARejudge(t *testing.T) {
 	f := setUp(t, 2)
 	id := f.submit(1, "c", "x")
 	early := <-f.backend.tasks
-	_, err := f.Rejudge(store.Selection{ID: id})
+	_, work, err := f.store.StartRejudge(2, store.Selection{ID: id}, []string{""})
 	f.check(err)
+	f.Add(work...)
 	again := <-f.backend.tasks
 	if early.NoCache || !again.NoCache || early.ID == again.ID {
 		t.Errorf("the attempts are %+v and %+v", early.Task, again.Task)
@@ -223,5 +232,20 @@ func TestAPanicIsAJudgeErrorOnce(t *testing.T) {
 	f.submit(1, "c", "next")
 	if task := <-f.backend.tasks; task.source() != "next" {
 		t.Errorf("after a restart %q is judged", task.source())
+	}
+}
+
+func TestEndlessEditsDoNotStopJudging(t *testing.T) {
+	f := setUp(t, 1)
+	f.problems.edited.Store(true)
+	f.submit(1, "c", "x")
+	ids := map[string]bool{}
+	for _, verdict := range []judge.Verdict{judge.WA, judge.WA, judge.JE, judge.AC} {
+		task := <-f.backend.tasks
+		ids[task.ID] = true
+		task.verdict <- verdict
+	}
+	if result := <-f.recorded; result.Verdict != judge.AC || len(ids) != 4 {
+		t.Errorf("recorded %s after the tasks %v", result.Verdict, ids)
 	}
 }

@@ -11,26 +11,21 @@ import (
 // retryPause is the wait before the store is tried again, as when its disk is full.
 const retryPause = time.Second
 
+// maxRepeats bounds how often a verdict other than JE is set aside because the problem
+// changed. A file in its folder that is written all the time must not stop judging.
+const maxRepeats = 2
+
 // Submit stores a draft durably, queues it and returns its ID.
 func (q *Queue) Submit(draft store.Draft) (int64, error) {
 	work, err := q.options.Store.Submit(draft)
 	if err == nil && work.Attempt > 0 {
-		q.enqueue(work)
+		q.Add(work)
 	}
 	return work.ID, err
 }
 
-// Rejudge queues the selected submissions again, and returns how many they are.
-func (q *Queue) Rejudge(selection store.Selection) (int, error) {
-	work, err := q.options.Store.Rejudge(selection)
-	if err != nil {
-		return 0, err
-	}
-	q.enqueue(work...)
-	return len(work), nil
-}
-
-func (q *Queue) enqueue(work ...store.Work) {
+// Add queues work that is in the store, in place of any that it holds for the same submission.
+func (q *Queue) Add(work ...store.Work) {
 	q.update(func() {
 		for _, w := range work {
 			if earlier := q.live[w.ID]; earlier != nil {
@@ -41,7 +36,13 @@ func (q *Queue) enqueue(work ...store.Work) {
 				q.lanes.remove(&earlier.ticket)
 			}
 			p := &progress{Progress: Progress{Attempt: w.Attempt}}
-			p.ticket = ticket{lane: w.User, language: w.Language, problem: w.Problem, run: func(problem *judge.Problem) { q.attempt(w, problem, p) }}
+			p.ticket = ticket{lane: w.User, language: w.Language, problem: w.Problem, run: func(problem *judge.Problem) {
+				if again := q.attempt(w, problem, p); again {
+					q.putBack(w.ID, p)
+				} else {
+					q.forget(w.ID, p)
+				}
+			}}
 			if w.Attempt > 1 {
 				p.lane = rejudgeLane
 			}
@@ -51,16 +52,16 @@ func (q *Queue) enqueue(work ...store.Work) {
 	})
 }
 
-// attempt judges a stored submission and records the result.
-func (q *Queue) attempt(work store.Work, problem *judge.Problem, p *progress) {
-	defer q.forget(work.ID, p)
+// attempt judges a stored submission and records the result, unless the problem
+// changed meanwhile and it must be judged again.
+func (q *Queue) attempt(work store.Work, problem *judge.Problem, p *progress) (again bool) {
 	var sub store.Submission
 	loaded := q.retry(work, func() (err error) {
 		sub, err = q.options.Store.Submission(work.ID)
 		return err
 	})
 	if !loaded || sub.Attempt != work.Attempt || sub.Result != nil {
-		return
+		return false
 	}
 	task := Task{
 		// The time keeps the ID apart from one that a restored backup gives out again.
@@ -68,6 +69,10 @@ func (q *Queue) attempt(work store.Work, problem *judge.Problem, p *progress) {
 		Job:     judge.Job{Problem: problem, Submission: Program(fmt.Sprint(sub.ID), sub.Language, sub.Part, sub.Source)},
 		NoCache: sub.Attempt > 1,
 	}
+	if p.repeats > 0 {
+		task.ID += fmt.Sprint("-", p.repeats)
+	}
+	changed := q.options.Problems.Guard(problem)
 	start := time.Now()
 	result, err := q.judge(q.judging, task, func(e judge.Event) { q.note(p, e) })
 	took := time.Since(start)
@@ -75,7 +80,10 @@ func (q *Queue) attempt(work store.Work, problem *judge.Problem, p *progress) {
 		result = Failed(sub.Problem, task.Submission, err)
 	}
 	if result.Verdict == judge.JE && q.open.Err() != nil {
-		return // the stop is the likely cause; the next start tries again
+		return false // the stop is the likely cause; the next start tries again
+	}
+	if (result.Verdict == judge.JE || p.repeats < maxRepeats) && changed() {
+		return true
 	}
 	q.retry(work, func() error {
 		recorded, err := q.options.Store.Record(work, result)
@@ -84,6 +92,7 @@ func (q *Queue) attempt(work store.Work, problem *judge.Problem, p *progress) {
 		}
 		return err
 	})
+	return false
 }
 
 // retry calls use until it succeeds or the queue stops, and says which.

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/store"
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // Part names what can be solved. Name is empty for a problem without parts.
@@ -24,22 +23,20 @@ type Share struct {
 	XP int
 }
 
-// Shares divides a problem's XP between its parts. The later ones get what is left over.
-func Shares(p *problem.Problem) []Share {
-	names := p.Parts
+// Shares divides a problem's XP between its named parts. The later ones get what is left over.
+func Shares(problem string, names []string, xp int) []Share {
 	if len(names) == 0 {
 		names = []string{""}
 	}
 	shares := make([]Share, len(names))
-	left := p.XP
 	for i, name := range names {
-		shares[i] = Share{Part{p.Slug, name}, left / (len(names) - i)}
-		left -= shares[i].XP
+		shares[i] = Share{Part{problem, name}, xp / (len(names) - i)}
+		xp -= shares[i].XP
 	}
 	return shares
 }
 
-// Table holds every solve. It is safe for concurrent use.
+// Table holds every solve. Admins earn XP in it, but do not rank. It is safe for concurrent use.
 type Table struct {
 	mu sync.Mutex
 	// ranked is in order of submission, which is the order of rank.
@@ -57,26 +54,29 @@ type userProblem struct {
 
 func bySubmission(a, b store.Solve) int { return cmp.Compare(a.Submission, b.Submission) }
 
-// New returns a table of the solves.
-func New(solves []store.Solve) *Table {
-	t := &Table{ranked: map[Part][]store.Solve{}, byUser: map[userProblem][]store.Solve{}}
+// Reset replaces every solve. It must come before any other call.
+func (t *Table) Reset(solves []store.Solve) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.ranked, t.byUser, t.leaders = map[Part][]store.Solve{}, map[userProblem][]store.Solve{}, nil
 	for _, s := range slices.SortedStableFunc(slices.Values(solves), bySubmission) {
 		t.add(s)
 	}
-	return t
 }
 
-func (t *Table) place(s store.Solve) (Part, int) {
-	part := Part{s.Problem, s.Part}
-	i, _ := slices.BinarySearchFunc(t.ranked[part], s, bySubmission)
-	return part, i
+// place returns where a solve is in its part's ranking, or would be.
+func (t *Table) place(s store.Solve) (part Part, i int, ranked bool) {
+	part = Part{s.Problem, s.Part}
+	i, ranked = slices.BinarySearchFunc(t.ranked[part], s, bySubmission)
+	return part, i, ranked
 }
 
 func (t *Table) add(s store.Solve) {
 	key := userProblem{s.User, s.Problem}
 	t.byUser[key] = append(t.byUser[key], s)
-	part, i := t.place(s)
-	t.ranked[part] = slices.Insert(t.ranked[part], i, s)
+	if part, i, _ := t.place(s); !s.Admin {
+		t.ranked[part] = slices.Insert(t.ranked[part], i, s)
+	}
 }
 
 // Set replaces a user's solves of one problem.
@@ -88,8 +88,9 @@ func (t *Table) Set(user int64, problem string, solves []store.Solve) {
 		return
 	}
 	for _, s := range t.byUser[key] {
-		part, i := t.place(s)
-		t.ranked[part] = slices.Delete(t.ranked[part], i, i+1)
+		if part, i, ranked := t.place(s); ranked {
+			t.ranked[part] = slices.Delete(t.ranked[part], i, i+1)
+		}
 	}
 	t.byUser[key], t.leaders = nil, nil
 	for _, s := range solves {
@@ -108,9 +109,10 @@ func (t *Table) Ranking(part Part) []store.Solve {
 type Standing struct {
 	Share
 	Solvers int
-	// Rank is 0 where the user has not solved it, and Solve is then empty.
-	Rank  int
-	Solve store.Solve
+	// Solve is empty unless Solved. Rank is 0 then, and for an admin.
+	Solved bool
+	Solve  store.Solve
+	Rank   int
 }
 
 // Standings returns where a user stands on each of the parts.
@@ -121,9 +123,12 @@ func (t *Table) Standings(user int64, shares []Share) []Standing {
 	for i, share := range shares {
 		standings[i] = Standing{Share: share, Solvers: len(t.ranked[share.Part])}
 		for _, s := range t.byUser[userProblem{user, share.Problem}] {
-			if s.Part == share.Name {
-				_, place := t.place(s)
-				standings[i].Rank, standings[i].Solve = place+1, s
+			if s.Part != share.Name {
+				continue
+			}
+			standings[i].Solved, standings[i].Solve = true, s
+			if _, place, ranked := t.place(s); ranked {
+				standings[i].Rank = place + 1
 			}
 		}
 	}
@@ -133,7 +138,7 @@ func (t *Table) Standings(user int64, shares []Share) []Standing {
 // XP returns what a user has earned of the shares.
 func (t *Table) XP(user int64, shares []Share) (xp int) {
 	for _, standing := range t.Standings(user, shares) {
-		if standing.Rank > 0 {
+		if standing.Solved {
 			xp += standing.XP
 		}
 	}

@@ -8,15 +8,20 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/cmd/internal/store"
-	"github.com/gavel/gavel/judge/problem"
 )
 
 var shares = slices.Concat(
-	Shares(&problem.Problem{Slug: "p", XP: 100}),
-	Shares(&problem.Problem{Slug: "q", XP: 101, Parts: []string{"1", "2"}}))
+	Shares("p", nil, 100),
+	Shares("q", []string{"1", "2"}, 101))
+
+func tableOf(solves []store.Solve) *Table {
+	table := new(Table)
+	table.Reset(solves)
+	return table
+}
 
 func TestLeaderboard(t *testing.T) {
-	table := New([]store.Solve{
+	table := tableOf([]store.Solve{
 		{User: 1, Problem: "p", Submission: 5},
 		{User: 2, Problem: "p", Submission: 3},
 		{User: 3, Problem: "q", Part: "1", Submission: 1},
@@ -41,17 +46,17 @@ func TestLeaderboard(t *testing.T) {
 
 func TestUpdatesAgreeWithAFreshTable(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	table, truth := New(nil), map[int64][]store.Solve{}
+	table, truth := tableOf(nil), map[int64][]store.Solve{}
 	for range 300 {
 		user := random.Int64N(6)
 		truth[user] = nil
 		for _, part := range []string{"1", "2"} {
 			if random.IntN(3) > 0 {
-				truth[user] = append(truth[user], store.Solve{User: user, Problem: "q", Part: part, Submission: random.Int64N(3)*10 + user + 1})
+				truth[user] = append(truth[user], store.Solve{User: user, Admin: user == 0, Problem: "q", Part: part, Submission: random.Int64N(3)*10 + user + 1})
 			}
 		}
 		table.Set(user, "q", truth[user])
-		fresh := New(slices.Concat(slices.Collect(maps.Values(truth))...))
+		fresh := tableOf(slices.Concat(slices.Collect(maps.Values(truth))...))
 		if !reflect.DeepEqual(table.Leaderboard(shares), fresh.Leaderboard(shares)) ||
 			!slices.Equal(table.Standings(user, shares), fresh.Standings(user, shares)) || table.XP(user, shares) != fresh.XP(user, shares) {
 			t.Fatalf("after setting %+v:\n%+v\nwant\n%+v", truth[user], table.Leaderboard(shares), fresh.Leaderboard(shares))

@@ -1,0 +1,86 @@
+package board
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+
+	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/judge"
+)
+
+// submission is a submission as one user may see it at one moment.
+type submission struct {
+	store.Submission
+	// Status is "queued", "running" or "done".
+	Status string
+	// Changes are those that rejudges made to it.
+	Changes []change
+	// judged holds the cases judged so far, by their place.
+	judged map[int]judge.CaseResult
+	// changed is closed when there is more to see. It may be nil.
+	changed <-chan struct{}
+}
+
+// submission returns one that the viewer may see.
+func (b *Board) submission(viewer Viewer, id int64) (submission, error) {
+	progress, changed := b.queue.Watch(id)
+	stored, err := b.store.Submission(id)
+	if err != nil || !viewer.seesSubmission(stored.User, stored.Problem) {
+		return submission{}, cmp.Or(ifNotFound(err, nil), errNoSubmission)
+	}
+	sub := submission{Submission: stored, Status: "queued", changed: changed}
+	current := progress.Attempt == stored.Attempt
+	switch {
+	case stored.Result != nil && current:
+		// The queue holds it until the standings are updated, and only then is it done.
+		sub.Status, sub.Result, sub.judged = "running", nil, progress.Cases
+	case stored.Result != nil:
+		sub.Status, sub.Result = "done", new(viewer.result(*stored.Result))
+	case current && progress.Running:
+		sub.Status, sub.judged = "running", progress.Cases
+	}
+	for i, c := range sub.judged {
+		sub.judged[i] = viewer.caseResult(c)
+	}
+	if sub.Attempt == 1 {
+		return sub, nil
+	}
+	changes, err := b.store.ChangesTo(id)
+	sub.Changes, _ = b.changes(viewer, changes)
+	return sub, err
+}
+
+// listing is a page of submissions.
+type listing struct {
+	Rows []store.Summary
+	// Next is the value of "before" that gives the next page, or 0. Older is its address.
+	Next     int64
+	Older    string
+	WithUser bool
+}
+
+// submissions returns a page of those that the filter selects and the viewer may see.
+func (b *Board) submissions(r *request, filter store.Filter) (list listing, err error) {
+	if filter.Before, err = r.number("before"); err != nil {
+		return list, err
+	}
+	if list.Rows, err = b.store.Submissions(r.viewer.narrow(filter), pageSize+1); len(list.Rows) > pageSize {
+		list.Rows, list.Next = list.Rows[:pageSize], list.Rows[pageSize-1].ID
+		list.Older = r.withNumber("before", list.Next)
+	}
+	return list, err
+}
+
+// readFilter reads the problem and the verdict that a list of submissions is narrowed to.
+func readFilter(r *request) (store.Filter, error) {
+	filter := store.Filter{Problem: r.FormValue("problem"), Verdict: judge.Verdict(r.FormValue("verdict"))}
+	return filter, checkVerdict(filter.Verdict)
+}
+
+func checkVerdict(verdict judge.Verdict) error {
+	if verdict != "" && !slices.Contains(verdicts, verdict) {
+		return refuse(http.StatusBadRequest, "%.40q is no verdict: they are written like AC, WA and JE", verdict)
+	}
+	return nil
+}

@@ -46,6 +46,10 @@ func TestARefusedInputIsExplained(t *testing.T) {
 	c := s.user("ann", false)
 	c.form("/problems/shout/run", "language", "python", "source", "# kept", "on", "input", "input", strings.Repeat("x", 61)).
 		expect(400, "Your input was not run: ", "60", "# kept</textarea>").lacks(s.options.Workspace)
+	for input, says := range map[string]string{"10\n": "from 1 to 9", "x\n": ""} {
+		c.call("runs", object{"problem": "twice", "language": "python", "source": rightTwice, "input": input}).
+			expect(400, "your input was not run: ", says).lacks(s.options.Workspace, "check_range", "input_validators", "Traceback", ".py")
+	}
 }
 
 func TestADoubleClickSubmitsOnce(t *testing.T) {

@@ -26,6 +26,8 @@ type GradeOptions struct {
 	Part string
 	// InputAs adds to the names under which a run finds its input.
 	InputAs []string
+	// InputArg gives a program on stdin the name of a copy of its input as its first argument.
+	InputArg bool
 	// FailFast stops each submission at its first failing case.
 	FailFast bool
 	// NoCache runs every case again. Builds stay cached.
@@ -42,7 +44,7 @@ type GradeOptions struct {
 func (j *Judge) Grade(ctx context.Context, jobs []Job, options GradeOptions) ([]Result, error) {
 	return j.grade(ctx, jobs, options.OnEvent, flow.Request{
 		Selection: suite.Selection{Case: options.Case, SamplesOnly: options.SamplesOnly, Part: options.Part},
-		Prepare:   suite.Options{Verbose: options.Verbose, InputAs: options.InputAs},
+		Prepare:   suite.Options{Verbose: options.Verbose, InputAs: options.InputAs, InputArg: options.InputArg},
 		Grade:     grade.Options{FailFast: options.FailFast, NoCache: options.NoCache},
 	})
 }

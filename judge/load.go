@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gavel/gavel/internal/each"
@@ -47,6 +48,9 @@ func (p *Problem) Dir() string { return p.spec.Dir }
 
 // StatementDir returns the folder from which the statement names its pictures.
 func (p *Problem) StatementDir() string { return p.spec.StatementDir }
+
+// Attachments lists the files that contestants may download, by their paths below Dir.
+func (p *Problem) Attachments() []string { return slices.Clone(p.spec.Attachments) }
 
 // Cases returns the problem's cases in order.
 func (p *Problem) Cases() []problem.Case {
@@ -96,7 +100,8 @@ type Sample struct {
 	Answer string
 }
 
-// Samples returns the problem's samples.
+// Samples returns the problem's samples. Those whose Case.Sample is false are only to be
+// read, as the log of an interaction is, and cannot be run.
 func (j *Judge) Samples(ctx context.Context, p *Problem) ([]Sample, error) {
 	samples, err := flow.Samples(ctx, j.env, p.spec)
 	return each.Map(samples, func(s flow.Sample) Sample {

@@ -69,7 +69,10 @@ type CaseResult struct {
 	Cached bool `json:"cached"`
 	// Message is one line. Like Detail, it may give a hidden case away.
 	Message string `json:"message"`
-	Sample  bool   `json:"sample,omitempty"`
+	// TeamMessage, where set, is what a contestant is told in place of Message, which
+	// then has words of an output validator that are for judges alone.
+	TeamMessage string `json:"team_message,omitempty"`
+	Sample      bool   `json:"sample,omitempty"`
 	// Detail is set for the first few failing cases and for failing samples, or
 	// as GradeOptions.Verbose says.
 	Detail *Detail `json:"detail,omitempty"`
@@ -118,7 +121,7 @@ func resultOf(r *grade.Result) Result {
 
 func caseResultOf(c grade.CaseResult) CaseResult {
 	return CaseResult{
-		Name: c.Name, Sample: c.Sample, Cached: c.Cached, Verdict: c.Verdict, Message: c.Message, Detail: detailOf(c.Detail),
+		Name: c.Name, Sample: c.Sample, Cached: c.Cached, Verdict: c.Verdict, Message: c.Message, TeamMessage: c.TeamMessage, Detail: detailOf(c.Detail),
 		CPUMillis: c.CPUMillis, WallMillis: c.WallMillis, MemoryKiB: c.MemoryKiB,
 	}
 }

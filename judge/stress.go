@@ -20,9 +20,10 @@ type StressOptions struct {
 	// MaxSize, where positive, is the largest {size} for a generator, and otherwise
 	// how far above its lower bound a length may be.
 	MaxSize int64
-	// Part and InputAs are as in GradeOptions.
-	Part    string
-	InputAs []string
+	// Part, InputAs and InputArg are as in GradeOptions.
+	Part     string
+	InputAs  []string
+	InputArg bool
 	// Save names a case under which what is found is appended to problem.toml.
 	Save string
 	// OnProgress, where set, is called after each run, one call at a time.
@@ -73,7 +74,7 @@ type Stressed struct {
 // If only saving fails, the error comes with what was found.
 func (j *Judge) Stress(ctx context.Context, job Job, options StressOptions) (Stressed, error) {
 	r, err := stress.Run(ctx, j.env, job.Problem.spec, spec.Submission(job.Submission), stress.Options{
-		Seed: options.Seed, Time: options.Time, Runs: options.Runs, MaxSize: options.MaxSize, Part: options.Part, InputAs: options.InputAs, Save: options.Save,
+		Seed: options.Seed, Time: options.Time, Runs: options.Runs, MaxSize: options.MaxSize, Part: options.Part, InputAs: options.InputAs, InputArg: options.InputArg, Save: options.Save,
 		OnProgress: func(p stress.Progress) {
 			if options.OnProgress != nil {
 				options.OnProgress(StressProgress(p))

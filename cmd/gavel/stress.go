@@ -47,6 +47,7 @@ its generator. PATH is a source file, or a folder that holds one submission.`,
 	flags.StringVar(&s.options.Save, "save", "", "append what is found to problem.toml as case `NAME`")
 	flags.StringVar(&s.options.Part, "part", "", "check only the part called `NAME`")
 	flags.StringArrayVar(&s.options.InputAs, "input-as", nil, "also put the input in a file called `NAME`")
+	flags.BoolVar(&s.options.InputArg, "input-arg", false, "also give programs the path of their input as their first argument")
 	flags.BoolVarP(&s.verbose, "verbose", "v", false, "show the transcript of an interaction")
 	s.out = a.outputFlags(cmd, "text", "json")
 	a.judgeFlags(cmd)

@@ -19,14 +19,15 @@ type problemSummaryJSON struct {
 
 type problemJSON struct {
 	problemSummaryJSON
-	Statement   string            `json:"statement"`
-	Interactive bool              `json:"interactive"`
-	Function    map[string]string `json:"function,omitempty"`
-	Params      []paramJSON       `json:"params,omitempty"`
-	Limits      limitsJSON        `json:"limits"`
-	Samples     []sampleJSON      `json:"samples"`
-	Cases       []string          `json:"cases"`
-	Starters    map[string]string `json:"starters"`
+	Statement   string             `json:"statement"`
+	Interactive bool               `json:"interactive"`
+	Function    map[string]string  `json:"function,omitempty"`
+	Params      []paramJSON        `json:"params,omitempty"`
+	Limits      limitsJSON         `json:"limits"`
+	Samples     []sampleJSON       `json:"samples"`
+	Attachments []catalog.Download `json:"attachments,omitempty"`
+	Cases       []string           `json:"cases"`
+	Starters    map[string]string  `json:"starters"`
 }
 
 type paramJSON struct {
@@ -75,7 +76,7 @@ func (b *Board) getProblem(r *request) error {
 	p := problemJSON{
 		problemSummaryJSON: summarize(entry), Statement: entry.Statement, Interactive: entry.Interactive,
 		Limits:  limitsJSON{limits.Time.Milliseconds(), limits.Memory >> 10, limits.Output >> 10, limits.TimeFactor},
-		Samples: []sampleJSON{}, Starters: map[string]string{},
+		Samples: []sampleJSON{}, Attachments: entry.Downloads(), Starters: map[string]string{},
 	}
 	if entry.Function != nil {
 		p.Function = map[string]string{"name": entry.Function.Name, "returns": string(entry.Function.Returns)}

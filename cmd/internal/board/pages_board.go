@@ -2,6 +2,7 @@ package board
 
 import (
 	"net/http"
+	"os"
 	"slices"
 	"time"
 
@@ -146,14 +147,26 @@ func (b *Board) progressPage(r *request) error {
 	return b.page(r, "progress", "Your progress", page)
 }
 
-func (b *Board) image(r *request) error {
+func (b *Board) image(r *request) error { return problemFile(r, (*catalog.Entry).OpenImage) }
+
+func (b *Board) attachment(r *request) error {
+	return problemFile(r, func(entry *catalog.Entry, name string) (*os.File, error) {
+		file, err := entry.OpenAttachment(name)
+		if err == nil {
+			r.w.Header().Set("Content-Disposition", "attachment")
+		}
+		return file, err
+	})
+}
+
+func problemFile(r *request, open func(*catalog.Entry, string) (*os.File, error)) error {
 	entry, err := r.viewer.problem(r.PathValue("slug"))
 	if err != nil {
 		return err
 	}
-	file, err := entry.OpenImage(r.PathValue("name"))
+	file, err := open(entry, r.PathValue("name"))
 	if err != nil {
-		return refuse(http.StatusNotFound, "there is no such image")
+		return refuse(http.StatusNotFound, "there is no such file")
 	}
 	defer file.Close()
 	info, err := file.Stat()

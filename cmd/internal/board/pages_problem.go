@@ -22,6 +22,8 @@ type problemPage struct {
 	Samples []judge.Sample
 	// SamplesLate says that they are still being made.
 	SamplesLate bool
+	// RunsSamples is false where they are only to be read.
+	RunsSamples bool
 	Languages   []judge.Language
 	// Program is what the editor holds. Where it is Given, it takes the place of a draft.
 	Program program
@@ -56,7 +58,9 @@ func (b *Board) newProblemPage(r *request) (*problemPage, error) {
 	if len(samples) > 0 {
 		page.Input = samples[0].Raw
 	}
-	page.UseInput = len(samples) == 0
+	// Samples that can be run come first.
+	page.RunsSamples = len(samples) > 0 && samples[0].Sample
+	page.UseInput = !page.RunsSamples
 	if r.viewer.ID != 0 {
 		page.Recent.Rows, err = b.store.Submissions(store.Filter{User: r.viewer.ID, Problem: entry.Slug}, 5)
 	}

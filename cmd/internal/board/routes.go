@@ -38,6 +38,7 @@ func (b *Board) routes() http.Handler {
 		{"GET /{$}", public, 0, b.homePage},
 		{"GET /problems/{slug}", public, 0, b.problemPage},
 		{"GET /problems/{slug}/images/{name...}", public, 0, b.image},
+		{"GET /problems/{slug}/attachments/{name}", public, 0, b.attachment},
 		{"GET /problems/{slug}/ranks", public, 0, b.ranksPage},
 		{"POST /problems/{slug}/run", users, programBody, b.runForm},
 		{"POST /problems/{slug}/submit", users, programBody, b.submitForm},

@@ -6,6 +6,7 @@
 package redact
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/gavel/gavel/judge"
@@ -54,7 +55,7 @@ func Case(c judge.CaseResult) judge.CaseResult {
 	}
 	shown.CPUMillis, shown.WallMillis, shown.MemoryKiB = c.CPUMillis, c.WallMillis, c.MemoryKiB
 	if c.Verdict != judge.JE {
-		shown.Message, shown.Detail = c.Message, c.Detail
+		shown.Message, shown.Detail = cmp.Or(c.TeamMessage, c.Message), c.Detail
 	}
 	return shown
 }

@@ -50,6 +50,11 @@ func Solution(ctx context.Context, env *runner.Env, p *spec.Problem, s spec.Subm
 	if s.NotGraded != "" {
 		return nil, &Refusal{spec.SKIP, s.NotGraded}
 	}
+	if p.Admission.AnswerFiles {
+		solution := env.NewSolution(toolchain.Request{Source: toolchain.Source{Language: "text"}}, p.Limits)
+		solution.Answers = append([]spec.File{}, s.Files...)
+		return solution, nil
+	}
 	source := toolchain.Source{Files: s.Files}
 	for _, rule := range p.Expectations.For(s) {
 		source.Language, source.Entry = cmp.Or(rule.Language, source.Language), cmp.Or(rule.Entry, source.Entry)

@@ -38,7 +38,6 @@ func Parts(names, patterns []string, only int, output *io.SectionReader) ([]Part
 		answers[i].Missing = fmt.Sprintf(`no answer for part %s: print a line such as "Part %d: 42"`, name, i+1)
 		if i < len(patterns) && patterns[i] != "" {
 			sources = []string{"(?m)" + patterns[i], sources[0]}
-			answers[i].Missing += ", or one that matches " + patterns[i]
 		}
 		for _, source := range sources {
 			text, found, err := lastMatch(source, output)

@@ -60,7 +60,7 @@ func (o Options) forIntake(p *spec.Problem) (intake.Options, error) {
 	table, err := toolchain.LoadTable(workspace)
 	reading := intake.Options{Own: ownFolders(p, workspace), One: o.One, Layout: o.Layout, IsSource: func(name string) bool {
 		_, ok := table.ForFile(name)
-		return ok
+		return ok || p.Admission.AnswerFiles
 	}}
 	if err != nil || o.Encoding == "" {
 		return reading, err

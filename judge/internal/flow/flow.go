@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/clip"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/runner"
@@ -128,15 +129,28 @@ func Samples(ctx context.Context, env *runner.Env, p *spec.Problem) ([]Sample, e
 	if err != nil {
 		return nil, err
 	}
+	for i := range p.Examples {
+		c, err := preparer.NewCase(ctx, &p.Examples[i], blob.Blob{})
+		if err != nil {
+			return nil, err
+		}
+		cases = append(cases, c)
+	}
 	samples := make([]Sample, len(cases))
 	for i, c := range cases {
-		raw, err := c.Input.Head(int64(clip.Full.Bytes))
+		// An example is shown in full too.
+		c.Sample = true
+		raw, err := c.Displayed(spec.DisplayInput, c.Input).Head(int64(clip.Full.Bytes))
 		if err != nil {
 			return nil, err
 		}
 		samples[i] = Sample{Case: c.Spec.Case, Input: c.Shown(), Raw: clip.Valid(string(raw))}
-		if samples[i].Answer, err = preparer.Task.ShowAnswer(c.Answer, runner.AllParts, clip.Full); err != nil {
+		if samples[i].Answer, err = c.ShownAnswer(preparer.Task, runner.AllParts); err != nil {
 			return nil, err
+		}
+		if log := c.Displayed(spec.DisplayInteraction, blob.Blob{}); log.Size > 0 {
+			samples[i].Input, samples[i].Answer = preparer.Task.ShowInput(log, clip.Full), ""
+			samples[i].Input[0].Name = spec.DisplayInteraction
 		}
 	}
 	return samples, nil

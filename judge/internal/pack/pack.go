@@ -71,8 +71,12 @@ func (k *packer) packCase(c *suite.Case) spec.Case {
 			File:  k.piece(c.Answer.Text),
 			Parts: each.Map(c.Answer.Parts, func(part check.PartAnswer) string { return k.piece(blob.Of([]byte(part.Text))) }),
 		},
-		Files: each.Map(c.Files, func(f runner.File) spec.CaseFile { return spec.CaseFile{Name: f.Name, Path: k.piece(f.Content)} }),
+		Files: each.Map(c.Files, k.file), Display: each.Map(c.Display, k.file),
 	}
+}
+
+func (k *packer) file(f runner.File) spec.CaseFile {
+	return spec.CaseFile{Name: f.Name, Path: k.piece(f.Content)}
 }
 
 func (k *packer) program(role suite.Role, program *spec.Program) spec.Program {

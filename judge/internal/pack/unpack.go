@@ -49,8 +49,10 @@ func (u *unpacker) unpackCase(c *spec.Case) {
 	for i, part := range c.Expect.Parts {
 		c.Expect.Parts[i] = string(u.bytes(part))
 	}
-	for i, file := range c.Files {
-		c.Files[i].Path = u.file(file.Path)
+	for _, files := range [][]spec.CaseFile{c.Files, c.Display} {
+		for i, file := range files {
+			files[i].Path = u.file(file.Path)
+		}
 	}
 }
 

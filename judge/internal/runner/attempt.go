@@ -41,7 +41,11 @@ func (r *Runner) newAttempt(slots *Slots, s *Solution, c *Case) *attempt {
 
 // command runs the solution with what the case gives it besides stdin.
 func (a *attempt) command() sandbox.Command {
-	command := a.solution.program.Command(a.solution.Limits, a.c.Settings.Args...)
+	args := a.c.Settings.Args
+	if name := a.setup.Task.InputArg; name != "" {
+		args = append([]string{name}, args...)
+	}
+	command := a.solution.program.Command(a.solution.Limits, args...)
 	place(&command, a.c.Files...)
 	return command
 }
@@ -73,6 +77,13 @@ func (a *attempt) judge(ctx context.Context) (Outcome, error) {
 			return Outcome{}, err
 		}
 	}
+	if o.Verdict != spec.AC {
+		if hint := a.Task.hint(a, o, x.run); hint != "" {
+			if o.Message += "; " + hint; o.TeamMessage != "" {
+				o.TeamMessage += "; " + hint
+			}
+		}
+	}
 	if o.Verdict != spec.AC || a.setup.Verbose {
 		detail.Stderr = clip.Ends(x.run.Stderr)
 		o.Detail = new(detail)
@@ -95,7 +106,7 @@ func (a *attempt) checkOutput(ctx context.Context, o *Outcome) (Detail, error) {
 	if err != nil {
 		return Detail{}, err
 	}
-	o.Parts, o.Message, o.Feedback = r.parts, clip.Line(r.Message), r.feedback
+	o.Parts, o.Message, o.TeamMessage, o.Feedback = r.parts, clip.Line(r.Message), r.teamMessage, r.feedback
 	if !r.Accepted {
 		hash, err := given.MarshalText()
 		if err != nil {
@@ -112,7 +123,7 @@ func (a *attempt) checkOutput(ctx context.Context, o *Outcome) (Detail, error) {
 // explainExpected shows the case's answer where the check has not. It passes on an error.
 func (a *attempt) explainExpected(d *Detail, err error) error {
 	if err == nil && d.Expected == "" {
-		d.Expected, err = a.Task.ShowAnswer(a.c.Answer, a.part, a.c.size())
+		d.Expected, err = a.c.ShownAnswer(a.Task, a.part)
 	}
 	return err
 }

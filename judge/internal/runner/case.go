@@ -19,6 +19,8 @@ type Case struct {
 	Answer   Answer
 	Files    []File
 	Settings spec.Settings
+	// Display has what is shown in place of the input or the answer.
+	Display []File
 
 	// stdin is what a program reads, and shown is what a person does. Most calls
 	// need neither.
@@ -27,15 +29,30 @@ type Case struct {
 }
 
 // NewCase returns a case that has no answer yet.
-func NewCase(task Task, store *blob.Store, c *spec.Case, input blob.Blob, files []File) *Case {
-	made := &Case{Name: c.Name, Sample: c.Sample, Input: input, Files: files, Settings: c.Settings}
+func NewCase(task Task, store *blob.Store, c *spec.Case, input blob.Blob, files, display []File) *Case {
+	made := &Case{Name: c.Name, Sample: c.Sample, Input: input, Files: files, Display: display, Settings: c.Settings}
 	made.stdin = sync.OnceValues(func() (blob.Blob, error) { return task.stdin(store, input) })
-	made.shown = sync.OnceValue(func() []Field { return task.ShowInput(input, made.size()) })
+	made.shown = sync.OnceValue(func() []Field { return task.ShowInput(made.Displayed(spec.DisplayInput, input), made.size()) })
 	return made
 }
 
 // Shown returns the input for a person.
 func (c *Case) Shown() []Field { return c.shown() }
+
+// ShownAnswer returns the answer for a person.
+func (c *Case) ShownAnswer(task Task, part int) (string, error) {
+	return task.ShowAnswer(Answer{c.Displayed(spec.DisplayAnswer, c.Answer.Text), c.Answer.Parts}, part, c.size())
+}
+
+// Displayed returns the file of that name in Display, or else usual.
+func (c *Case) Displayed(name string, usual blob.Blob) blob.Blob {
+	for _, file := range c.Display {
+		if file.Name == name {
+			return file.Content
+		}
+	}
+	return usual
+}
 
 // size shows samples in full, since they are written to be read.
 func (c *Case) size() clip.Size {
@@ -75,8 +92,10 @@ type Outcome struct {
 	Verdict               spec.Verdict
 	CPUMillis, WallMillis float64
 	MemoryKiB             int64
-	Message               string  `json:",omitempty"`
-	Detail                *Detail `json:",omitempty"`
+	Message               string `json:",omitempty"`
+	// TeamMessage, where set, is what a contestant is told in place of Message.
+	TeamMessage string  `json:",omitempty"`
+	Detail      *Detail `json:",omitempty"`
 	// Parts has the verdict of each part, where the run got as far as being checked.
 	Parts []spec.Verdict `json:",omitempty"`
 	// Credit is the share of the case that a checker gave to an answer short of AC.

@@ -39,9 +39,10 @@ type CheckResult struct {
 	check.Mismatch
 
 	// credit is the share of the case that an answer short of accepted earns.
-	credit   float64
-	parts    []spec.Verdict
-	feedback spec.Feedback
+	credit      float64
+	teamMessage string
+	parts       []spec.Verdict
+	feedback    spec.Feedback
 	// time is the CPU time of the checker, and delay what it lost to the machine, in
 	// starting and in waiting for a CPU.
 	time, delay time.Duration
@@ -77,9 +78,12 @@ func (a *attempt) check(ctx context.Context, got, want blob.Blob, compare func(h
 		} else {
 			call.Files = []File{{outputFile, got}}
 		}
-		if result, err = a.runChecker(ctx, checker, a.setup.Checkers[i], want, call); err != nil || !result.Accepted {
+		earlier := result.feedback
+		result, err = a.runChecker(ctx, len(a.setup.Task.Programs())-len(a.setup.Checkers)+i, a.setup.Checkers[i], want, call)
+		if err != nil || !result.Accepted {
 			break
 		}
+		result.feedback.Score = cmp.Or(result.feedback.Score, earlier.Score)
 	}
 	if len(a.setup.Checkers) > 0 {
 		return result, err
@@ -92,7 +96,9 @@ func (a *attempt) check(ctx context.Context, got, want blob.Blob, compare func(h
 }
 
 // runChecker completes a call that has the solution's output, or pipes to the solution.
-func (a *attempt) runChecker(ctx context.Context, checker spec.Checker, program *AuthorProgram, want blob.Blob, call Call) (result CheckResult, err error) {
+// The index is the program's among the task's.
+func (a *attempt) runChecker(ctx context.Context, index int, program *AuthorProgram, want blob.Blob, call Call) (result CheckResult, err error) {
+	checker := *a.setup.Task.Programs()[index]
 	started, interactive := time.Now(), call.pipes != nil
 	args := []string{inputFile, outputFile, answerFile}
 	if checker.Protocol == spec.ICPC {
@@ -100,7 +106,9 @@ func (a *attempt) runChecker(ctx context.Context, checker spec.Checker, program 
 	} else if interactive {
 		args[1] = feedbackFolder + "/" + outputFile
 	}
-	call.Args = slices.Concat(args, checker.Program.Args, a.c.Settings.CheckerArgs)
+	if call.Args = append(args, checker.Program.Args...); index < len(a.c.Settings.CheckerArgs) {
+		call.Args = append(call.Args, a.c.Settings.CheckerArgs[index]...)
+	}
 	call.Limits.CPU, call.Limits.Memory = max(call.Limits.CPU, checker.MinTime), max(call.Limits.Memory, checker.MinMemory)
 	call.Limits.Wall = max(call.Limits.Wall, call.Limits.CPU)
 	call.Files = append(call.Files, File{inputFile, a.input}, File{answerFile, want})
@@ -129,13 +137,13 @@ func (a *attempt) runChecker(ctx context.Context, checker spec.Checker, program 
 	if message := cmp.Or(strings.TrimSpace(r.Stderr), string(printed.Bytes())); checker.Protocol == spec.ICPC {
 		result, err = icpcResult(checker, r.ExitCode, feedback, message)
 	} else {
-		result, err = testlibResult(r.ExitCode, message)
+		result, err = testlibResult(checker.Scale, r.ExitCode, message)
 	}
 	if err != nil {
 		return result, checkerFailure{fmt.Errorf("%s %s, %v%s", program.Name, r.ending(), err, program.quote(r.Stderr))}
 	}
 	if result.time, result.delay = r.CPU, time.Since(started)-r.Wall; !result.Accepted {
-		result.Message = cmp.Or(clip.Line(result.Message), "rejected by the checker")
+		result.Message = cmp.Or(clip.Line(result.Message), rejectedMessage)
 	} else if interactive && checker.Protocol == spec.Testlib {
 		if result.written, err = os.ReadFile(filepath.Join(feedback, outputFile)); errors.Is(err, fs.ErrNotExist) {
 			err = nil

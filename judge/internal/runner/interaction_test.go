@@ -48,7 +48,7 @@ func TestLateInteractorIsNotTheSubmissionsIdleness(t *testing.T) {
 	time.AfterFunc(time.Second, interactor.mu.Unlock)
 	ref.Solution.Limits.Wall = 300 * time.Millisecond
 	must(env.Pool.Do(t.Context(), func(slots *Slots) error {
-		o, err := r.Judge(t.Context(), slots, ref.Solution, NewCase(r.Task, nil, &spec.Case{}, blob.Blob{}, nil))
+		o, err := r.Judge(t.Context(), slots, ref.Solution, NewCase(r.Task, nil, &spec.Case{}, blob.Blob{}, nil, nil))
 		if o.Verdict != spec.AC {
 			t.Errorf("%s: %s", o.Verdict, o.Message)
 		}

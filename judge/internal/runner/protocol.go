@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -34,6 +35,7 @@ const (
 
 const (
 	judgeMessageFile = "judgemessage.txt"
+	rejectedMessage  = "rejected by the checker"
 	// maxFeedback is how much of a feedback file is read.
 	maxFeedback = 64 << 10
 )
@@ -58,8 +60,14 @@ func icpcResult(checker spec.Checker, exitCode int, dir, printed string) (CheckR
 	}
 	toTeam, toJudges := *cmp.Or(read("teammessage.txt"), new("")), *cmp.Or(read(judgeMessageFile), new(""))
 	result := CheckResult{Accepted: exitCode == icpcAccepted, feedback: spec.Feedback{Score: read("score.txt"), Multiplier: read("score_multiplier.txt")}}
-	if result.Message = cmp.Or(strings.TrimSpace(toTeam), strings.TrimSpace(toJudges), printed); checker.KeepMessage {
+	if checker.KeepMessage {
 		result.feedback.Message = toJudges
+	}
+	// Judges see all, and contestants only what is meant for them.
+	private, public := clip.Line(cmp.Or(strings.TrimSpace(toJudges), printed)), clip.Line(toTeam)
+	if result.Message = public; private != "" {
+		result.Message = strings.TrimPrefix(public+"; "+private, "; ")
+		result.teamMessage = cmp.Or(public, map[bool]string{true: "accepted by the checker", false: rejectedMessage}[result.Accepted])
 	}
 	return result, errors.Join(errs...)
 }
@@ -70,20 +78,18 @@ var (
 	testlibPointsLine  = regexp.MustCompile(`(?m)^points +(\S+)`)
 )
 
-func testlibResult(exitCode int, message string) (CheckResult, error) {
+func testlibResult(scale float64, exitCode int, message string) (CheckResult, error) {
 	result := CheckResult{Mismatch: check.Mismatch{Message: message}}
 	// The exit code of _pc(n) is n, which may be any other code, so only the message tells.
 	for _, match := range slices.Backward(testlibPartialLine.FindAllStringSubmatch(message, -1)) {
-		if percent, _ := strconv.Atoi(match[1]); exitCode == percent || exitCode == testlibPartialBase+percent {
-			if percent > 100 {
-				return CheckResult{}, errors.New("but partial credit is a percentage, from 0 to 100")
-			}
-			return result.withCredit(float64(percent) / 100), nil
+		// An exit code has only eight bits.
+		if n, _ := strconv.Atoi(match[1]); exitCode == n%256 || exitCode == (testlibPartialBase+n)%256 {
+			return result.outOf(float64(n), cmp.Or(scale, 100))
 		}
 	}
 	switch exitCode {
 	case testlibAccepted:
-		return result.withCredit(1), nil
+		return result.outOf(1, 1)
 	case testlibWrong, testlibPresentation, testlibDirt, testlibUnexpectedEOF:
 		return result, nil
 	case testlibPoints:
@@ -91,10 +97,10 @@ func testlibResult(exitCode int, message string) (CheckResult, error) {
 		if matches := testlibPointsLine.FindAllStringSubmatch(message, -1); matches != nil {
 			points = matches[len(matches)-1][1]
 		}
-		if credit, err := strconv.ParseFloat(points, 64); err == nil && 0 <= credit && credit <= 1 {
-			return result.withCredit(credit), nil
+		if n, err := strconv.ParseFloat(points, 64); err == nil {
+			return result.outOf(n, cmp.Or(scale, 1))
 		}
-		return CheckResult{}, errors.New("but its points are not a share of the case, from 0 to 1")
+		return CheckResult{}, errors.New("but its points are not a number")
 	case testlibFailed:
 		return CheckResult{}, errors.New("which blames the input, the answer or itself")
 	case icpcAccepted, icpcRejected:
@@ -103,7 +109,10 @@ func testlibResult(exitCode int, message string) (CheckResult, error) {
 	return CheckResult{}, errors.New("but the testlib protocol accepts with 0 and rejects with 1")
 }
 
-func (r CheckResult) withCredit(credit float64) CheckResult {
-	r.credit, r.Accepted = credit, credit == 1
-	return r
+func (r CheckResult) outOf(points, scale float64) (CheckResult, error) {
+	if !(0 <= points && points <= scale) {
+		return CheckResult{}, fmt.Errorf("but it gives %v on a scale from 0 to %v; set scale under [check] to what means full marks, such as 200 for Codeforces", points, scale)
+	}
+	r.credit, r.Accepted = points/scale, points == scale
+	return r, nil
 }

@@ -37,6 +37,8 @@ type Solution struct {
 	// Request is in the cache key by way of BuildKey.
 	Request  toolchain.Request `json:"-"`
 	BuildKey cache.Key
+	// Answers are the submission where the task is spec.AnswerFiles. It has no build.
+	Answers []spec.File
 	// Time is the CPU time for each case. Limits.CPU is where a run is stopped.
 	Time   time.Duration
 	Limits sandbox.Limits
@@ -69,6 +71,9 @@ func (s Solution) WithTime(limit time.Duration) *Solution {
 
 // Build builds the solution in a slot of the pool.
 func (e *Env) Build(ctx context.Context, s *Solution) error {
+	if s.Answers != nil {
+		return nil
+	}
 	return e.Pool.Do(ctx, func(slots *Slots) (err error) {
 		s.program, err = e.Builder.Build(ctx, slots.Solution, s.Request)
 		if _, refused := errors.AsType[*toolchain.CompileError](err); err != nil && !refused && ctx.Err() == nil {
@@ -91,7 +96,7 @@ func (s *Solution) LateCompileError(ctx context.Context, slots *Slots, o Outcome
 
 // OwnNames undoes the renaming that lets identical submissions share a build.
 func (s *Solution) OwnNames(text string) string {
-	if s == nil || text == "" {
+	if s == nil || s.Answers != nil || text == "" {
 		return text
 	}
 	return clip.Valid(s.builder.OwnNames(s.Request.Source, text))

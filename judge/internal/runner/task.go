@@ -27,6 +27,8 @@ type Task interface {
 	// answerIn finds the answer in that output. Its error may be a badOutput.
 	answerIn(a *attempt) (Answer, error)
 	compare(ctx context.Context, a *attempt, given Answer) (CheckResult, error)
+	// hint names the likely cause of a failure, or is empty.
+	hint(a *attempt, o Outcome, r Run) string
 	// explain adds to what the check found all else that a person needs of a run.
 	explain(a *attempt, x execution, d *Detail) error
 }
@@ -35,6 +37,7 @@ var tasks = map[spec.TaskKind]func(spec.Task) Task{
 	spec.Batch:       func(spec.Task) Task { return batch{} },
 	spec.Puzzle:      func(t spec.Task) Task { return puzzle{names: t.Parts, patterns: t.PartPatterns} },
 	spec.Interaction: func(spec.Task) Task { return interaction{} },
+	spec.AnswerFiles: func(spec.Task) Task { return answerFiles{} },
 	spec.Calls:       func(t spec.Task) Task { return calls{signature: t.Signature} },
 }
 

@@ -53,6 +53,8 @@ func (batch) compare(ctx context.Context, a *attempt, given Answer) (CheckResult
 	return a.check(ctx, given.Text, a.c.Answer.Text, CompareText)
 }
 
+func (batch) hint(a *attempt, o Outcome, r Run) string { return a.hint(o, r) }
+
 func (batch) explain(a *attempt, _ execution, d *Detail) (err error) {
 	if d.Got == "" {
 		d.Printed, err = clip.Brief.Blob(a.output.Blob())

@@ -131,6 +131,8 @@ func (t calls) compareValues(how spec.Check, got, want blob.Blob) (*check.Mismat
 	return check.Value(how, returns, result, expected), nil
 }
 
+func (calls) hint(*attempt, Outcome, Run) string { return "" }
+
 func (calls) explain(a *attempt, x execution, d *Detail) error {
 	d.Printed = clip.Ends(string(x.printed))
 	return a.explainExpected(d, nil)

@@ -69,13 +69,15 @@ func (interaction) run(ctx context.Context, a *attempt) (execution, error) {
 		}
 		if o.Feedback = x.result.feedback; o.Verdict == spec.AC && len(x.result.written) > 0 && !a.setup.Task.CheckWritten {
 			// It may be a mere count of queries, which right submissions need not share.
-			a.env.Warn(`%s: the interactor writes to its output file, which nothing checks; unless it rejects every wrong answer itself, set compare_output_file = true under [check]`, a.setup.File)
+			a.env.Warn(`%s: the interactor writes to its output file, which nothing checks; unless it rejects every wrong answer itself, set checker or compare_output_file under [check]`, a.setup.File)
 		}
 		_, err = a.output.Write(x.result.written)
 		return execution{outcome: o, run: x.run, judged: true, printed: x.transcript.Bytes()}, err
 	}
 	return execution{}, errMachineBusy
 }
+
+func (interaction) hint(*attempt, Outcome, Run) string { return "" }
 
 func (interaction) explain(_ *attempt, x execution, d *Detail) error {
 	d.Transcript = clip.Valid(string(x.printed))
@@ -124,7 +126,7 @@ func startSides(ctx context.Context, a *attempt, wall time.Duration) (_ *sides, 
 		call := Call{Limits: CheckerLimits(a.input.Size + a.c.Answer.Text.Size), pipes: &sandbox.Pipes{Stdin: x.toInteractor.Read, Stdout: x.toSubmission.Write}}
 		// It waits for as long as the submission runs, and interactorGrace bounds the rest.
 		call.Limits.CPU, call.Limits.Wall = call.Limits.CPU+2*a.solution.Time, 24*time.Hour
-		x.result, err = a.runChecker(ctx, *a.setup.Task.Interactor, a.setup.Interactor, a.c.Answer.Text, call)
+		x.result, err = a.runChecker(ctx, 0, a.setup.Interactor, a.c.Answer.Text, call)
 		return err
 	})
 	return x, nil
@@ -216,7 +218,7 @@ func (x *sides) outcome(s *Solution, rejectedFirst bool) (Outcome, error) {
 	o := s.outcomeOf(x.run)
 	switch {
 	case rejectedFirst || o.Verdict == spec.AC && !x.result.Accepted:
-		o = Outcome{Verdict: spec.WA, Message: x.result.Message, Credit: x.result.credit, CPUMillis: o.CPUMillis, WallMillis: o.WallMillis, MemoryKiB: o.MemoryKiB}
+		o = Outcome{Verdict: spec.WA, Message: x.result.Message, TeamMessage: x.result.teamMessage, Credit: x.result.credit, CPUMillis: o.CPUMillis, WallMillis: o.WallMillis, MemoryKiB: o.MemoryKiB}
 	case x.runErr == errTooMuchOutput:
 		o.Verdict, o.Message = spec.OLE, "printed more than "+human.Bytes(s.Limits.Output)
 	case x.run.Broke == sandbox.WallLimit && x.result.time > x.run.Wall/2 && x.run.CPU < s.Time/10:

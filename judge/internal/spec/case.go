@@ -17,6 +17,8 @@ type Case struct {
 	// Files are put in the working folder of the solution and the validators.
 	Files    []CaseFile
 	Settings Settings
+	// Display has files that are shown in place of a sample's own.
+	Display []CaseFile
 	// ValidatorArgs is empty, or has more arguments for each of the validators.
 	ValidatorArgs [][]string
 }
@@ -24,10 +26,20 @@ type Case struct {
 // Settings say how a case is run and checked. Like Task, they are hashed whole.
 type Settings struct {
 	// Args are the solution's.
-	Args        []string
-	Check       Check
-	CheckerArgs []string
+	Args  []string
+	Check Check
+	// CheckerArgs is empty, or has more arguments for each of Task.Programs.
+	CheckerArgs [][]string
+	// AnswerName names the case's file under AnswerFiles. Empty takes the only one.
+	AnswerName string
 }
+
+// The names of the files in Case.Display.
+const (
+	DisplayInput       = "input"
+	DisplayAnswer      = "answer"
+	DisplayInteraction = "interaction"
+)
 
 // CaseFile is the file at Path under a relative Name.
 type CaseFile struct {

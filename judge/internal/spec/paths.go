@@ -1,13 +1,19 @@
 package spec
 
-import "slices"
+import (
+	"path/filepath"
+	"slices"
+)
 
 // Paths returns the files and folders that the problem names.
 func (p *Problem) Paths() []string {
 	paths := []string{p.File, p.SubmissionsDir}
-	cases := slices.Clone(p.Cases)
+	cases := slices.Concat(p.Cases, p.Examples)
 	for _, test := range p.ValidatorTests {
 		cases, paths = append(cases, test.Case), append(paths, test.Output)
+	}
+	for _, name := range p.Attachments {
+		paths = append(paths, filepath.Join(p.Dir, name))
 	}
 	programs := []*Program{p.Reference, p.Generator}
 	for _, c := range cases {
@@ -17,7 +23,7 @@ func (p *Problem) Paths() []string {
 				paths = append(paths, answer.File)
 			}
 		}
-		for _, f := range c.Files {
+		for _, f := range slices.Concat(c.Files, c.Display) {
 			paths = append(paths, f.Path)
 		}
 	}

@@ -29,6 +29,10 @@ type Problem struct {
 	// Inputs reads, checks and draws the values in an input.
 	Inputs *value.Schema
 	Cases  []Case
+	// Examples are shown like samples, by their Display, and judge nothing.
+	Examples []Case
+	// Attachments are files for contestants, by their paths below Dir.
+	Attachments []string
 	// SharedCases says that groups repeat each other's cases on purpose. Each is run once.
 	SharedCases bool
 	// Custom has the settings for an input that is no case's. The first under which
@@ -75,6 +79,8 @@ type Problem struct {
 // cases, and gives the usual value to whatever else the loader has left empty.
 func (p *Problem) Complete() {
 	switch p.Task.Parts = p.Parts; {
+	case p.Admission.AnswerFiles:
+		p.Task.Kind = AnswerFiles
 	case p.Function != nil:
 		p.Task.Kind = Calls
 	case p.Interactive:

@@ -130,6 +130,8 @@ type Submission struct {
 
 // Admission is what a problem asks of a submission's source, and adds to it.
 type Admission struct {
+	// AnswerFiles takes the files as they are, for the task of that name.
+	AnswerFiles bool
 	// CodeLimit binds its size in bytes, unless it is 0.
 	CodeLimit int64
 	// Prefer names programs, such as pypy3, to use in place of a language's usual one.

@@ -1,7 +1,11 @@
 package spec
 
 import (
+	"fmt"
+	"io/fs"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/gavel/gavel/judge/internal/value"
 )
@@ -16,6 +20,8 @@ type Task struct {
 	Parts, PartPatterns []string
 	// InputAs names the copies of the input in a run's working folder.
 	InputAs []string
+	// InputArg, where set, is one of those, and the first argument of each run.
+	InputArg string
 	// CountStderr counts stderr towards the output limit.
 	CountStderr bool
 
@@ -43,7 +49,20 @@ const (
 	Puzzle      TaskKind = "puzzle"
 	Interaction TaskKind = "interaction"
 	Calls       TaskKind = "calls"
+	// AnswerFiles is output-only: nothing is built or run.
+	AnswerFiles TaskKind = "answer files"
 )
+
+// ReadsInput says that a solution gets the input itself, to read as it likes.
+func (t *Task) ReadsInput() bool { return t.Kind == Batch || t.Kind == Puzzle }
+
+// CheckInputName refuses a name for InputAs that is not a clean path in the working folder.
+func CheckInputName(name string) error {
+	if !fs.ValidPath(name) || name == "." || len(name) > 255 || strings.ContainsFunc(name, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }) {
+		return &Fault{What: fmt.Sprintf("the input cannot be called %.100q", name), Hint: "give a name inside the working folder, such as input.txt or input/day7.txt"}
+	}
+	return nil
+}
 
 // Programs returns the interactor, if there is one, and the checkers.
 func (t *Task) Programs() (all []*Checker) {
@@ -63,6 +82,9 @@ type Checker struct {
 	// MinTime and MinMemory raise the limits that it gets.
 	MinTime   time.Duration
 	MinMemory int64
+	// Scale is the partial credit of a testlib checker that means full marks. With 0 it
+	// is 100 for _pc and 1 for points.
+	Scale float64
 	// KeepMessage keeps its message to the judges, for a Rule to look at.
 	KeepMessage bool
 }

@@ -34,6 +34,7 @@ type Options struct {
 	MaxSize    int64
 	Part       string
 	InputAs    []string
+	InputArg   bool
 	Save       string
 	OnProgress func(Progress)
 }
@@ -78,7 +79,7 @@ func Run(ctx context.Context, env *runner.Env, p *spec.Problem, submission spec.
 	if options.Runs <= 0 && options.Time <= 0 {
 		options.Time = defaultTime
 	}
-	preparing := suite.Options{NoCache: true, Verbose: p.Interactive, InputAs: options.InputAs}
+	preparing := suite.Options{NoCache: true, Verbose: p.Interactive, InputAs: options.InputAs, InputArg: options.InputArg}
 	s := &search{env: env, problem: p, options: options, preparer: suite.Open(env, p, preparing)}
 	defer s.preparer.Close()
 	if err := cmp.Or(preparing.Check(), s.checkRequest()); err != nil {

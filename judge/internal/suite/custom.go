@@ -29,6 +29,9 @@ const (
 // Custom returns a suite whose only case has the given input. It belongs to no group,
 // and nothing is expected of it but AC.
 func (p *Preparer) Custom(ctx context.Context, text string) (*Suite, error) {
+	if p.Problem.Admission.AnswerFiles {
+		return nil, UnfitInput("this problem takes answers, not a program to run")
+	}
 	input, err := blob.FromBytes([]byte(text), blob.Text)
 	if err != nil {
 		return nil, UnfitInput("the input " + err.Error())

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"sync"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/runner"
@@ -107,15 +108,14 @@ func (p *Preparer) Input(ctx context.Context, slots *runner.Slots, c *spec.Case)
 
 // NewCase gives a case an input that has been made already.
 func (p *Preparer) NewCase(ctx context.Context, c *spec.Case, input blob.Blob) (*Case, error) {
-	var files []runner.File
-	for _, file := range c.Files {
+	var errs []error
+	read := func(file spec.CaseFile) runner.File {
 		content, err := p.Store.File(ctx, file.Path, blob.Raw)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, runner.File{Name: file.Name, Content: content})
+		errs = append(errs, err)
+		return runner.File{Name: file.Name, Content: content}
 	}
-	return &Case{Case: runner.NewCase(p.Task, p.Store, c, input, files), Spec: c}, nil
+	made := runner.NewCase(p.Task, p.Store, c, input, each.Map(c.Files, read), each.Map(c.Display, read))
+	return &Case{Case: made, Spec: c}, errors.Join(errs...)
 }
 
 func (p *Preparer) generate(ctx context.Context, slots *runner.Slots, c *spec.Case, form blob.Form) (blob.Blob, error) {

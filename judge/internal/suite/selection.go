@@ -3,7 +3,6 @@ package suite
 import (
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -46,8 +45,11 @@ func (s Selection) Check(p *spec.Problem) error {
 // Check refuses options that no problem can have.
 func (o Options) Check() error {
 	for _, name := range o.InputAs {
-		if !filepath.IsLocal(name) || name == "." || strings.ContainsAny(name, "/\\\x00") {
-			return &spec.Fault{What: fmt.Sprintf("the input cannot be called %q", name), Hint: "give a plain file name, such as input.txt"}
+		if err := spec.CheckInputName(name); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(o.InputAs, func(other string) bool { return strings.HasPrefix(other, name+"/") }) {
+			return &spec.Fault{What: fmt.Sprintf("%q cannot be both the input and a folder", name)}
 		}
 	}
 	return nil

@@ -44,6 +44,8 @@ type Options struct {
 	Verbose bool
 	// InputAs adds to the problem's.
 	InputAs []string
+	// InputArg gives each run the name of a copy of its input as its first argument.
+	InputArg bool
 }
 
 // Preparer reads one problem's files and programs. It lives for one call, so nothing
@@ -119,6 +121,10 @@ func (p *Preparer) Suite(ctx context.Context, cases []*Case) (*Suite, error) {
 // Runner reads and builds the checkers and the interactor.
 func (p *Preparer) Runner(ctx context.Context) (_ *runner.Runner, err error) {
 	task := p.Problem.Task
+	if p.options.InputArg && task.ReadsInput() {
+		task.InputArg = "input.txt"
+		task.InputAs = append(slices.Clip(task.InputAs), task.InputArg)
+	}
 	task.InputAs = slices.Compact(slices.Sorted(slices.Values(slices.Concat(task.InputAs, p.options.InputAs))))
 	setup := runner.Setup{Task: task, Verbose: p.options.Verbose, File: p.Problem.File}
 	if task.Interactor != nil {

@@ -23,6 +23,8 @@ type Diagnosis struct {
 	CompileError bool
 	// Failed says that the program failed though it exited with 0.
 	Failed bool
+	// EndOfInput says that it died of reading past the end of stdin.
+	EndOfInput bool
 	// Crashed says that it died of an uncaught exception or a panic.
 	Crashed bool
 	// Summary is one line: the exception, and where in the author's code it arose.
@@ -54,7 +56,7 @@ func (p *Program) Diagnose(o sandbox.Outcome, stderr []byte) Diagnosis {
 	d.OutOfMemory = l.OutOfMemory.regexp().Match(stderr)
 	d.CompileError = l.SyntaxError.regexp().Match(stderr) || bytes.Contains(stderr, []byte(cannotCall))
 	d.Summary = p.summarize(d.Stderr)
-	d.Crashed = d.Summary != ""
+	d.Crashed, d.EndOfInput = d.Summary != "", l.EndOfInput.regexp().Match(stderr)
 	return d
 }
 

@@ -48,6 +48,7 @@ type Language struct {
 	Exception     pattern `toml:"exception"`
 	InnermostLast bool    `toml:"innermost_last"`
 	Noise         pattern `toml:"noise"`
+	EndOfInput    pattern `toml:"end_of_input"`
 
 	SelfTestSource string `toml:"self_test"`
 	StarterSource  string `toml:"starter"`
@@ -127,7 +128,7 @@ func (l *Language) check(file string) error {
 			}
 		}
 	}
-	for _, p := range []pattern{l.Main, l.Detect, l.OutOfMemory, l.SyntaxError, l.Failure, l.Exception, l.Noise} {
+	for _, p := range []pattern{l.Main, l.Detect, l.OutOfMemory, l.SyntaxError, l.Failure, l.Exception, l.Noise, l.EndOfInput} {
 		if _, err := regexp.Compile(string(p)); err != nil {
 			fault(err.Error(), "patterns have RE2's syntax, and are best written in 'single quotes'")
 		}

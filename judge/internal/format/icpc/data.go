@@ -75,7 +75,10 @@ func (l *loader) loadData() error {
 	if err != nil {
 		return err
 	}
-	l.groupsDone = []string{"sample"}
+	if l.groupsDone = []string{"sample"}; l.pkg.AnswerFiles && len(root.entries) > 1 {
+		// Contestants send no answers to the samples, which only illustrate.
+		root.entries = root.entries[1:]
+	}
 	if err := l.addGroup(&l.pkg.Data, root); err != nil {
 		return err
 	}
@@ -160,6 +163,9 @@ func (l *loader) addCase(name string, g *Group, parent settings) error {
 		c.Expect.File, err = l.file(name + ".ans")
 	} else if !l.problem.Interactive {
 		err = l.fault(name+".in", "add it, if only as an empty file", "has no %s.ans beside it", path.Base(name))
+	}
+	if err == nil && c.Sample {
+		c.Display, err = l.display(name)
 	}
 	l.problem.Cases = append(l.problem.Cases, c)
 	if err != nil || !c.Sample || l.pkg.Legacy || l.has(name+".ans.statement") {

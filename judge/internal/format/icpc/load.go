@@ -49,7 +49,7 @@ func Load(dir, shown string) (*spec.Problem, error) {
 	for _, step := range []func() error{
 		l.loadMetadata, l.loadLimits, l.loadStatement,
 		l.loadOutputValidator, l.loadInputValidators, l.loadIncludes,
-		l.loadData, l.loadTests, l.loadRules,
+		l.loadData, l.loadExamples, l.loadAttachments, l.loadTests, l.loadRules,
 	} {
 		if err := step(); err != nil {
 			return nil, err
@@ -57,7 +57,9 @@ func Load(dir, shown string) (*spec.Problem, error) {
 	}
 	l.pkg.Fill(l.problem, l.outputValidators)
 	l.problem.SubmissionsDir = filepath.Join(root, submissionsDir)
-	l.problem.Submissions = func() ([]spec.Submission, error) { return (&tree{root: root, shown: shown}).submissions(l.constants) }
+	l.problem.Submissions = func() ([]spec.Submission, error) {
+		return (&tree{root: root, shown: shown}).submissions(l.constants, l.pkg.AnswerFiles)
+	}
 	return l.problem, nil
 }
 

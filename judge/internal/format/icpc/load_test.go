@@ -112,7 +112,7 @@ func TestSettingsAreInheritedKeyByKey(t *testing.T) {
 		"data/secret/a.*":             "", "data/secret/b/c/1.*": "",
 	})
 	equal(t, "validator's files", len(p.Task.Checkers[0].Program.Files), "2")
-	equal(t, "checker", p.Cases[1].Settings.CheckerArgs, "[first second third]")
+	equal(t, "checker", p.Cases[1].Settings.CheckerArgs[0], "[first second third]")
 	equal(t, "top", p.Cases[0].ValidatorArgs, "[[n=5] [n=5]]")
 	equal(t, "below", p.Cases[1].ValidatorArgs, "[[] [n=9]]")
 }
@@ -169,7 +169,7 @@ func TestFaults(t *testing.T) {
 		`line 1: "soon" is not a date`:                           {"problem.yaml": "embargo_until: soon"},
 		"p/problem.yaml: limits: memory is -1":                   {"problem.yaml": "limits: {memory: -1}"},
 		"p/problem.yaml: limits: time_limit is NaN":              {"problem.yaml": "limits: {time_limit: .nan}"},
-		"submit-answer problems are not supported":               {"problem.yaml": modern + "type: [submit-answer]"},
+		"neither interactive nor multi-pass":                     {"problem.yaml": modern + "type: [submit-answer, interactive]"},
 		"needs an output validator":                              {"problem.yaml": "validation: custom"},
 		`has no flag "case_sensitiv"`:                            {"problem.yaml": "validator_flags: case_sensitiv"},
 		`p/.timelimit: "1s" is not a time limit`:                 {".timelimit": "1s"},

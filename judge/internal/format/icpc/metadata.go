@@ -77,7 +77,9 @@ func (l *loader) loadMetadata() error {
 	l.problem.Tags, l.problem.Date = m.Keywords, time.Time(m.Embargo)
 	if !slices.Contains(m.Languages, "all") {
 		for _, code := range m.Languages {
-			l.pkg.Languages = append(l.pkg.Languages, languageID(code))
+			if id := languageID(code); !slices.Contains(l.pkg.Languages, id) {
+				l.pkg.Languages = append(l.pkg.Languages, id)
+			}
 		}
 	}
 	l.constants = map[string]string{}
@@ -104,14 +106,14 @@ func (l *loader) readTypes() error {
 	}
 	objective := cmp.Or(l.meta.Grading.Objective, l.meta.Scoring.Objective, "max")
 	switch {
-	case l.types["submit-answer"]:
-		return l.fault(MetadataFile, "gavel grades programs only", "not run: submit-answer problems are not supported")
+	case l.types["submit-answer"] && (l.types["interactive"] || l.types["multi-pass"]):
+		return l.fault(MetadataFile, "keep one of them", "a submit-answer problem runs no program, so it is neither interactive nor multi-pass")
 	case l.types["scoring"] && l.types["pass-fail"]:
 		return l.fault(MetadataFile, "keep one of them", "type is both pass-fail and scoring")
 	case objective != "max" && objective != "min":
 		return l.fault(MetadataFile, "it is min or max", "unknown objective %q", objective)
 	}
-	l.problem.Interactive = l.types["interactive"]
+	l.problem.Interactive, l.pkg.AnswerFiles = l.types["interactive"], l.types["submit-answer"]
 	l.pkg.Scoring = Scoring{Scored: l.types["scoring"], Minimize: objective == "min", ByValidator: l.types["score"]}
 	return nil
 }

@@ -1,6 +1,7 @@
 package icpc
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -16,8 +17,10 @@ type Package struct {
 	// Legacy says that the package is of a version before 2025-09 and its drafts.
 	Legacy bool
 	// Passes is the most runs that one case may take. It is 0 unless multi-pass.
-	Passes  int
-	Scoring Scoring
+	Passes int
+	// AnswerFiles is set for submit-answer.
+	AnswerFiles bool
+	Scoring     Scoring
 	// Data is the group that holds sample and secret.
 	Data Group
 
@@ -45,11 +48,20 @@ func (pkg *Package) Fill(p *spec.Problem, validators []spec.Program) {
 		p.Task.Interactor, p.Task.Checkers = &p.Task.Checkers[0], nil
 	}
 	// Contests set their limits by PyPy.
-	p.Admission = spec.Admission{CodeLimit: pkg.CodeLimit, Prefer: []string{"pypy3"}, Dialects: pkg.dialects(), Provided: map[string]spec.Provided{}}
+	p.Admission = spec.Admission{AnswerFiles: pkg.AnswerFiles, CodeLimit: pkg.CodeLimit, Prefer: []string{"pypy3"}, Dialects: pkg.dialects(), Provided: map[string]spec.Provided{}}
 	for language, files := range pkg.Include {
 		p.Admission.Provided[strings.TrimPrefix(language, "default")] = spec.Provided{Files: files, HasEntry: slices.ContainsFunc(files, isEntry)}
 	}
 	p.Scoring, p.Expectations = pkg.scoring(p.Scoring.Grader), pkg.expectations()
+	if pkg.AnswerFiles {
+		// Nothing runs, so there is no limit to derive.
+		p.Languages, p.Limits.Time = []string{"text"}, cmp.Or(p.Limits.Time, time.Second)
+		for i, c := range p.Cases {
+			if len(p.Cases) > 1 {
+				p.Cases[i].Settings.AnswerName = c.Name
+			}
+		}
+	}
 	p.Complete()
 }
 

@@ -90,21 +90,21 @@ func (l *loader) program(name string) (spec.Program, error) {
 	return program, err
 }
 
-// onlyProgram returns the first program in a folder where the format allows one.
-func (l *loader) onlyProgram(dir string) (*spec.Program, error) {
+// programsIn returns the programs in a folder, or with one set, only the first.
+func (l *loader) programsIn(dir string, one bool) ([]spec.Program, error) {
 	// A folder with a script of its own is one program, wherever it is.
 	if l.first(dir+"/build", dir+"/run") != "" {
 		program, err := l.program(dir)
-		return &program, err
+		return []spec.Program{program}, err
 	}
 	programs, err := l.programs(dir)
-	if err != nil || len(programs) == 0 {
-		return nil, err
+	if err != nil || len(programs) == 0 || !one {
+		return programs, err
 	}
 	for _, other := range programs[1:] {
 		l.notRun(path.Join(dir, filepath.Base(other.Path)), "only the first program in %s is used", dir)
 	}
-	return &programs[0], nil
+	return programs[:1], nil
 }
 
 func (l *loader) loadOutputValidator() (err error) {
@@ -113,28 +113,25 @@ func (l *loader) loadOutputValidator() (err error) {
 		l.notRun(name, "static validators are not supported")
 	}
 	needed := l.types["custom"] || l.problem.Interactive || l.pkg.Passes > 0
-	var program *spec.Program
 	switch dir := l.first(single, plural); {
 	case dir == "":
 	case l.pkg.Legacy && !needed:
 		l.notRun(dir, "validation is not custom")
 	case dir == plural:
-		program, err = l.onlyProgram(plural)
+		// All must accept, where each can be asked on its own.
+		l.outputValidators, err = l.programsIn(plural, l.problem.Interactive || l.pkg.Passes > 0)
 	default:
-		program, err = l.wholeFolder(single)
+		l.outputValidators, err = l.wholeFolder(single)
 	}
-	if err == nil && needed && program == nil {
+	if err == nil && needed && len(l.outputValidators) == 0 {
 		return l.fault(MetadataFile, "put it in "+single+"/, or in "+plural+"/ in the legacy format", "the problem needs an output validator, and has none")
-	}
-	if program != nil {
-		l.outputValidators = []spec.Program{*program}
 	}
 	return err
 }
 
 // wholeFolder reads a folder that is itself a program, or in drafts of the format
 // holds just that program's folder.
-func (l *loader) wholeFolder(dir string) (*spec.Program, error) {
+func (l *loader) wholeFolder(dir string) ([]spec.Program, error) {
 	entries, err := l.list(dir)
 	if err != nil || len(entries) == 0 {
 		return nil, err
@@ -143,7 +140,7 @@ func (l *loader) wholeFolder(dir string) (*spec.Program, error) {
 		dir = entries[0]
 	}
 	program, err := l.program(dir)
-	return &program, err
+	return []spec.Program{program}, err
 }
 
 func (l *loader) loadInputValidators() error {
@@ -163,7 +160,8 @@ func (l *loader) loadIncludes() error {
 	dirs, err := l.list("include")
 	l.pkg.Include = map[string][]spec.File{}
 	for _, dir := range dirs {
-		if l.isDir(dir) {
+		// A variant, such as python3numpy, gives way to its language.
+		if l.isDir(dir) && l.pkg.Include[languageID(path.Base(dir))] == nil {
 			if l.pkg.Include[languageID(path.Base(dir))], err = l.sources(dir, l.constants); err != nil {
 				break
 			}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
@@ -78,15 +79,13 @@ func (l *loader) newCase(s settings) (spec.Case, error) {
 	for _, validator := range l.problem.Validators {
 		c.ValidatorArgs = append(c.ValidatorArgs, slices.Concat(s.InputFlags.of(validator.Path), s.InputArgs.of(validator.Path), s.Args))
 	}
-	var validator string
-	if len(l.outputValidators) > 0 {
-		validator = l.outputValidators[0].Path
+	argsOf := func(validator spec.Program) []string {
+		return slices.Concat(l.meta.ValidatorFlags, s.OutputFlags.of(validator.Path), s.OutputArgs.of(validator.Path))
 	}
-	args := slices.Concat(l.meta.ValidatorFlags, s.OutputFlags.of(validator), s.OutputArgs.of(validator))
-	if validator != "" {
-		c.Settings.CheckerArgs = args
+	if c.Settings.CheckerArgs = each.Map(l.outputValidators, argsOf); len(l.outputValidators) > 0 {
 		return c, nil
 	}
+	args := argsOf(spec.Program{})
 	flags, err := parseFlags(args, l.pkg.Legacy)
 	if c.Settings.Check = flags.Check(); err == nil {
 		return c, nil
@@ -158,7 +157,10 @@ func (l *loader) configureGrader(g *Group, s settings) (err error) {
 		// The reference grader passes over these, so packages have them.
 		l.warn(s.file, "unknown grader flag %q is ignored", g.GraderFlags[unknown])
 	case g.CustomGrader && err == nil && l.problem.Scoring.Grader == nil:
-		if l.problem.Scoring.Grader, err = l.onlyProgram("graders"); err == nil && l.problem.Scoring.Grader == nil {
+		var graders []spec.Program
+		if graders, err = l.programsIn("graders", true); len(graders) > 0 {
+			l.problem.Scoring.Grader = &graders[0]
+		} else if err == nil {
 			return l.fault(s.file, "put it in graders/", "grading is custom, but the package has no grader")
 		}
 	}

@@ -1,6 +1,7 @@
 package icpc
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -9,8 +10,8 @@ import (
 
 const submissionsDir = "submissions"
 
-// submissions reads a package's own, with the constants replaced.
-func (t *tree) submissions(constants map[string]string) ([]spec.Submission, error) {
+// submissions reads a package's own, with the constants replaced. Answers may have any name.
+func (t *tree) submissions(constants map[string]string, answers bool) ([]spec.Submission, error) {
 	folders, err := t.list(submissionsDir)
 	if err != nil {
 		return nil, err
@@ -30,7 +31,7 @@ func (t *tree) submissions(constants map[string]string) ([]spec.Submission, erro
 		for _, entry := range entries {
 			name := strings.TrimPrefix(entry, submissionsDir+"/")
 			s := spec.Submission{Name: name, Submitter: name, Folder: path.Base(folder)}
-			if isStray(entry) && path.Ext(entry) != ".disabled" {
+			if !answers && isStray(entry) && path.Ext(entry) != ".disabled" {
 				continue
 			}
 			if s.Files, err = t.sources(entry, constants); err != nil {
@@ -44,8 +45,6 @@ func (t *tree) submissions(constants map[string]string) ([]spec.Submission, erro
 
 // languageID turns a language's code in the format into its ID in gavel.
 func languageID(code string) string {
-	if code == "python3" {
-		return "python"
-	}
-	return code
+	variants := map[string]string{"python3": "python", "python3numpy": "python", "cgmp": "c", "cppgmp": "cpp", "javaalgs4": "java"}
+	return cmp.Or(variants[code], code)
 }

@@ -188,8 +188,8 @@ func (t table) readPrograms() {
 func (t table) readInputAs() {
 	taken := map[string]bool{}
 	for _, name := range t.labels("input_as") {
-		if name == "" || name == "." || name == ".." || len(name) > 255 || strings.ContainsAny(name, `/\`) || hasControl(name) {
-			t.fail("input_as", `use a name with no folder, such as "input.txt"`, "%s is not a plain file name", value.Quote(name))
+		if spec.CheckInputName(name) != nil {
+			t.fail("input_as", `use a name such as "input.txt" or "input/day7.txt"`, "%s is not a name inside the working folder", value.Quote(name))
 		} else if !taken[name] {
 			t.p.Task.InputAs = append(t.p.Task.InputAs, name)
 		}

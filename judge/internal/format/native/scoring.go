@@ -20,9 +20,15 @@ func (t table) readCheck() {
 	if t.p.Interactive {
 		t.task.refuses(t, "interactive")
 	}
-	task.CheckWritten = t.flag("compare_output_file")
-	if task.CheckWritten && (!t.p.Interactive || protocol != spec.Testlib) {
-		t.fail("compare_output_file", "remove it", "applies only to an interactor under the testlib protocol")
+	compare := t.flag("compare_output_file")
+	for _, key := range []string{"compare_output_file", "checker"} {
+		if given := compare && key != "checker" || key == "checker" && t.has(key); given && (!t.p.Interactive || protocol != spec.Testlib) {
+			t.fail(key, "remove it", "applies only to an interactor under the testlib protocol")
+		}
+	}
+	scale, scaled := t.amount("scale", "200")
+	if scaled && (scale == 0 || protocol != spec.Testlib || !t.has("program")) {
+		t.fail("scale", "give the points that mean full marks, such as 200, or remove it", "is a number above 0, for a program under the testlib protocol")
 	}
 	if !t.has("program") {
 		const hint = `add a line like program = "check.cpp"`
@@ -33,14 +39,18 @@ func (t table) readCheck() {
 		}
 		return
 	}
-	if program := t.command("program"); program != nil && t.p.Interactive {
-		task.Interactor = &spec.Checker{Program: *program, Protocol: protocol}
-	} else if program != nil {
-		task.Checkers = []spec.Checker{{Program: *program, Protocol: protocol}}
+	for _, key := range []string{"program", "checker"} {
+		if program := t.command(key); program != nil {
+			task.Checkers = append(task.Checkers, spec.Checker{Program: *program, Protocol: protocol, Scale: scale})
+		}
 	}
-	task.NoAnswer = !task.CheckWritten && (t.p.Interactive || t.p.Reference == nil)
+	if t.p.Interactive && task.Checkers != nil {
+		task.Interactor, task.Checkers = &task.Checkers[0], task.Checkers[1:]
+	}
+	task.CheckWritten = compare || t.has("checker")
+	task.NoAnswer = t.p.Interactive && !task.CheckWritten || len(task.Checkers) > 0 && t.p.Reference == nil
 	for _, key := range []string{"kind", "ignore_case", "tolerance"} {
-		if t.has(key) && !task.CheckWritten {
+		if t.has(key) && (!compare || t.has("checker")) {
 			t.warn("[check]: %s has no effect, because the program does the checking", key)
 		}
 	}

@@ -20,7 +20,7 @@ var knownKeys = map[string][]string{
 	},
 	"[limits]":   {"time", "memory", "output", "time_factor"},
 	"[function]": {"name", "returns"},
-	"[check]":    {"kind", "ignore_case", "tolerance", "program", "protocol", "interactive", "compare_output_file"},
+	"[check]":    {"kind", "ignore_case", "tolerance", "program", "protocol", "interactive", "compare_output_file", "checker", "scale"},
 	"[[param]]":  {"name", "type", "range", "len", "item_len", "rows", "cols", "alphabet", "once", "distinct", "sorted"},
 	"[[case]]":   {"name", "input", "args", "input_file", "generate", "random", "binary", "expect", "sample", "note", "group"},
 	"[[group]]":  {"name", "points", "scoring", "needs"},

@@ -16,7 +16,7 @@ func Encode(p *spec.Problem, inline map[string][]byte) ([]byte, error) {
 	m := manifest{
 		Format: Version, About: p.Problem, Dir: p.Dir, File: p.File, Cases: each.Map(p.Cases, encodeCase), SharedCases: p.SharedCases,
 		InputAs: task.InputAs, PartPatterns: task.PartPatterns, CountStderr: task.CountStderr, CheckWritten: task.CheckWritten, NoAnswer: task.NoAnswer, Passes: task.Passes,
-		CodeLimit: p.Admission.CodeLimit, Prefer: p.Admission.Prefer, Provided: map[string]provided{},
+		AnswerFiles: p.Admission.AnswerFiles, CodeLimit: p.Admission.CodeLimit, Prefer: p.Admission.Prefer, Provided: map[string]provided{},
 		Dialects: each.Map(p.Admission.Dialects, func(d spec.Dialect) dialect { return dialect(d) }),
 		Root:     encodeGroup(&scoring.Root), Scored: scoring.Scored, Whole: scoring.Whole, Minimize: scoring.Minimize, Best: scoring.Best, Grader: encodeProgram(scoring.Grader),
 		Rules: each.Map(p.Expectations.Rules, func(r spec.Rule) rule { return rule(r) }), Lenient: p.Expectations.Lenient, Tagged: p.Expectations.Tagged,
@@ -24,7 +24,7 @@ func Encode(p *spec.Problem, inline map[string][]byte) ([]byte, error) {
 	}
 	m.About.Statement = ""
 	for _, c := range task.Programs() {
-		m.Checkers = append(m.Checkers, checker{encodeProgram(&c.Program), c.Protocol, c.MinTime, c.MinMemory, c.KeepMessage})
+		m.Checkers = append(m.Checkers, checker{encodeProgram(&c.Program), c.Protocol, c.MinTime, c.MinMemory, c.Scale, c.KeepMessage})
 	}
 	for language, files := range p.Admission.Provided {
 		m.Provided[language] = provided(files)
@@ -35,10 +35,14 @@ func Encode(p *spec.Problem, inline map[string][]byte) ([]byte, error) {
 func encodeCase(c spec.Case) packedCase {
 	return packedCase{
 		Case: c.Case, Input: c.Input.File, Answer: c.Expect.File, Parts: c.Expect.Parts,
-		Args: c.Settings.Args, CheckerArgs: c.Settings.CheckerArgs, Check: check(c.Settings.Check),
-		Files: each.Map(c.Files, func(f spec.CaseFile) caseFile { return caseFile(f) }),
+		Args: c.Settings.Args, CheckerArgs: c.Settings.CheckerArgs, AnswerName: c.Settings.AnswerName, Check: check(c.Settings.Check),
+		Files: each.Map(c.Files, encodeFile), Display: each.Map(c.Display, encodeFile),
 	}
 }
+
+func encodeFile(f spec.CaseFile) caseFile { return caseFile(f) }
+
+func (f caseFile) decode() spec.CaseFile { return spec.CaseFile(f) }
 
 func encodeProgram(p *spec.Program) *program {
 	if p == nil {
@@ -90,11 +94,11 @@ func decode(data []byte) (*spec.Problem, error) {
 		Task: spec.Task{
 			InputAs: m.InputAs, PartPatterns: m.PartPatterns, CountStderr: m.CountStderr, CheckWritten: m.CheckWritten, NoAnswer: m.NoAnswer, Passes: m.Passes,
 			Checkers: each.Map(m.Checkers, func(c checker) spec.Checker {
-				return spec.Checker{Program: *c.Program.decode(), Protocol: c.Protocol, MinTime: c.MinTime, MinMemory: c.MinMemory, KeepMessage: c.KeepMessage}
+				return spec.Checker{Program: *c.Program.decode(), Protocol: c.Protocol, MinTime: c.MinTime, MinMemory: c.MinMemory, Scale: c.Scale, KeepMessage: c.KeepMessage}
 			}),
 		},
 		Admission: spec.Admission{
-			CodeLimit: m.CodeLimit, Prefer: m.Prefer, Provided: map[string]spec.Provided{},
+			AnswerFiles: m.AnswerFiles, CodeLimit: m.CodeLimit, Prefer: m.Prefer, Provided: map[string]spec.Provided{},
 			Dialects: each.Map(m.Dialects, func(d dialect) spec.Dialect { return spec.Dialect(d) }),
 		},
 		Scoring:      spec.Scoring{Root: *m.Root.decode(), Scored: m.Scored, Whole: m.Whole, Minimize: m.Minimize, Best: m.Best, Grader: m.Grader.decode()},
@@ -112,8 +116,8 @@ func decode(data []byte) (*spec.Problem, error) {
 func (c packedCase) decode() spec.Case {
 	return spec.Case{
 		Case: c.Case, Input: spec.Input{File: c.Input, Binary: true}, Expect: &spec.Answer{File: c.Answer, Parts: c.Parts},
-		Settings: spec.Settings{Args: c.Args, CheckerArgs: c.CheckerArgs, Check: spec.Check(c.Check)},
-		Files:    each.Map(c.Files, func(f caseFile) spec.CaseFile { return spec.CaseFile(f) }),
+		Settings: spec.Settings{Args: c.Args, CheckerArgs: c.CheckerArgs, AnswerName: c.AnswerName, Check: spec.Check(c.Check)},
+		Files:    each.Map(c.Files, caseFile.decode), Display: each.Map(c.Display, caseFile.decode),
 	}
 }
 

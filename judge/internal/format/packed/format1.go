@@ -56,7 +56,10 @@ func decodeFormat1(data []byte) (*spec.Problem, error) {
 		} else if tolerance != nil {
 			how.Numeric, how.Absolute, how.Relative = true, *tolerance, *tolerance
 		}
-		p.Cases = append(p.Cases, packedCase{c.Case, c.Input.File, c.Expect.File, c.Expect.Parts, c.Package.Args, c.Package.CheckerArgs, c.Package.Files, check(how)}.decode())
+		p.Cases = append(p.Cases, packedCase{
+			Case: c.Case, Input: c.Input.File, Answer: c.Expect.File, Parts: c.Expect.Parts,
+			Args: c.Package.Args, CheckerArgs: [][]string{c.Package.CheckerArgs}, Files: c.Package.Files, Check: check(how),
+		}.decode())
 	}
 	var programs []spec.Program
 	if old.Check.Program != nil {

@@ -31,10 +31,11 @@ type manifest struct {
 	// Checkers starts with the interactor, where the problem is interactive.
 	Checkers []checker
 
-	CodeLimit int64
-	Prefer    []string
-	Dialects  []dialect
-	Provided  map[string]provided
+	AnswerFiles bool
+	CodeLimit   int64
+	Prefer      []string
+	Dialects    []dialect
+	Provided    map[string]provided
 
 	Root                    *group
 	Scored, Whole, Minimize bool
@@ -49,10 +50,12 @@ type manifest struct {
 
 type packedCase struct {
 	problem.Case
-	Input, Answer            string
-	Parts, Args, CheckerArgs []string   `json:",omitempty"`
-	Files                    []caseFile `json:",omitempty"`
-	Check                    check
+	Input, Answer  string
+	Parts, Args    []string   `json:",omitempty"`
+	CheckerArgs    [][]string `json:",omitempty"`
+	AnswerName     string     `json:",omitempty"`
+	Files, Display []caseFile `json:",omitempty"`
+	Check          check
 }
 
 type caseFile struct{ Name, Path string }
@@ -75,6 +78,7 @@ type checker struct {
 	Protocol    spec.Protocol
 	MinTime     time.Duration
 	MinMemory   int64
+	Scale       float64
 	KeepMessage bool
 }
 

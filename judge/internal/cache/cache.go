@@ -5,7 +5,7 @@
 //
 //	KIND/KEY/files/     an entry, renamed into place once it is whole
 //	KIND/KEY/manifest   what the entry held then, by which damage is found
-//	results/KEY         a Log
+//	results/KEY/        the pages of a Log
 //	tmp/ID/             the private folder of a process, locked while it lives
 //	lock                shared to take an entry, exclusive to remove one
 //	usage               an estimate of the total size

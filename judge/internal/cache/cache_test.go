@@ -167,12 +167,12 @@ func TestLogSkipsDamagedRecords(t *testing.T) {
 		log.Put(Key(record[0]), []byte(record[1]))
 	}
 	log.Close()
-	data := strings.Replace(string(must(os.ReadFile(log.path))), "WA", "AC", 1)
-	check(os.WriteFile(log.path, []byte(data[:len(data)-1]), 0o600))
+	data := strings.Replace(string(must(os.ReadFile(log.page("page").path))), "WA", "AC", 1)
+	check(os.WriteFile(log.page("page").path, []byte(data[:len(data)-1]), 0o600))
 	log = c.Log("log")
 	log.Put("d", []byte("after"))
 	log.Close()
-	if got := fmt.Sprintf("%s", c.Log("log").records); got != "map[a:new value d:after]" {
+	if got := fmt.Sprintf("%s", c.Log("log").page("page").records); got != "map[a:new value d:after]" {
 		t.Errorf("records: %s", got)
 	}
 }
@@ -186,7 +186,40 @@ func TestLogDoesNotGrowWithRepeats(t *testing.T) {
 	}
 	log := c.Log("log")
 	defer log.Close()
-	if value, _ := log.Get("a"); string(value) != "99" || must(os.Stat(log.path)).Size() > 100 {
-		t.Errorf("the log holds %q", must(os.ReadFile(log.path)))
+	if value, _ := log.Get("a"); string(value) != "99" || diskSize(log.dir) > 2*blockSize || log.page("page").size > 100 {
+		t.Errorf("the log holds %q", must(os.ReadFile(log.page("page").path)))
+	}
+}
+
+func TestLogReadsLittleOfALongHistory(t *testing.T) {
+	const history = 20_000
+	c := opened(t, t.TempDir())
+	value := func(i, version int) string { return fmt.Sprintf("%d %0150d", version, i) }
+	// Every seventh record is replaced, by one that lies deeper in the tree.
+	for _, step := range []int{1, 7} {
+		log := c.Log("log")
+		for i := 0; i < history; i += step {
+			log.Put(StableKey(i), []byte(value(i, step)))
+		}
+		log.Close()
+	}
+	log := c.Log("log")
+	defer log.Close()
+	for i := range history {
+		want := value(i, 1)
+		if i%7 == 0 {
+			want = value(i, 7)
+		}
+		if got, _ := log.Get(StableKey(i)); string(got) != want {
+			t.Fatalf("record %d is %q", i, got)
+		}
+		if i == 2 && len(log.pages) > 1+3*3 {
+			t.Errorf("three records took %d pages", len(log.pages))
+		}
+	}
+	for name, p := range log.pages {
+		if p.size > fullPage+300 {
+			t.Errorf("%s has %d bytes", name, p.size)
+		}
 	}
 }

@@ -22,7 +22,7 @@ func (r rules) compare(got, want *cursor) *Mismatch {
 		d := difference{got: got, want: want, gotAt: got.offset(), wantAt: want.offset(), shared: shared}
 		if endsToken(g) && endsToken(w) || shared == 0 && (endsToken(g) || endsToken(w)) {
 			if !r.passSpace(got, want) {
-				return d.inSpace(r.kind)
+				return d.inSpace(r)
 			}
 			continue
 		}

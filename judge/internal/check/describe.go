@@ -53,7 +53,7 @@ func (t tolerance) remark(got, want float64) string {
 	return fmt.Sprintf(" (off by %.*g; %.*g is allowed)", digits, off, digits, bound)
 }
 
-func (d difference) inSpace(kind spec.CheckKind) *Mismatch {
+func (d difference) inSpace(r rules) *Mismatch {
 	d.got.seek(d.gotAt)
 	d.want.seek(d.wantAt)
 	gotEnds, wantEnds := d.got.skip(spaces) == eof, d.want.skip(spaces) == eof
@@ -69,8 +69,12 @@ func (d difference) inSpace(kind spec.CheckKind) *Mismatch {
 		d.gotAt = d.got.offset()
 		return d.mismatch("expected the end of the output, got "+d.got.quoteToken(d.gotAt, 0), false)
 	}
-	newline := kind == spec.Exact
-	return d.mismatch("whitespace differs: expected "+d.want.quoteLine(d.wantAt, newline)+", got "+d.got.quoteLine(d.gotAt, newline), true)
+	newline, prefix := r.kind == spec.Exact, ""
+	// One side may have a word where the other has a space.
+	if r.kind = spec.Tokens; r.compare(d.got, d.want) == nil {
+		prefix = "whitespace differs: "
+	}
+	return d.mismatch(prefix+"expected "+d.want.quoteLine(d.wantAt, newline)+", got "+d.got.quoteLine(d.gotAt, newline), true)
 }
 
 func (d difference) mismatch(message string, showSpace bool) *Mismatch {

@@ -35,6 +35,21 @@ func TestBundled(t *testing.T) {
 	}
 }
 
+// A solution of the original puzzle, which always has a way, loses only the added group.
+func TestHillClimbKeepsItsAddedRuleApart(t *testing.T) {
+	testenv.Need(t, "python3")
+	p := loadProblem(t, "../cases/hill-climb")
+	submissions, err := judge.Collect(p, []string{"../submissions/hill-climb/run_time_error/no-way-up.py"}, judge.CollectOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, c := range gradeOne(t, openJudge(t, judge.Options{}), p, submissions[0], judge.GradeOptions{}).Cases {
+		if group := p.Cases()[i].Group; (c.Verdict == judge.AC) != (group == "there is a way") {
+			t.Errorf("%s in %q: %s", c.Name, group, c.Verdict)
+		}
+	}
+}
+
 // runnableSubmissions reports each one whose language is missing as a skipped subtest.
 func runnableSubmissions(t *testing.T, j *judge.Judge, p *judge.Problem, workspace string) []judge.Submission {
 	submissions, err := judge.Collect(p, nil, judge.CollectOptions{Workspace: workspace})

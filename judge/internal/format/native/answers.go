@@ -155,7 +155,8 @@ func (f *answerFile) parse(dir string, data []byte) error {
 
 // read reports whether the table is an answer.
 func (e *answerEntry) read(dir string, values map[string]any) bool {
-	e.Case, _ = values["case"].(string)
+	name, _ := values["case"].(string)
+	e.Case = caseNamer(name)("") // the first release stored long names whole
 	e.InputHash, _ = values["input"].(string)
 	draw, _ := values["draw"].(int64)
 	e.draw = int(draw)

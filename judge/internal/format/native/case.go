@@ -3,6 +3,7 @@ package native
 import (
 	"cmp"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"math"
 	"os"
@@ -31,16 +32,18 @@ func (t table) readCases(groups []table) {
 	if len(tables) == 0 && t.faultCount() == before {
 		t.fail("", "add a [[case]] with a name and an input", "the problem has no cases")
 	}
+	if t.tooManyCases(countCases(tables)) {
+		return
+	}
 	members := map[string]int{}
 	for _, g := range t.groups {
 		members[g.Name] = 0
 	}
-	p.Cases = make([]spec.Case, 0, min(len(tables), maxCases))
+	p.Cases = make([]spec.Case, 0, len(tables))
 	taken, unscored := make(map[string]bool, cap(p.Cases)), 0
 	for _, c := range tables {
 		about := c.readCase(taken)
-		if len(tables) > maxCases || len(p.Cases) > maxCases {
-			t.fail("", "put several small inputs in one case", "the problem has more cases than the limit of %d", maxCases)
+		if t.tooManyCases(len(p.Cases)) {
 			return
 		}
 		switch _, known := members[about.Group]; {
@@ -62,6 +65,25 @@ func (t table) readCases(groups []table) {
 	}
 }
 
+// countCases counts without making any. A glob counts as one, and so does a count
+// that is a mistake of its own.
+func countCases(tables []table) (total int) {
+	for _, c := range tables {
+		random, _ := c.values["random"].(map[string]any)
+		if count, ok := value.WholeNumber(random["count"]); ok && 1 < count && count <= maxCases {
+			total += int(count) - 1
+		}
+	}
+	return total + len(tables)
+}
+
+func (t table) tooManyCases(n int) bool {
+	if n > maxCases {
+		t.fail("", "put several small inputs in one case", "the problem has more cases than the limit of %d", maxCases)
+	}
+	return n > maxCases
+}
+
 // readCase adds the cases of one [[case]], and returns what they have in common.
 func (t table) readCase(taken map[string]bool) problem.Case {
 	t.rejectUnknown("[[case]]")
@@ -78,14 +100,16 @@ func (t table) readCase(taken map[string]bool) problem.Case {
 	if t.has("name") || name == "" {
 		name = t.uniqueName(map[string]bool{})
 	}
+	nameWith := caseNamer(name)
 	for _, v := range variants {
 		c := spec.Case{Case: about, Input: v.input, Expect: expect, Settings: spec.Settings{Check: t.check}}
-		c.Name, c.Input.Binary = name, binary
-		if v.suffix != "" {
-			c.Name += "-" + v.suffix
-		}
-		if v.input.File != "" && v.suffix != "" && !t.has("name") {
-			c.Name = filepath.Join(name, v.suffix)
+		switch c.Input.Binary = binary; {
+		case v.suffix == "":
+			c.Name = nameWith("")
+		case v.input.File != "" && !t.has("name"):
+			c.Name = caseNamer(filepath.Join(name, v.suffix))("")
+		default:
+			c.Name = nameWith("-" + v.suffix)
 		}
 		if name != "" {
 			t.claim(c.Name, taken)
@@ -96,6 +120,18 @@ func (t table) readCase(taken map[string]bool) problem.Case {
 		t.claim(name, taken)
 	}
 	return about
+}
+
+// caseNamer returns a function that adds a suffix to a name. Every report shows names,
+// so it cuts a very long one short, with a checksum to tell it from others.
+func caseNamer(name string) func(suffix string) string {
+	start, sum := name[:min(len(name), maxCaseName)], crc32.ChecksumIEEE([]byte(name))
+	return func(suffix string) string {
+		if len(name)+len(suffix) <= maxCaseName {
+			return name + suffix
+		}
+		return fmt.Sprintf("%.100s…%08x", start+suffix, crc32.Update(sum, crc32.IEEETable, []byte(suffix)))
+	}
 }
 
 // readInput also returns the name of a case that has none, where one suggests itself.

@@ -301,3 +301,22 @@ func BenchmarkLoad(b *testing.B) {
 		})
 	}
 }
+
+func TestTooManyCasesAreRefusedBeforeAnyIsMade(t *testing.T) {
+	text := []byte("[[param]]\nname='n'\ntype='int'\n" + strings.Repeat("[[case]]\nrandom.count=199999\n", 2))
+	path := filepath.Join(t.TempDir(), "problem.toml")
+	var err error
+	if allocations := testing.AllocsPerRun(1, func() { _, err = loadText(path, text) }); allocations > 1000 || !strings.Contains(fmt.Sprint(err), "more cases than") {
+		t.Errorf("%v after %v allocations", err, allocations)
+	}
+}
+
+func TestLongNamesAreCutShortAndKeepTheirAnswers(t *testing.T) {
+	dir, long := t.TempDir(), strings.Repeat("é", 100_000)
+	write(t, filepath.Join(dir, "problem.toml"), "[[param]]\nname='n'\ntype='int'\n[[case]]\nrandom.count=2\nname='"+long+"'")
+	write(t, filepath.Join(dir, "answers.toml"), "format = 1\n[[answer]]\ninput = '0'\ntext = '7'\ncase = '"+long+"-2'")
+	cases := mustLoad(t, dir).Cases
+	if name := cases[1].Name; len(name) > 220 || !strings.HasPrefix(name, long[:200]) || cases[0].Stored != nil || cases[1].Stored == nil {
+		t.Errorf("%.300q has the answer %v, and the first case %v", name, cases[1].Stored, cases[0].Stored)
+	}
+}

@@ -22,6 +22,7 @@ const (
 	maxStatementSize = 4 << 20
 	maxAnswersSize   = 256 << 20
 	maxCases         = 200_000
+	maxCaseName      = 1024
 	maxParams        = 256
 	maxAlphabet      = 1 << 16
 	// maxNesting spares the TOML parser, which is recursive, and quadratic in the

@@ -53,6 +53,9 @@ func (a *app) regenAll(ctx context.Context, args []string, out *output, options 
 	}
 	code, err := a.eachProblem(ctx, problems, func(j *judge.Judge, p *judge.Problem) error {
 		found, err := a.regen(ctx, j, p, options.Check)
+		if err != nil && ctx.Err() != nil {
+			return err
+		}
 		found.Changes, found.Conflicts = orEmpty(found.Changes), orEmpty(found.Conflicts)
 		one := regenerated{Problem: p.Slug, Regenerated: found}
 		switch {
@@ -65,14 +68,15 @@ func (a *app) regenAll(ctx context.Context, args []string, out *output, options 
 		all.Problems = append(all.Problems, one)
 		return err
 	})
-	if err != nil {
+	// After an interrupt, the answers that were written must still be reported.
+	if err != nil && all.Problems == nil {
 		return err
 	}
 	return cmp.Or[error](out.write(all, func(w io.Writer, s report.Style) {
 		for _, one := range all.Problems {
 			writeText(w, s, one)
 		}
-	}), code)
+	}), err, code)
 }
 
 // regen runs Regen with a line of progress.

@@ -29,6 +29,11 @@ type Change struct{ Case, Kind, Old, New string }
 
 // Run makes every input again, whatever is cached.
 func Run(ctx context.Context, env *runner.Env, p *spec.Problem, options Options) (Report, error) {
+	if p.Store != nil && !options.Check && slices.ContainsFunc(p.Cases, func(c spec.Case) bool { return isStored(p, &c) }) {
+		if err := p.Store.CanSave(); err != nil {
+			return Report{}, err
+		}
+	}
 	preparer := suite.Open(env, p, suite.Options{NoCache: true})
 	defer preparer.Close()
 	cases, err := preparer.Inputs(ctx, p.Cases, nil)
@@ -37,6 +42,9 @@ func Run(ctx context.Context, env *runner.Env, p *spec.Problem, options Options)
 	}
 	return Cases(ctx, preparer, cases, options)
 }
+
+// isStored reports whether a case's answer belongs with the stored ones.
+func isStored(p *spec.Problem, c *spec.Case) bool { return c.Expect == nil && !p.Task.NoAnswer }
 
 // Cases takes all the cases with their inputs, and leaves each with its expect, or else
 // the reference's answer.
@@ -51,10 +59,11 @@ func Cases(ctx context.Context, preparer *suite.Preparer, cases []*suite.Case, o
 	if err != nil || p.Store == nil {
 		return report, err
 	}
-	toStore := slices.DeleteFunc(slices.Clone(cases), func(c *suite.Case) bool { return c.Spec.Expect != nil || p.Task.NoAnswer })
+	toStore := slices.DeleteFunc(slices.Clone(cases), func(c *suite.Case) bool { return !isStored(p, c.Spec) })
 	if report.Changes, err = changes(ctx, preparer, toStore); err != nil {
 		return report, err
 	}
+	// Past this point the context is ignored, so that new answers always come with their report.
 	if err := ctx.Err(); err != nil {
 		return report, err
 	}

@@ -77,6 +77,8 @@ const (
 type Store interface {
 	// Answers returns the stored answers, also those of cases that are gone.
 	Answers() ([]StoredAnswer, error)
+	// CanSave returns an error where the problem's folder cannot be written to.
+	CanSave() error
 	// SaveAnswers replaces them at one stroke, and reports whether those on disk were
 	// different. With write false it only compares.
 	SaveAnswers(referenceHash string, answers []StoredAnswer, write bool) (differs bool, err error)

@@ -2,6 +2,7 @@ package native
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -26,7 +27,7 @@ const maxAppended = 16 << 10
 // canAppend returns the error that appendCase would give for any case of that name.
 func canAppend(p *spec.Problem, name string) error {
 	_, err := appended(p, "[[case]]\nname = "+quote(name)+"\n"+"input_file = "+quote(filepath.Base(p.File))+"\n", name)
-	return err
+	return cmp.Or(err, canSave(p))
 }
 
 // appendCase adds a case to the end of problem.toml, in the file's own encoding

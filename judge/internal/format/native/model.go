@@ -30,6 +30,8 @@ type store struct{ p *spec.Problem }
 
 func (s store) Answers() ([]spec.StoredAnswer, error) { return loadStored(s.p) }
 
+func (s store) CanSave() error { return canSave(s.p) }
+
 func (s store) SaveAnswers(referenceHash string, answers []spec.StoredAnswer, write bool) (bool, error) {
 	return saveAnswers(s.p, referenceHash, answers, write)
 }

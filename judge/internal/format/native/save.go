@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sys/unix"
 
 	"github.com/gavel/gavel/judge/internal/spec"
 )
@@ -75,6 +76,15 @@ func saveAnswers(p *spec.Problem, referenceHash string, answers []spec.StoredAns
 	}
 	removeUnused(p.Dir, large)
 	return differs, nil
+}
+
+func canSave(p *spec.Problem) error {
+	for _, folder := range []string{".", largeFolder} {
+		if err := unix.Access(filepath.Join(p.Dir, folder), unix.W_OK); err != nil && err != unix.ENOENT && err != unix.ENOTDIR {
+			return &spec.Fault{Where: filepath.Join(filepath.Dir(p.File), folder), What: "cannot write to the folder: " + err.Error(), Hint: "make it writable, or work on a copy"}
+		}
+	}
+	return nil
 }
 
 // lockFolder keeps one gavel from removing what another is about to commit.

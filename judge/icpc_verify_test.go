@@ -61,6 +61,10 @@ func TestVerifyPackage(t *testing.T) {
 		{"input_validators/more.hs", "", []string{"inputs advice", "not run: validator input_validators/more.hs"}},
 		{"data/secret/1.in", "6\n", []string{"inputs error", "invalid input: validator input_validators/range.py exited with code 0"}},
 		{"data/invalid_input/big.in", "2\n", []string{"inputs error", "every input validator accepts it"}},
+		{"input_validators/more.ctd", "\ufeffINT(1, 5) NEWLINE\r\n", []string{"inputs ok: 2 cases valid by 2 validators"}},
+		{"input_validators/more.ctd", "INT(1, 4) NEWLINE", []string{"inputs error", `validator more.ctd: line 1: expected an integer from 1 to 4, found "5"`}},
+		{"input_validators/more.ctd", "INT(1, n)", []string{"inputs error", "validator more.ctd: line 1 of the script: n has no value"}},
+		{"input_validators/more.ctd", "INT(1", []string{"inputs advice", "not run: input_validators/more.ctd (line 1 of the script"}},
 		{"data/valid_output/loud.out", "no\n", []string{"checker error", "the output is rejected"}},
 	} {
 		dir := writePackage(t, txtar.Parse([]byte(verifiedPackage)))

@@ -27,7 +27,7 @@ var layers = []string{
 	"blob sandbox pool",
 	"cache",
 	"spec",
-	"value",
+	"value checktestdata",
 	"text",
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/internal/checktestdata"
 	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
@@ -114,6 +115,8 @@ type Validator struct {
 	Program
 	// Valid lists the exit codes that accept the input.
 	Valid []int
+	// Script, where set, runs in the judge's own process, and Path only names it.
+	Script *checktestdata.Script
 	// Optional lets one in a language that this machine lacks be left out.
 	Optional bool
 }

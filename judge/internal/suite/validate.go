@@ -4,13 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/cache"
+	"github.com/gavel/gavel/judge/internal/checktestdata"
 	"github.com/gavel/gavel/judge/internal/clip"
 	"github.com/gavel/gavel/judge/internal/runner"
+	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/toolchain"
 	"github.com/gavel/gavel/judge/problem"
 )
@@ -44,7 +49,8 @@ func (p *Preparer) Validate(ctx context.Context, slots *runner.Slots, c *Case) (
 	if err != nil {
 		return nil, err
 	}
-	key := cache.StableKey(validationKey(c), programs, p.validatorArgs(c))
+	scripts := each.Map(p.Problem.Validators, func(v spec.Validator) *checktestdata.Script { return v.Script })
+	key := cache.StableKey(validationKey(c), programs, scripts, p.validatorArgs(c))
 	if _, known := p.validated.Get(key); known && !p.options.NoCache {
 		return nil, nil
 	}
@@ -52,6 +58,11 @@ func (p *Preparer) Validate(ctx context.Context, slots *runner.Slots, c *Case) (
 		return invalid, err
 	}
 	for i, args := range p.validatorArgs(c) {
+		if scripts[i] != nil {
+			if invalid, err := p.runScript(ctx, &p.Problem.Validators[i], c); invalid != nil || err != nil {
+				return invalid, err
+			}
+		}
 		if programs[i] == nil {
 			continue
 		}
@@ -74,6 +85,27 @@ func (p *Preparer) Validate(ctx context.Context, slots *runner.Slots, c *Case) (
 	return nil, nil
 }
 
+func (p *Preparer) runScript(ctx context.Context, validator *spec.Validator, c *Case) (invalid *Invalid, err error) {
+	name := string(ValidatorRole) + " " + filepath.Base(validator.Path)
+	limited, cancel := context.WithTimeout(ctx, runner.AuthorLimits.Wall)
+	defer cancel()
+	err = c.Input.Read(func(input *io.SectionReader) error {
+		reason, err := validator.Script.Validate(limited, input)
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case errors.Is(err, context.DeadlineExceeded):
+			return p.Problem.CaseFault(c.Name, name+" did not end in "+human.Seconds(runner.AuthorLimits.Wall), "look for a loop that reads nothing")
+		case err != nil:
+			return p.Problem.CaseFault(c.Name, name+": "+err.Error(), "mend the script")
+		case reason != "":
+			invalid = &Invalid{Reason: "invalid input: " + name + ": " + reason, Plain: reason}
+		}
+		return nil
+	})
+	return invalid, err
+}
+
 func (p *Preparer) validatorArgs(c *Case) (all [][]string) {
 	for i, validator := range p.Problem.Validators {
 		if all = append(all, validator.Args); i < len(c.Spec.ValidatorArgs) {
@@ -84,8 +116,13 @@ func (p *Preparer) validatorArgs(c *Case) (all [][]string) {
 }
 
 // Validators has a nil, and a line in notRun, for each optional one that cannot run here.
+// It also has a nil for each script, which needs no program.
 func (p *Preparer) Validators(ctx context.Context) (programs []*runner.AuthorProgram, notRun []string, err error) {
 	for _, validator := range p.Problem.Validators {
+		if validator.Script != nil {
+			programs = append(programs, nil)
+			continue
+		}
 		program, err := p.Program(ctx, ValidatorRole, &validator.Program)
 		_, missing := errors.AsType[*toolchain.MissingError](err)
 		if _, unknown := errors.AsType[unknownLanguage](err); validator.Optional && (unknown || missing) {

@@ -70,7 +70,7 @@ func TestCasesAndWhatIsNotRun(t *testing.T) {
 		"data/secret/.hidden.*": "", "data/secret/-x.*": "", "data/secret/odd name.*": "", "data/secret/lost.ans": "",
 		"data/secret/z.in": "-> ../sample/1.in", "data/secret/z.ans": "-> ../sample/1.ans",
 		"data/invalid_input/big.in": "", "data/extra/1.*": "",
-		"input_validators/v.ctd": "", "input_validators/v.py": "", "input_validators/v.py.bak": "",
+		"input_validators/v.viva": "", "input_validators/v.py": "", "input_validators/v.py.bak": "",
 		"static_validator/s.py": "", "problem.pdf": "-> ../../unused",
 	})
 	equal(t, "title", p.Title, "Sum")
@@ -79,7 +79,7 @@ func TestCasesAndWhatIsNotRun(t *testing.T) {
 	equal(t, "validators", len(p.Validators), "1")
 	equal(t, "warnings", p.Warnings, `[p/problem.yaml: unknown key "colour" is ignored]`)
 	equal(t, "not run", strings.Join(p.NotRun, "\n"), `static_validator (static validators are not supported)
-input_validators/v.ctd (checktestdata is not supported)
+input_validators/v.viva (VIVA is not supported)
 data/extra (it is in neither sample nor secret)
 data/secret/lost (it has no .in file)
 data/secret/odd name.in (the format does not allow its name)`)

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/checktestdata"
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // Files with these extensions lie among real packages' programs, and are none.
 var (
 	headerExtensions = []string{".h", ".hpp", ".hh"}
 	strayExtensions  = []string{".bin", ".exe", ".bak", ".disabled", ".o", ".class", ".pyc", ".swp", ".orig", ".md", ".txt", ".yaml", ".json"}
-	// unsupported names the kinds of input validator that need an interpreter of their own.
-	unsupported = map[string]string{".ctd": "checktestdata", ".viva": "VIVA"}
 )
 
 func isHeader(name string) bool { return slices.Contains(headerExtensions, path.Ext(name)) }
@@ -48,8 +48,8 @@ func (l *loader) programs(dir string) ([]spec.Program, error) {
 	}
 	var programs []spec.Program
 	for _, name := range entries {
-		if kind, ok := unsupported[path.Ext(name)]; ok {
-			l.notRun(name, "%s is not supported", kind)
+		if path.Ext(name) == ".viva" {
+			l.notRun(name, "VIVA is not supported")
 			l.problem.MoreValidators = true
 			continue
 		}
@@ -153,7 +153,15 @@ func (l *loader) loadInputValidators() error {
 			return err
 		}
 		for _, program := range programs {
-			l.problem.Validators = append(l.problem.Validators, spec.Validator{Program: program, Valid: []int{42}, Optional: true})
+			validator := spec.Validator{Program: program, Valid: []int{42}, Optional: true}
+			if len(program.Files) == 1 && path.Ext(program.Files[0].Name) == ".ctd" {
+				if validator.Script, err = checktestdata.Parse(text.Clean(program.Files[0].Data)); err != nil {
+					l.notRun(path.Join(dir, filepath.Base(program.Path)), "%v", err)
+					l.problem.MoreValidators = true
+					continue
+				}
+			}
+			l.problem.Validators = append(l.problem.Validators, validator)
 		}
 	}
 	return nil

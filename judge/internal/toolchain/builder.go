@@ -27,6 +27,10 @@ type Request struct {
 	Signature *value.Signature
 	// Prefer names programs to use where the language lists them as alternatives.
 	Prefer []string
+	// MayEmbed lets the source have the compiler read a case's input: from a file
+	// that it lacks, or from one that InputAs names. See Program.ForInput.
+	MayEmbed bool
+	InputAs  []string
 	// Memory, if known, is the limit that runs will have. It changes nothing but
 	// lets a runtime be prepared to start faster under that limit.
 	Memory int64
@@ -145,6 +149,9 @@ func (b *Builder) Key(ctx context.Context, r Request) (cache.Key, error) {
 
 func (r Request) key(in *installed) cache.Key {
 	parts := []any{in.key, r.hash(func(f spec.File) []byte { return in.lang.content(r.Source, f) })}
+	if len(r.Files) == 1 {
+		parts = append(parts, []byte(in.lang.nameOfLone(r.Files[0])))
+	}
 	if s := r.Signature; s != nil {
 		parts = append(parts, s.Name, s.Shapes(), s.Returns.Shape())
 	}
@@ -158,11 +165,41 @@ func (b *Builder) Build(ctx context.Context, runner Runner, r Request) (*Program
 	if err != nil {
 		return nil, err
 	}
+	p, err := b.build(ctx, runner, in, r, attempt{})
+	for _, a := range []attempt{{dropAuxiliary: true}, {embedMissing: true}} {
+		if !errors.As(err, new(*CompileError)) {
+			break
+		}
+		if other, otherErr := b.build(ctx, runner, in, r, a); otherErr != errSameAttempt {
+			p, err = other, otherErr
+		}
+	}
+	return p, err
+}
+
+// attempt is a way to build a source. The files are first built as they came, so
+// that a guess about them cannot spoil a program that works.
+type attempt struct {
+	dropAuxiliary, embedMissing bool
+	input                       []byte
+}
+
+// errSameAttempt says that an attempt would change nothing.
+var errSameAttempt = errors.New("the attempt changes nothing")
+
+func (b *Builder) build(ctx context.Context, runner Runner, in *installed, r Request, a attempt) (*Program, error) {
 	y, err := arrange(in.lang, r.Source)
 	if err != nil {
 		return nil, err
 	}
-	j := &job{layout: y, builder: b, runner: runner, request: r, install: in, key: r.key(in), explain: strings.TrimSpace}
+	j := &job{layout: y, builder: b, runner: runner, request: r, install: in, key: r.key(in), flags: in.lang.Flags, explain: strings.TrimSpace}
+	embedded := j.embedInput(a.input, a.embedMissing)
+	if a.dropAuxiliary && !y.dropAuxiliary() || a.embedMissing && embedded == nil {
+		return nil, errSameAttempt
+	}
+	if a.dropAuxiliary || embedded != nil {
+		j.key = cache.NewKey(j.key, a.dropAuxiliary, embedded, a.input)
+	}
 	if r.Signature != nil {
 		err = j.stageFunction(r.Signature)
 	} else {
@@ -171,5 +208,11 @@ func (b *Builder) Build(ctx context.Context, runner Runner, r Request) (*Program
 	if err != nil {
 		return nil, err
 	}
-	return j.build(ctx)
+	p, err := j.build(ctx)
+	if err == nil && embedded != nil {
+		p.forInput = func(ctx context.Context, runner Runner, input []byte) (*Program, error) {
+			return b.build(ctx, runner, in, r, attempt{a.dropAuxiliary, a.embedMissing, input})
+		}
+	}
+	return p, err
 }

@@ -24,6 +24,7 @@ const (
 	// messageLimit is how much of a compiler's output is kept: the first errors
 	// are the ones that matter.
 	messageLimit = 16 << 10
+	maxWarnings  = 10
 )
 
 // errStalled is a compiler that waited instead of working. That is a compile
@@ -63,6 +64,7 @@ func (j *job) runStep(ctx context.Context, out string, cmd sandbox.Command) erro
 	case err != nil:
 		return err
 	case outcome.OK():
+		j.Warnings += j.warningsIn(printed, cmd.Readable)
 		return nil
 	case outcome.Broke == sandbox.WallLimit:
 		return fmt.Errorf("%w at its limit of %v of wall time", errStalled, cmd.Limits.Wall)
@@ -79,6 +81,20 @@ func (j *job) runStep(ctx context.Context, out string, cmd sandbox.Command) erro
 		message = fmt.Sprintf("the compiler was stopped at its limit of %d MiB of memory\n%s", j.lang.CompileMiB, message)
 	}
 	return &CompileError{cmp.Or(strings.TrimSpace(message+"\n"+outcome.Note), "the compiler failed without a message")}
+}
+
+// warningsIn returns the compiler's warnings about the author's own files.
+func (j *job) warningsIn(printed string, private []string) (warnings string) {
+	if printed == "" {
+		return ""
+	}
+	s := j.scrubber(private)
+	for _, warning := range j.lang.Warning.regexp().FindAllString(s.scrub(printed), maxWarnings) {
+		if first, _, _ := strings.Cut(warning, "\n"); s.place().MatchString(first) {
+			warnings += warning
+		}
+	}
+	return warnings
 }
 
 var errDiskFull = errors.New("the disk is full")

@@ -1,7 +1,10 @@
 package toolchain
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -22,6 +25,7 @@ func stageC(j *job) error {
 		return nil
 	}
 	j.dropOtherMains()
+	j.flags = slices.Concat(j.flags, includeFlags(j.layout))
 	included := map[string]bool{}
 	for _, name := range j.names() {
 		for _, header := range includes(j.files[name]) {
@@ -36,6 +40,26 @@ func stageC(j *job) error {
 	return nil
 }
 
+// includeFlags let an #include find the headers in any of the project's folders. As
+// in most projects, a folder named include is searched for <names> too.
+func includeFlags(y *layout) (flags []string) {
+	for _, name := range y.names() {
+		if !hasExtension(name, y.lang.Companions) || isAuxiliary(name) {
+			continue
+		}
+		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+			flag := "-iquote./" + folder
+			if base := path.Base(folder); base == "include" || base == "inc" {
+				flag = "-I./" + folder
+			}
+			if !slices.Contains(flags, flag) {
+				flags = append(flags, flag)
+			}
+		}
+	}
+	return flags
+}
+
 // includes returns the names in a source's #include lines.
 func includes(source []byte) (names []string) {
 	for _, match := range compiled(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)`).FindAllSubmatch(source, -1) {
@@ -47,6 +71,7 @@ func includes(source []byte) (names []string) {
 // stageCppFunction also finds the expression that names the function.
 func stageCppFunction(j *job) error {
 	code := j.code(j.entry)
+	j.unedited = j.files[j.entry]
 	class := compiled(`\b(class|struct)\s+Solution\b[^;{]*\{`).FindSubmatchIndex(code)
 	for _, name := range j.function.Names {
 		declaration := regexp.MustCompile(wordPattern(name) + `\s*[(=]`)
@@ -91,12 +116,25 @@ func (j *job) firstHeader() string {
 }
 
 func shadowsLibrary(name string) bool {
+	name = compiled(`^(?:.*/)?(?:include|inc)/`).ReplaceAllString(name, "")
 	return path.Ext(name) == ".h" && (strings.HasPrefix(name, "bits/") || files.Exists(filepath.Join("/usr/include", name)))
+}
+
+// compileCppFunction reports an error from the source as its author wrote it, since
+// the edits for the driver would show in the lines that the compiler quotes.
+func compileCppFunction(ctx context.Context, j *job) error {
+	err := compileCpp(ctx, j)
+	refusal, refused := errors.AsType[*CompileError](err)
+	if !refused || !compiled(`struct\s+Solution|main_`).MatchString(j.explain(refusal.Message)) || bytes.Equal(j.unedited, j.files[j.entry]) {
+		return err
+	}
+	j.files[j.entry] = j.unedited
+	return cmp.Or(compileCpp(ctx, j), err)
 }
 
 func compileCpp(ctx context.Context, j *job) error {
 	cmd := j.compileCommand()
-	if j.lang.OwnCompile || strings.Contains(j.install.Banner, "clang") {
+	if j.lang.OwnCompile || j.isClang() {
 		return j.compileAndLink(ctx, cmd)
 	}
 	// Collecting garbage walks the whole precompiled header, so put it off.

@@ -27,6 +27,8 @@ type Diagnosis struct {
 	Crashed bool
 	// Summary is one line: the exception, and where in the author's code it arose.
 	Summary string
+	// Hint is the likely cause of a failure, for a beginner.
+	Hint string
 	// Stderr is without the driver's frames and the host's paths.
 	Stderr string
 }
@@ -40,6 +42,18 @@ const (
 
 // Diagnose reads how a run ended. It is cheap for a run that printed no errors.
 func (p *Program) Diagnose(o sandbox.Outcome, stderr []byte) Diagnosis {
+	d := p.diagnose(o, stderr)
+	switch {
+	case o.OK() && !d.Failed:
+	case p.lang.StackOverflow.regexp().Match(stderr):
+		d.Hint = "the stack overflowed: look for a recursion that never ends"
+	case o.ExitCode != 0 && o.Broke == "" && o.Signal == 0 && p.voidMain():
+		d.Hint = "void main() leaves the exit code to chance: write int main()"
+	}
+	return d
+}
+
+func (p *Program) diagnose(o sandbox.Outcome, stderr []byte) Diagnosis {
 	if len(stderr) == 0 {
 		// That is how the kernel ends a program that it cannot make room for.
 		return Diagnosis{OutOfMemory: p.oversized && o.Signal == syscall.SIGSEGV}

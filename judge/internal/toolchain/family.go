@@ -58,7 +58,7 @@ func init() {
 		"cpp": {
 			inspect: inspectLinker, rename: renameCpp,
 			program:  steps{stage: stageC, compile: compileCpp},
-			function: steps{stage: stageCppFunction, compile: compileCpp},
+			function: steps{stage: stageCppFunction, compile: compileCppFunction},
 		},
 		"go": {
 			projectFile: "go.mod", standalone: true, ignoresFlags: true, gather: gatherGo, rename: renameGo,
@@ -77,8 +77,12 @@ func init() {
 			program:  steps{compile: compileNode, finish: finishNode},
 			function: steps{compile: compileNode, finish: finishNodeFunction},
 		},
-		"python":  {program: steps{finish: finishPython}, function: steps{finish: finishPython}},
-		"rust":    {standalone: true, function: steps{stage: findRustFunction}},
+		"python": {program: steps{stage: stagePython, finish: finishPython}, function: steps{finish: finishPython}},
+		"rust": {
+			projectFile: cargoFile, standalone: true,
+			program:  steps{stage: stageCargo, compile: compileRust},
+			function: steps{stage: findRustFunction, compile: compileRust},
+		},
 		"scripts": {entry: "run", program: steps{compile: compileScripts, finish: finishScripts}},
 	}
 	families["javascript"] = families["node"]

@@ -3,9 +3,12 @@ package toolchain
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"go/build"
 	"io"
+	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -20,6 +23,13 @@ import (
 type goPackage struct {
 	importPath string
 	files      []string
+	embeds     goEmbeds
+}
+
+// goEmbeds is the compiler's -embedcfg: the files of each pattern, and where each is.
+type goEmbeds struct {
+	Patterns map[string][]string
+	Files    map[string]string
 }
 
 // goPlan is what the go command would compile: the packages, each after those it
@@ -51,19 +61,22 @@ func compileGo(ctx context.Context, j *job) error {
 		return err
 	}
 	defer os.RemoveAll(work)
-	step := func(tool, out string, files []string, args ...string) error {
+	step := func(tool, out string, files []sandbox.File, args ...string) error {
 		program := filepath.Join(j.install.Root, "pkg", "tool", runtime.GOOS+"_"+runtime.GOARCH, tool)
 		return j.runStep(ctx, out, sandbox.Command{
-			Args:     slices.Concat([]string{program, "-importcfg", "gavel_driver.cfg"}, args, files),
+			Args:     slices.Concat([]string{program, "-importcfg", "gavel_driver.cfg"}, args),
 			Env:      []string{"GOMAXPROCS=1", "GOGC=off", fmt.Sprintf("GOMEMLIMIT=%dMiB", j.lang.CompileMiB/4)},
 			Readable: append([]string{work}, libraries...),
-			Files:    append(j.scratchFiles(func(name string) bool { return slices.Contains(files, name) }), dataFile("gavel_driver.cfg", config)),
+			Files:    append(files, dataFile("gavel_driver.cfg", config)),
 		})
 	}
 	archive := ""
 	for i, p := range plan.packages {
 		name := fmt.Sprintf("%d.a", i)
-		if err := step("compile", work, p.files, "-p", p.importPath, "-lang=go"+j.goLanguage(), "-complete", "-dwarf=false", "-pack", "-o", outFolder+"/"+name, "--"); err != nil {
+		embeds, _ := json.Marshal(p.embeds) // Maps of strings always marshal.
+		files := append(j.scratchFiles(p.needs), dataFile("gavel_driver.json", embeds))
+		args := []string{"-p", p.importPath, "-lang=go" + j.goLanguage(), "-embedcfg", "gavel_driver.json", "-complete", "-dwarf=false", "-pack", "-o", outFolder + "/" + name, "--"}
+		if err := step("compile", work, files, append(args, p.files...)...); err != nil {
 			return err
 		}
 		archive = filepath.Join(work, name)
@@ -86,13 +99,13 @@ func (p *goPlan) add(folder string, main bool) bool {
 		return finished // If not, this is an import cycle.
 	}
 	p.finished[folder] = false
-	pkg := goPackage{importPath: path.Join(p.module, folder)}
+	pkg := goPackage{importPath: path.Join(p.module, folder), embeds: goEmbeds{map[string][]string{}, map[string]string{}}}
 	for _, name := range p.job.names() {
 		if path.Dir(name) != folder || strings.HasSuffix(name, "_test.go") {
 			continue
 		}
 		match, err := p.context.MatchFile(folder, path.Base(name))
-		if err != nil || match && !p.addImports(name, main) {
+		if err != nil || match && !(p.addImports(name, main) && p.addEmbeds(name, pkg.embeds)) {
 			return false
 		}
 		if match {
@@ -106,9 +119,28 @@ func (p *goPlan) add(folder string, main bool) bool {
 	return len(pkg.files) > 0
 }
 
+func (p goPackage) needs(name string) bool {
+	return slices.Contains(p.files, name) || slices.Contains(slices.Collect(maps.Values(p.embeds.Files)), name)
+}
+
+// addEmbeds reports whether each pattern that a source embeds is just a file's name.
+func (p *goPlan) addEmbeds(name string, embeds goEmbeds) bool {
+	for _, line := range compiled(`(?m)^\s*//go:embed\b(.*)`).FindAllSubmatch(p.job.files[name], -1) {
+		for pattern := range strings.FieldsSeq(string(line[1])) {
+			pattern = strings.Trim(pattern, "\"`")
+			file := path.Join(path.Dir(name), pattern)
+			if _, exists := p.job.files[file]; !exists || !fs.ValidPath(pattern) {
+				return false
+			}
+			embeds.Patterns[pattern], embeds.Files[pattern] = []string{pattern}, file
+		}
+	}
+	return true
+}
+
 func (p *goPlan) addImports(name string, main bool) bool {
 	source := p.job.files[name]
-	if path.Ext(name) != ".go" || compiled(`(?m)^\s*//go:(?:embed|debug|build .*go1)`).Match(source) {
+	if path.Ext(name) != ".go" || compiled(`(?m)^\s*//go:(?:debug|build .*go1)`).Match(source) {
 		return false
 	}
 	clause, imports, err := goImports(source)

@@ -62,8 +62,8 @@ func stageGoFunction(j *job) error {
 	var code []byte
 	for _, name := range j.sources() {
 		if path.Dir(name) == folder && !strings.HasSuffix(name, "_test.go") {
-			j.files[name] = asGoCommand(j.files[name], j.code(name))
-			code = append(code, j.code(name)...)
+			own := j.code(name)
+			j.files[name], code = asGoCommand(j.files[name], own), append(append(code, own...), '\n')
 		}
 	}
 	j.function.Import = path.Join(j.goModule(), folder, "gavel_driver")
@@ -83,7 +83,7 @@ func asGoCommand(source, code []byte) []byte {
 }
 
 func findGoFunction(code []byte, f *function) error {
-	functions := compiled(`(?m)^(?:func\s*(\([^()]*\))?|var)\s*([\pL\pN_]+)\s*[(=]`).FindAllSubmatch(code, -1)
+	functions := compiled(`(?m)^(?:[ \t]*func\s*(\([^()]*\))?|var)\s*([\pL\pN_]+)\s*[(=]`).FindAllSubmatch(code, -1)
 	for _, name := range f.Names {
 		for _, function := range functions {
 			switch receiver := function[1]; {

@@ -33,11 +33,15 @@ type job struct {
 	function *function
 	// explain rewrites a compile error for its author.
 	explain func(message string) string
+	// unedited is the entry as its author wrote it, where a step has kept that.
+	unedited []byte
 	// start is the driver's file that the program starts in, if not the entry.
 	start string
 	// units are the files that the compiler is given, if not all the sources:
 	// the entry, then the rest.
 	units []string
+	// flags are the row's, with what the project asks for.
+	flags []string
 	// args come before the caller's on the program's command line.
 	args []string
 	// out is the folder that keeps what the compiler wrote.
@@ -48,6 +52,8 @@ type job struct {
 // manifest is what a build leaves in the cache besides its files.
 type manifest struct {
 	CompileError string `json:",omitempty"`
+	// Warnings is what the compiler said of a source that it accepted.
+	Warnings string `json:",omitempty"`
 	// Class is the class that a JVM starts in or calls.
 	Class string `json:",omitempty"`
 	// HugeArrays is the size of a program's static data, where that is past 2 GiB.
@@ -139,7 +145,7 @@ func (j *job) vars(out string) variables {
 	}
 	return variables{
 		"{program}": {j.install.Program}, "{bin}": {filepath.Dir(j.install.Program)}, "{root}": {j.install.Root},
-		"{flags}": j.lang.Flags, "{link}": j.install.Link, "{out}": {out}, "{class}": {j.Class},
+		"{flags}": j.flags, "{link}": j.install.Link, "{out}": {out}, "{class}": {j.Class},
 		"{entry}": {operand(start)}, "{package}": {"./" + path.Dir(j.entry)}, "{sources}": units,
 	}
 }

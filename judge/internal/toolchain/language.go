@@ -22,6 +22,8 @@ type Language struct {
 	Companions []string `toml:"companions"`
 	Comment    string   `toml:"comment"`
 	Main       pattern  `toml:"main"`
+	Embeds     pattern  `toml:"embeds"`
+	OwnName    pattern  `toml:"own_name"`
 	Detect     pattern  `toml:"detect"`
 
 	Programs     []string `toml:"programs"`
@@ -47,6 +49,9 @@ type Language struct {
 	Failure       pattern `toml:"failure"`
 	Exception     pattern `toml:"exception"`
 	InnermostLast bool    `toml:"innermost_last"`
+	StackOverflow pattern `toml:"stack_overflow"`
+	VoidMain      pattern `toml:"void_main"`
+	Warning       pattern `toml:"warning"`
 	Noise         pattern `toml:"noise"`
 
 	SelfTestSource string `toml:"self_test"`
@@ -69,7 +74,7 @@ func (l *Language) SelfTest() (source Source, wantOutput string) {
 	return source, "42\n"
 }
 
-// loneName is what a submission's only file is called in its build.
+// loneName is what a submission's only file is usually called in its build.
 func (l *Language) loneName() string { return "solution" + l.Extensions[0] }
 
 var (
@@ -127,7 +132,9 @@ func (l *Language) check(file string) error {
 			}
 		}
 	}
-	for _, p := range []pattern{l.Main, l.Detect, l.OutOfMemory, l.SyntaxError, l.Failure, l.Exception, l.Noise} {
+	for _, p := range []pattern{
+		l.Main, l.Embeds, l.OwnName, l.Detect, l.OutOfMemory, l.SyntaxError, l.Failure, l.Exception, l.StackOverflow, l.VoidMain, l.Warning, l.Noise,
+	} {
 		if _, err := regexp.Compile(string(p)); err != nil {
 			fault(err.Error(), "patterns have RE2's syntax, and are best written in 'single quotes'")
 		}

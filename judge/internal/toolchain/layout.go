@@ -18,6 +18,8 @@ type layout struct {
 	// own gives the author's name for each of the author's files.
 	own   map[string]string
 	entry string
+	// wrapper is the folder that holds all of the author's files.
+	wrapper string
 }
 
 // arrange cleans the files and gives them names that their tools accept.
@@ -26,12 +28,12 @@ func arrange(l *Language, s Source) (*layout, error) {
 	if len(s.Files) == 0 {
 		return nil, &CompileError{"the submission has no files"}
 	}
-	wrapper := commonFolder(s)
+	y.wrapper = commonFolder(s)
 	for _, f := range sortedByName(s.Files) {
-		name := strings.TrimPrefix(f.Name, wrapper)
+		name := strings.TrimPrefix(f.Name, y.wrapper)
 		switch {
 		case len(s.Files) == 1 && l.family().entry == "":
-			name = l.loneName()
+			name = l.nameOfLone(f)
 		case !fs.ValidPath(name) || strings.ContainsRune(name, 0):
 			return nil, &CompileError{fmt.Sprintf("a file cannot be named %q", f.Name)}
 		}
@@ -60,7 +62,7 @@ func arrange(l *Language, s Source) (*layout, error) {
 
 // reserved says that the name is one of those that a build adds.
 func reserved(name string) bool {
-	return compiled(`^gavel_(?:out(?:/|$)|driver\b|main\.)`).MatchString(name)
+	return compiled(`^gavel_(?:out(?:/|$)|input$|driver\b|main\.)`).MatchString(name)
 }
 
 // commonFolder returns the folder that holds every file, with its final slash.
@@ -79,6 +81,9 @@ func (y *layout) names() []string { return slices.Sorted(maps.Keys(y.files)) }
 func (y *layout) sources() []string {
 	return slices.DeleteFunc(y.names(), func(name string) bool { return !y.lang.isSource(name) })
 }
+
+// given returns the author's name for a file, within the wrapper.
+func (y *layout) given(name string) string { return strings.TrimPrefix(y.own[name], y.wrapper) }
 
 func (y *layout) code(name string) []byte { return y.lang.code(y.files[name]) }
 
@@ -121,11 +126,10 @@ func (y *layout) findEntry(marks []*regexp.Regexp) error {
 		y.entry = candidates[0]
 		return nil
 	}
-	candidates = narrow(candidates, func(name string) bool {
-		return !compiled(`^test_|[_.](?:test|spec|d)$`).MatchString(lowerStem(y.own[name]))
-	})
 	for _, mark := range marks {
 		candidates = narrow(candidates, func(name string) bool { return mark.Match(y.code(name)) })
+		// After the first mark, since the only main may be in a file such as PrimeTest.java.
+		candidates = narrow(candidates, func(name string) bool { return !isAuxiliary(y.given(name)) })
 	}
 	for _, entryName := range entryNames {
 		candidates = narrow(candidates, func(name string) bool { return lowerStem(y.own[name]) == entryName })
@@ -210,7 +214,7 @@ func (b *Builder) OwnNames(s Source, text string) string {
 	}
 	var pairs []string
 	for _, name := range y.names() {
-		own := strings.TrimPrefix(y.own[name], commonFolder(s))
+		own := y.given(name)
 		pairs = append(pairs, name, own)
 		if l.family().flatTraces {
 			pairs = append(pairs, path.Base(name), path.Base(own))

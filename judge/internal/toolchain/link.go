@@ -42,7 +42,15 @@ func inspectLinker(ctx context.Context, in *host.Install) {
 }
 
 func compileC(ctx context.Context, j *job) error {
+	// GCC 14 refuses the old-style C that earlier versions only warned of.
+	if j.install.AtLeast("14") && !j.isClang() {
+		j.flags = append([]string{"-fpermissive"}, j.flags...)
+	}
 	return j.compileAndLink(ctx, j.compileCommand())
+}
+
+func (j *job) isClang() bool {
+	return strings.Contains(j.install.Banner, "clang")
 }
 
 // compileAndLink tries again where static arrays pass the 2 GiB that the usual

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -49,15 +50,29 @@ func finishNode(ctx context.Context, j *job, p *Program) error {
 	if !files.Exists(filepath.Join(j.out, name)) {
 		name = bundle.Module
 	}
-	p.files = append(p.files, sandbox.File{Name: name, Content: sandbox.Content{Path: filepath.Join(j.out, name)}})
+	shown := j.bundleName(name)
+	p.files = append(p.files, sandbox.File{Name: shown, Content: sandbox.Content{Path: filepath.Join(j.out, name)}})
 	p.readable = slices.DeleteFunc(p.readable, func(path string) bool { return path == j.out })
-	p.vars["{entry}"] = []string{name}
+	p.vars["{entry}"] = []string{shown}
 	places := sync.OnceValue(func() bundle.Places { return bundle.ReadPlaces(filepath.Join(j.out, name)) })
-	p.scrubber.unmap = func(text string) string { return places().Unmap(text) }
+	p.scrubber.unmap = func(text string) string { return places().Unmap(text, shown) }
 	if j.request.Memory == 0 || j.lang.Run[len(j.lang.Run)-1] != "{entry}" {
 		return nil
 	}
 	return j.useNodeSnapshot(ctx, p)
+}
+
+// bundleName names the bundle after an entry that reads its own name. The extension
+// tells Node the kind of module, so that changes where it would tell the wrong one.
+func (j *job) bundleName(built string) string {
+	name := path.Base(j.entry)
+	if !j.lang.OwnName.regexp().Match(j.files[j.entry]) || !compiled(`^\w[\w.-]*$`).MatchString(name) {
+		return built
+	}
+	if _, configured := j.files["package.json"]; path.Ext(name) == ".js" && built == bundle.CommonJS && !configured {
+		return name
+	}
+	return stem(name) + path.Ext(built)
 }
 
 func finishNodeFunction(ctx context.Context, j *job, p *Program) error {

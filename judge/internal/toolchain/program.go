@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/sandbox"
@@ -12,12 +14,16 @@ import (
 
 // Program is a build that is ready to run. It is safe for concurrent use.
 type Program struct {
+	// Warnings is what the compiler said of the source. See Builder.OwnNames.
+	Warnings string
+
 	lang  *Language
 	key   cache.Key
 	cache *cache.Cache
 	vars  variables
 	// options go just after the run command's program, and args at its end.
 	options, args []string
+	env           []string
 	readable      []string
 	files         []sandbox.File
 	scrubber      *scrubber
@@ -26,12 +32,17 @@ type Program struct {
 	children, forkServer bool
 	// oversized says that it has huge static arrays, past the memory limit.
 	oversized bool
+	// voidMain says that its main returns no exit code.
+	voidMain func() bool
+	forInput func(context.Context, Runner, []byte) (*Program, error)
 }
 
 func (j *job) program() *Program {
 	compiled := j.out != ""
 	p := &Program{
 		lang: j.lang, key: j.key, cache: j.builder.cache, vars: j.vars(j.out), args: j.args,
+		Warnings: strings.TrimSpace(j.Warnings), env: slices.Clone(j.lang.Env),
+		voidMain:  sync.OnceValue(func() bool { return j.lang.VoidMain != "" && j.lang.VoidMain.regexp().Match(j.code(j.entry)) }),
 		oversized: j.request.Memory > 0 && j.HugeArrays > j.request.Memory,
 		// A compiled program keeps the data files that came with it.
 		files: j.scratchFiles(func(name string) bool { return !compiled || j.own[name] != "" && !j.lang.isText(name) }),
@@ -62,7 +73,7 @@ func (p *Program) Command(limits sandbox.Limits, args ...string) sandbox.Command
 	}
 	cmd := sandbox.Command{
 		Args:     slices.Concat(run, p.args, args),
-		Env:      vars.expand(p.lang.Env),
+		Env:      vars.expand(p.env),
 		Readable: slices.Clip(p.readable),
 		Files:    slices.Clone(p.files),
 		Limits:   limits,
@@ -77,11 +88,11 @@ func (p *Program) Command(limits sandbox.Limits, args ...string) sandbox.Command
 // a runtime fills the heap that it is given, so the heap leaves room for the
 // runtime itself; and a small young generation leaves room for one huge array.
 func memoryVars(limit int64) variables {
-	const runtimeMiB, largestStackMiB = 32, 1024
+	const runtimeMiB, stackReserveMiB, largestStackMiB = 32, 24, 1024
 	mib := limit >> 20
 	heap := max(mib-runtimeMiB-mib/64, mib/2, 8)
-	// The last MiB lets a runtime report an overflow before the kernel does.
-	stack := min(max(mib-1, 1), largestStackMiB)
+	// Likewise the stack, so that the runtime reports an overflow before the kernel ends it.
+	stack := min(max(mib-stackReserveMiB-mib/128, mib/2, 1), largestStackMiB)
 	number := func(n int64) []string { return []string{strconv.FormatInt(n, 10)} }
 	return variables{
 		"{memory_mib}": number(mib), "{heap_mib}": number(heap),

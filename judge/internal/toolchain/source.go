@@ -54,12 +54,14 @@ func sortedByName(files []spec.File) []spec.File {
 // for a report.
 func (t *Table) Detect(files []spec.File) (*Language, error) {
 	found := map[*Language][]spec.File{}
-	var sources []spec.File
-	for _, f := range files {
-		if l, ok := t.ForFile(f.Name); ok {
-			found[l] = append(found[l], f)
-			sources = append(sources, f)
-		}
+	sources := slices.DeleteFunc(slices.Clone(files), func(f spec.File) bool { _, ok := t.ForFile(f.Name); return !ok })
+	if len(sources) > 1 {
+		wrapper := commonFolder(Source{Files: files})
+		sources = narrow(sources, func(f spec.File) bool { return !isAuxiliary(strings.TrimPrefix(f.Name, wrapper)) })
+	}
+	for _, f := range sources {
+		l, _ := t.ForFile(f.Name)
+		found[l] = append(found[l], f)
 	}
 	if len(found) == 0 {
 		return nil, cmp.Or(t.refuseUnlisted(files, nil), noLanguage(files))
@@ -120,6 +122,20 @@ func (l *Language) isSource(name string) bool { return hasExtension(name, l.Exte
 // isText says that the file is program text, not data that must keep its bytes.
 func (l *Language) isText(name string) bool {
 	return l.isSource(name) || hasExtension(name, l.Companions) || path.Base(name) == l.family().projectFile
+}
+
+// nameOfLone returns what a submission's only file is called in its build. Its own
+// name, which keeps it from sharing a build, is for a source that can learn of it.
+func (l *Language) nameOfLone(f spec.File) string {
+	name, source := path.Base(f.Name), text.Clean(f.Data)
+	if l.OwnName == "" || !l.isSource(name) || strings.ContainsRune(name, 0) || !l.OwnName.regexp().Match(source) {
+		return l.loneName()
+	}
+	// A file named random.py would import itself.
+	if slices.Contains(importedWords(source), stem(name)) {
+		return l.loneName()
+	}
+	return name
 }
 
 // content returns a file of s as it is built.

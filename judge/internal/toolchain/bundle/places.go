@@ -26,9 +26,9 @@ func ReadPlaces(bundle string) Places {
 	return Places{sourceMap}
 }
 
-// Unmap rewrites every place in the bundle that a stack trace names.
-func (p Places) Unmap(trace string) string {
-	place := regexp.MustCompile(`[^\s(]*gavel_bundle\.[cm]js:(\d+)(?::(\d+))?`)
+// Unmap rewrites every place that a stack trace names in the bundle, which ran under the name.
+func (p Places) Unmap(trace, name string) string {
+	place := regexp.MustCompile(`(?:[^\s(]*/)?` + regexp.QuoteMeta(name) + `:(\d+)(?::(\d+))?`)
 	return place.ReplaceAllStringFunc(trace, func(found string) string {
 		match := place.FindStringSubmatch(found)
 		line, _ := strconv.Atoi(match[1])

@@ -37,7 +37,10 @@ func inspectLinker(ctx context.Context, in *host.Install) {
 		in.Link = append(in.Link, "-static")
 	}
 	if runtime.GOARCH == "amd64" && has("-print-prog-name=ld.gold") {
-		in.Link = append(in.Link, "-fuse-ld=gold")
+		// A compiler from elsewhere, such as conda's, may pass options that the system's gold lacks.
+		if _, err := in.Ask(ctx, in.Program, "-fuse-ld=gold", "-Wl,--version"); err == nil {
+			in.Link = append(in.Link, "-fuse-ld=gold")
+		}
 	}
 }
 

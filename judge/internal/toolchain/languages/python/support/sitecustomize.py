@@ -29,8 +29,9 @@ def raise_c_limit() -> None:
     # Where py_recursion_limit is, in ints. c_recursion_remaining follows it.
     at, count = 8, 2**30
     if sys.version_info >= (3, 13):
-        # It frees a chain of objects by recursion until the count ends, so the count must fit the stack.
-        at, count = 12, min(count, resource.getrlimit(resource.RLIMIT_STACK)[0] % 2**63 // 384)
+        # It frees a chain of objects by recursion until the count ends, so the count is
+        # held to what takes about a sixth of the stack.
+        at, count = 12, min(count, resource.getrlimit(resource.RLIMIT_STACK)[0] % 2**63 // 768)
     if thread_state[at] == get_limit():
         thread_state[at + 1] = max(thread_state[at + 1], count)
 

@@ -56,6 +56,9 @@ type Result struct {
 	// Mistake is equal for submissions that fail the same cases in the same way,
 	// with the same wrong answers. It is empty where no case failed.
 	Mistake string `json:"mistake,omitempty"`
+	// BuildNotes has the compiler's warnings for a submission that ran and failed,
+	// and says if it was built for each case. It quotes no case.
+	BuildNotes string `json:"build_notes,omitempty"`
 }
 
 // CaseResult is what one submission got on one case.
@@ -111,7 +114,7 @@ func resultOf(r *grade.Result) Result {
 	return Result{
 		Problem: r.Problem, Submission: r.Submission.Name, Submitter: r.Submission.Submitter, Folder: r.Submission.Folder,
 		Language: r.Language, TimeLimitMillis: runner.Millis(r.TimeLimit),
-		Verdict: r.Verdict, AsExpected: r.AsExpected, Message: r.Message, Mistake: r.Mistake, Score: r.Score, MaxScore: r.MaxScore,
+		Verdict: r.Verdict, AsExpected: r.AsExpected, Message: r.Message, Mistake: r.Mistake, BuildNotes: r.BuildNotes, Score: r.Score, MaxScore: r.MaxScore,
 		Cases: each.Map(r.Cases, caseResultOf), Parts: each.Map(r.Parts, subscoreOf), Groups: each.Map(r.Groups, subscoreOf),
 	}
 }

@@ -22,7 +22,7 @@ func Result(r judge.Result) judge.Result {
 	shown := judge.Result{
 		Problem: r.Problem, Submission: r.Submission, Language: r.Language,
 		Verdict: r.Verdict, AsExpected: r.AsExpected, Score: r.Score, MaxScore: r.MaxScore,
-		Message: message(r), Parts: r.Parts, Groups: r.Groups, TimeLimitMillis: r.TimeLimitMillis,
+		Message: message(r), BuildNotes: r.BuildNotes, Parts: r.Parts, Groups: r.Groups, TimeLimitMillis: r.TimeLimitMillis,
 		Cases: make([]judge.CaseResult, len(r.Cases)),
 	}
 	for i, c := range r.Cases {

@@ -99,7 +99,7 @@ type htmlRow struct {
 
 // HasDetails says that there is more to show than the row.
 func (r htmlRow) HasDetails() bool {
-	return r.Message != "" || len(r.Parts)+len(r.Groups)+len(r.Shown)+len(r.Others) > 0
+	return r.Message != "" || r.BuildNotes != "" || len(r.Parts)+len(r.Groups)+len(r.Shown)+len(r.Others) > 0
 }
 
 // Span is the number of columns in the section's table.

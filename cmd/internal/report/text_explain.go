@@ -43,6 +43,9 @@ func (e explainer) explain(r *judge.Result, brief bool) {
 	case outcome == Accepted:
 		e.message(r)
 	}
+	if !brief {
+		e.lines(e.fit(r.BuildNotes, compilerCut)...)
+	}
 }
 
 func (e explainer) expectation(r *judge.Result) {

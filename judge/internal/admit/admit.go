@@ -60,6 +60,8 @@ func Solution(ctx context.Context, env *runner.Env, p *spec.Problem, s spec.Subm
 	}
 	source.Language = language.ID
 	request := toolchain.Request{Source: withProvided(source, language, p.Admission), Signature: p.Task.Signature, Prefer: p.Admission.Prefer}
+	// An interaction's input is the interactor's secret, and a function has arguments instead.
+	request.MayEmbed, request.InputAs = p.Task.Kind == spec.Batch || p.Task.Kind == spec.Puzzle, p.Task.InputAs
 	solution := env.NewSolution(request, p.Limits)
 	if part = cmp.Or(s.Part, partNamedBy(p.Parts, s.Name), part); part != "" {
 		if solution.Part = slices.Index(p.Parts, part); solution.Part < 0 {

@@ -23,6 +23,9 @@ const maxDetails = 10
 // run not to compile.
 const compileErrorKey cache.Key = "compile-error"
 
+// buildNotesKey holds its notes there, for when it need not be built.
+const buildNotesKey cache.Key = "build-notes"
+
 // grading is one submission on its way to a result.
 type grading struct {
 	env        *runner.Env
@@ -36,6 +39,7 @@ type grading struct {
 	// key names the log of the solution's cached outcomes.
 	key     cache.Key
 	refused error
+	notes   runner.BuildNotes
 
 	mu sync.Mutex
 	// cases has no verdict for one that has not been judged.
@@ -58,6 +62,7 @@ func newGrading(ctx context.Context, env *runner.Env, job Job, options Options) 
 		g.refused = &admit.Refusal{Verdict: spec.SKIP, Reason: "no case is selected"}
 	}
 	if g.refused == nil {
+		g.solution.Request.InputAs = g.suite.Runner.InputAs()
 		g.key = g.suite.Runner.Key(g.solution)
 	}
 	return g
@@ -87,10 +92,14 @@ func (g *grading) judgeCases(ctx context.Context) error {
 	}
 	pending := g.recallAll(log)
 	if len(pending) == 0 {
+		log.Load(buildNotesKey, &g.notes)
 		return nil
 	}
 	if err := g.env.Build(ctx, g.solution); err != nil {
 		return err
+	}
+	if g.notes = g.solution.BuildNotes(); g.notes != (runner.BuildNotes{}) {
+		log.Store(buildNotesKey, g.notes)
 	}
 	sets := groupBy(pending, func(i int) cache.Key {
 		if g.suite.Problem.SharedCases {

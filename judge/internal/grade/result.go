@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gavel/gavel/internal/panics"
@@ -28,6 +29,7 @@ type Result struct {
 	AsExpected bool
 	Message    string
 	Mistake    string
+	BuildNotes string
 	// Score is nil for SKIP and JE.
 	Score         *float64
 	MaxScore      float64
@@ -121,7 +123,10 @@ func (g *grading) result(ctx context.Context) *Result {
 	selection := len(r.Cases) < len(p.Cases) || g.options.Part != ""
 	r.AsExpected, remark = expect.Check(p, g.submission, expect.Result{Verdict: r.Verdict, Marks: marks, Total: total, Selection: selection})
 	if r.Message = cmp.Or(r.Message, remark); r.Ran() && r.Verdict != spec.AC {
-		r.Mistake = mistake(r.Cases)
+		r.Mistake, r.BuildNotes = mistake(r.Cases), g.solution.OwnNames(g.notes.Warnings)
+	}
+	if r.Ran() && g.notes.EmbedsInput {
+		r.BuildNotes = strings.TrimSpace("It embeds its input, so it was built for each case.\n" + r.BuildNotes)
 	}
 	return r
 }

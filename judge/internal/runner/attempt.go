@@ -9,6 +9,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/clip"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/toolchain"
 )
 
 // printedEnds is how much is kept of each end of what is not an answer.
@@ -19,8 +20,10 @@ type attempt struct {
 	*Runner
 	slots    *Slots
 	solution *Solution
-	c        *Case
-	part     int
+	// program is the solution's, or its build for this input.
+	program *toolchain.Program
+	c       *Case
+	part    int
 	// judging says that the case has its answer.
 	judging bool
 
@@ -36,12 +39,12 @@ type attempt struct {
 
 // newAttempt leaves it to the caller to close the output.
 func (r *Runner) newAttempt(slots *Slots, s *Solution, c *Case) *attempt {
-	return &attempt{Runner: r, slots: slots, solution: s, c: c, part: s.Part, input: c.Input, stdin: c.stdin, output: r.env.NewSpool()}
+	return &attempt{Runner: r, slots: slots, solution: s, program: s.program, c: c, part: s.Part, input: c.Input, stdin: c.stdin, output: r.env.NewSpool()}
 }
 
 // command runs the solution with what the case gives it besides stdin.
 func (a *attempt) command() sandbox.Command {
-	command := a.solution.program.Command(a.solution.Limits, a.c.Settings.Args...)
+	command := a.program.Command(a.solution.Limits, a.c.Settings.Args...)
 	place(&command, a.c.Files...)
 	return command
 }
@@ -52,13 +55,33 @@ func (a *attempt) runAlone(ctx context.Context, stdout, result io.Writer) (execu
 	if err != nil {
 		return execution{}, err
 	}
+	err = a.embedInput(ctx)
+	if refused, ok := errors.AsType[*toolchain.CompileError](err); ok {
+		// That is no CE, whose message contestants see: it may quote a hidden input.
+		failed := Run{Diagnosis: toolchain.Diagnosis{Failed: true, Stderr: refused.Message}}
+		return execution{outcome: Outcome{Verdict: spec.RE, Message: "does not compile with this input embedded"}, run: failed}, nil
+	} else if err != nil {
+		return execution{}, err
+	}
 	command := a.command()
 	command.Stdin, command.Stdout, command.Result = content(stdin), stdout, result
 	for _, name := range a.setup.Task.InputAs {
 		place(&command, File{name, a.input})
 	}
-	r, err := execute(ctx, a.slots.Solution, a.solution.program, command)
+	r, err := execute(ctx, a.slots.Solution, a.program, command)
 	return execution{outcome: a.solution.outcomeOf(r), run: r}, err
+}
+
+// embedInput builds the solution again where the compiler reads its input.
+func (a *attempt) embedInput(ctx context.Context) error {
+	if !a.solution.program.EmbedsInput() {
+		return nil
+	}
+	input, err := a.input.Bytes()
+	if err == nil {
+		a.program, err = a.solution.program.ForInput(ctx, a.slots.Solution, input)
+	}
+	return err
 }
 
 func (a *attempt) judge(ctx context.Context) (Outcome, error) {

@@ -49,6 +49,9 @@ func New(ctx context.Context, env *Env, setup Setup) (*Runner, error) {
 // Verbose says that every outcome has a Detail.
 func (r *Runner) Verbose() bool { return r.setup.Verbose }
 
+// InputAs names the copies of the input in a run's working folder.
+func (r *Runner) InputAs() []string { return r.setup.Task.InputAs }
+
 // Key names the outcomes of a solution. Among them, CaseKey names that of one case.
 func (r *Runner) Key(s *Solution) cache.Key { return cache.NewKey(r.key, s) }
 

@@ -79,6 +79,17 @@ func (e *Env) Build(ctx context.Context, s *Solution) error {
 	})
 }
 
+// BuildNotes is what there is to say of a build. It never depends on a case.
+type BuildNotes struct {
+	Warnings    string
+	EmbedsInput bool
+}
+
+// BuildNotes describes a solution that has been built.
+func (s *Solution) BuildNotes() BuildNotes {
+	return BuildNotes{s.program.Warnings, s.program.EmbedsInput()}
+}
+
 // LateCompileError returns the *toolchain.CompileError of a source that a run has
 // shown not to compile. A program could fake the signs, to get a hidden input into a
 // message that contestants see, so it must fail in the same way with no input.
@@ -119,6 +130,9 @@ func (s *Solution) outcomeOf(r Run) Outcome {
 		if o.Mistake = r.ending() + exception; r.Summary != "" {
 			o.Message = fmt.Sprintf("%s (%s)", clip.Line(r.Summary), o.Message)
 		}
+	}
+	if o.Verdict == spec.RE && r.Hint != "" {
+		o.Message += "; " + r.Hint
 	}
 	if o.Verdict != spec.AC && r.Note != "" {
 		o.Message += "; " + r.Note

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/admit"
@@ -148,6 +149,7 @@ func (s *search) buildAuthors(ctx context.Context) (err error) {
 // buildSubmission returns a *toolchain.CompileError for whatever is a CE.
 func (s *search) buildSubmission(ctx context.Context, submission spec.Submission) (err error) {
 	if s.submission, err = admit.Solution(ctx, s.env, s.problem, submission, s.options.Part); err == nil {
+		s.submission.Request.InputAs = slices.Concat(s.submission.Request.InputAs, s.options.InputAs)
 		err = s.env.Build(ctx, s.submission)
 	}
 	if err == nil || ctx.Err() != nil {

@@ -21,5 +21,6 @@
 //	finish   a Program, which makes a sandbox.Command for each run
 //
 // A submission's only file is built under a fixed name, so that equal submissions
-// share a Key. Builder.OwnNames puts the author's names back into a message.
+// share a Key, unless it reads its own name. Builder.OwnNames puts the author's
+// names back into a message.
 package toolchain

@@ -23,7 +23,7 @@ type Language struct {
 	Comment    string   `toml:"comment"`
 	Main       pattern  `toml:"main"`
 	Embeds     pattern  `toml:"embeds"`
-	OwnName    pattern  `toml:"own_name"`
+	OwnName    []string `toml:"own_name"`
 	Detect     pattern  `toml:"detect"`
 
 	Programs     []string `toml:"programs"`
@@ -133,7 +133,7 @@ func (l *Language) check(file string) error {
 		}
 	}
 	for _, p := range []pattern{
-		l.Main, l.Embeds, l.OwnName, l.Detect, l.OutOfMemory, l.SyntaxError, l.Failure, l.Exception, l.StackOverflow, l.VoidMain, l.Warning, l.Noise,
+		l.Main, l.Embeds, l.Detect, l.OutOfMemory, l.SyntaxError, l.Failure, l.Exception, l.StackOverflow, l.VoidMain, l.Warning, l.Noise,
 	} {
 		if _, err := regexp.Compile(string(p)); err != nil {
 			fault(err.Error(), "patterns have RE2's syntax, and are best written in 'single quotes'")

@@ -66,7 +66,7 @@ func finishNode(ctx context.Context, j *job, p *Program) error {
 // tells Node the kind of module, so that changes where it would tell the wrong one.
 func (j *job) bundleName(built string) string {
 	name := path.Base(j.entry)
-	if !j.lang.OwnName.regexp().Match(j.files[j.entry]) || !compiled(`^\w[\w.-]*$`).MatchString(name) {
+	if !j.lang.readsOwnName(j.files[j.entry]) || !compiled(`^\w[\w.-]*$`).MatchString(name) {
 		return built
 	}
 	if _, configured := j.files["package.json"]; path.Ext(name) == ".js" && built == bundle.CommonJS && !configured {

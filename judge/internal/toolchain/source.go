@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -128,7 +129,7 @@ func (l *Language) isText(name string) bool {
 // name, which keeps it from sharing a build, is for a source that can learn of it.
 func (l *Language) nameOfLone(f spec.File) string {
 	name, source := path.Base(f.Name), text.Clean(f.Data)
-	if l.OwnName == "" || !l.isSource(name) || strings.ContainsRune(name, 0) || !l.OwnName.regexp().Match(source) {
+	if !l.readsOwnName(source) || !l.isSource(name) || strings.ContainsRune(name, 0) {
 		return l.loneName()
 	}
 	// A file named random.py would import itself.
@@ -136,6 +137,10 @@ func (l *Language) nameOfLone(f spec.File) string {
 		return l.loneName()
 	}
 	return name
+}
+
+func (l *Language) readsOwnName(source []byte) bool {
+	return slices.ContainsFunc(l.OwnName, func(word string) bool { return bytes.Contains(source, []byte(word)) })
 }
 
 // content returns a file of s as it is built.

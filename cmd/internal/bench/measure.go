@@ -37,20 +37,17 @@ func (w *workspace) peakMemory(cmd *exec.Cmd) string {
 	if !w.check(cmd.Start()) {
 		return ""
 	}
-	ended := make(chan error)
-	go func() { ended <- cmd.Wait() }()
 	kib := 0
 	for {
-		select {
-		case err := <-ended:
-			w.check(err)
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
+		// A process that has ended has no memory to report.
+		_, peak, running := strings.Cut(string(status), "VmHWM:")
+		if !running {
+			w.check(cmd.Wait())
 			return fmt.Sprintf("%d MiB resident", kib>>10)
-		case <-time.After(5 * time.Millisecond):
-			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
-			if _, peak, ok := strings.Cut(string(status), "VmHWM:"); ok {
-				fmt.Sscan(peak, &kib)
-			}
 		}
+		fmt.Sscan(peak, &kib)
+		time.Sleep(5 * time.Millisecond)
 	}
 }
 

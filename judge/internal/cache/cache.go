@@ -15,15 +15,19 @@
 package cache
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/gavel/gavel/judge/internal/spec"
 )
 
 const formatFolder = "v1"
@@ -40,13 +44,49 @@ type Cache struct {
 	// Limit may be set before the first use.
 	Limit int64
 
-	dir, root, temp string
-	alive           *flock.Flock
-	grown           atomic.Int64
+	root, temp string
+	alive      *flock.Flock
+	grown      atomic.Int64
 
-	mu      sync.Mutex
-	filling map[string]chan struct{}
-	holds   map[*time.Time]bool
+	// filling has a channel for each entry that a goroutine has claimed.
+	filling sync.Map
+
+	mu sync.Mutex
+	// holds has the start of each Hold, oldest first.
+	holds []*time.Time
+}
+
+// OpenUsers is Open with the user's Settings.
+func OpenUsers(given string) (*Cache, error) {
+	dir, limit, err := Settings(given)
+	if err != nil {
+		return nil, err
+	}
+	c, err := Open(dir)
+	if err == nil {
+		c.Limit = limit
+	}
+	return c, err
+}
+
+// Settings returns the cache folder, which is given or else the default, and its limit.
+func Settings(given string) (dir string, limit int64, err error) {
+	if dir = cmp.Or(given, os.Getenv("GAVEL_CACHE")); dir == "" {
+		user, err := os.UserCacheDir()
+		if err != nil {
+			return "", 0, fmt.Errorf("find a cache folder: %w\n  hint: set GAVEL_CACHE", err)
+		}
+		dir = filepath.Join(user, "gavel")
+	}
+	setting := os.Getenv("GAVEL_CACHE_MIB")
+	if setting == "" {
+		return dir, DefaultLimit, nil
+	}
+	mib, err := strconv.ParseUint(setting, 10, 32)
+	if err != nil {
+		return "", 0, &spec.Fault{Where: "GAVEL_CACHE_MIB", What: fmt.Sprintf("%q is not a size", setting), Hint: "give a whole number of MiB, such as 4096"}
+	}
+	return dir, int64(mib) << 20, nil
 }
 
 // Open makes the cache folder if need be, and removes what dead processes left in it.
@@ -72,13 +112,7 @@ func open(dir string) (*Cache, error) {
 	}
 	// Read before an upgrade can replace the binary under a long-lived process.
 	binaryIdentity()
-	c := &Cache{
-		Limit:   DefaultLimit,
-		dir:     dir,
-		root:    filepath.Join(dir, formatFolder),
-		filling: map[string]chan struct{}{},
-		holds:   map[*time.Time]bool{},
-	}
+	c := &Cache{Limit: DefaultLimit, root: filepath.Join(dir, formatFolder)}
 	return c, locked(c.root, exclusive, func() error {
 		livingProcesses(c.root)
 		return c.register()
@@ -86,7 +120,7 @@ func open(dir string) (*Cache, error) {
 }
 
 // Dir returns the cache folder.
-func (c *Cache) Dir() string { return c.dir }
+func (c *Cache) Dir() string { return filepath.Dir(c.root) }
 
 // TempDir returns a private folder that is removed by Close, or by the next Open
 // if this process dies.
@@ -98,14 +132,9 @@ func (c *Cache) Close() error {
 	return errors.Join(err, c.account())
 }
 
-type lockMode func(*flock.Flock) error
+var shared, exclusive = (*flock.Flock).RLock, (*flock.Flock).Lock
 
-var (
-	shared    lockMode = (*flock.Flock).RLock
-	exclusive lockMode = (*flock.Flock).Lock
-)
-
-func locked(root string, mode lockMode, do func() error) error {
+func locked(root string, mode func(*flock.Flock) error, do func() error) error {
 	lock := flock.New(filepath.Join(root, "lock"))
 	defer lock.Close()
 	if err := mode(lock); err != nil {

@@ -56,24 +56,17 @@ func (c *Cache) Entry(ctx context.Context, kind string, key Key, fill func(dir s
 }
 
 func (c *Cache) claim(ctx context.Context, name string) (release func(), err error) {
+	done := make(chan struct{})
 	for {
-		c.mu.Lock()
-		done, taken := c.filling[name]
-		if !taken {
-			done = make(chan struct{})
-			c.filling[name] = done
-		}
-		c.mu.Unlock()
+		other, taken := c.filling.LoadOrStore(name, done)
 		if !taken {
 			return func() {
-				c.mu.Lock()
-				defer c.mu.Unlock()
-				delete(c.filling, name)
+				c.filling.Delete(name)
 				close(done)
 			}, nil
 		}
 		select {
-		case <-done:
+		case <-other.(chan struct{}):
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}

@@ -33,28 +33,15 @@ func StableKey(parts ...any) Key {
 const buildIDWithin = 32 << 10
 
 var binaryIdentity = sync.OnceValue(func() string {
-	head, size, err := readOwnHead()
-	if err != nil {
-		// A binary that cannot tell which it is shares nothing with another.
-		return rand.Text()
+	path, _ := os.Executable()
+	if file, err := os.Open(path); err == nil {
+		defer file.Close()
+		head := make([]byte, buildIDWithin)
+		_, readErr := io.ReadFull(file, head)
+		if size, err := file.Seek(0, io.SeekEnd); readErr == nil && err == nil {
+			return string(StableKey(head, size))
+		}
 	}
-	return string(StableKey(head, size))
+	// A binary that cannot tell which it is shares nothing with another.
+	return rand.Text()
 })
-
-func readOwnHead() (head []byte, size int64, err error) {
-	path, err := os.Executable()
-	if err != nil {
-		return nil, 0, err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, 0, err
-	}
-	defer file.Close()
-	head = make([]byte, buildIDWithin)
-	if _, err := io.ReadFull(file, head); err != nil {
-		return nil, 0, err
-	}
-	size, err = file.Seek(0, io.SeekEnd)
-	return head, size, err
-}

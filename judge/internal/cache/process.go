@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -48,34 +49,26 @@ func livingProcesses(root string) (living []string) {
 // Hold keeps every entry that is used from now on until release is called, which
 // also brings the cache back under its limit.
 func (c *Cache) Hold() (release func()) {
-	since := time.Now()
-	c.setHold(&since, true)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	since, path := time.Now(), filepath.Join(c.temp, heldFile)
+	if c.holds = append(c.holds, &since); len(c.holds) == 1 {
+		// At worst an entry in use is evicted, which shows as a JE.
+		_ = os.WriteFile(path, nil, 0o600)
+		_ = stamp(path, since)
+	}
 	return func() {
-		c.setHold(&since, false)
+		c.mu.Lock()
+		c.holds = slices.DeleteFunc(c.holds, func(hold *time.Time) bool { return hold == &since })
+		if len(c.holds) == 0 {
+			os.Remove(path)
+		} else {
+			_ = stamp(path, *c.holds[0])
+		}
+		c.mu.Unlock()
 		// Failing to evict fails no run. Close tries again and reports it.
 		_ = c.account()
 	}
-}
-
-func (c *Cache) setHold(since *time.Time, held bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	path := filepath.Join(c.temp, heldFile)
-	if !held {
-		delete(c.holds, since)
-	} else if c.holds[since] = true; len(c.holds) == 1 {
-		// At worst an entry in use is evicted, which shows as a JE.
-		_ = os.WriteFile(path, nil, 0o600)
-	}
-	if len(c.holds) == 0 {
-		os.Remove(path)
-		return
-	}
-	oldest := time.Now()
-	for since := range c.holds {
-		oldest = earlier(oldest, *since)
-	}
-	_ = stamp(path, oldest)
 }
 
 // Pin keeps the entry in dir, which a Hold keeps so far, until the pin is closed or
@@ -100,16 +93,9 @@ func entryLock(entry string) *flock.Flock {
 func neededSince(processes []string, name string) time.Time {
 	oldest := time.Now()
 	for _, dir := range processes {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil {
-			oldest = earlier(oldest, info.ModTime())
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.ModTime().Before(oldest) {
+			oldest = info.ModTime()
 		}
 	}
 	return oldest
-}
-
-func earlier(a, b time.Time) time.Time {
-	if b.Before(a) {
-		return b
-	}
-	return a
 }

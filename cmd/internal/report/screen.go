@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -39,7 +40,7 @@ type Screen struct {
 
 	mu    sync.Mutex
 	view  View
-	stop  chan struct{}
+	timer *time.Timer  // calls draw
 	above bytes.Buffer // written since the last frame
 	drawn string
 	width int
@@ -50,10 +51,12 @@ func NewScreen(tty *os.File, color bool) *Screen {
 	if tty == nil {
 		return &Screen{}
 	}
-	return &Screen{tty: tty, style: func() (Style, int) {
+	s := &Screen{tty: tty, style: func() (Style, int) {
 		width, height := TerminalSize(tty)
 		return Style{Color: color, Width: width}, height
 	}}
+	s.timer = time.AfterFunc(frameInterval, s.draw)
+	return s
 }
 
 // TerminalSize returns zeros where f is no terminal.
@@ -76,11 +79,10 @@ func (s *Screen) Show(view View) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.view = view
-	if s.stop == nil {
-		s.stop = make(chan struct{})
-		go s.animate(s.stop)
+	if s.view == nil {
+		s.timer.Reset(frameInterval)
 	}
+	s.view = view
 }
 
 // Status shows one line of progress as the view.
@@ -102,18 +104,16 @@ func (s *Screen) Change(change func()) {
 func (s *Screen) Hide() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.stop == nil {
+	if s.view == nil {
 		return
 	}
-	close(s.stop)
-	s.stop, s.view = nil, nil
 	erase := ""
 	if s.drawn != "" {
 		erase = "\r" + eraseBelow
 	}
 	io.WriteString(s.tty, erase+s.above.String())
 	s.above.Reset()
-	s.drawn = ""
+	s.view, s.drawn = nil, ""
 }
 
 // Write puts text above the view. It goes out with the next frame, in the same
@@ -127,19 +127,7 @@ func (s *Screen) Write(p []byte) (int, error) {
 	return s.above.Write(p)
 }
 
-func (s *Screen) animate(stop <-chan struct{}) {
-	ticker := time.NewTicker(frameInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-stop:
-			return
-		case <-ticker.C:
-			s.draw()
-		}
-	}
-}
-
+// draw makes a frame, and sets the timer for the next.
 func (s *Screen) draw() {
 	s.frame.Lock()
 	defer s.frame.Unlock()
@@ -148,6 +136,7 @@ func (s *Screen) draw() {
 	if s.view == nil {
 		return
 	}
+	s.timer.Reset(frameInterval)
 	style, height := s.style()
 	body := frameBody(s.view(style, max(height-1, 1)))
 	whole := s.above.Next(bytes.LastIndexByte(s.above.Bytes(), '\n') + 1)
@@ -164,16 +153,9 @@ func (s *Screen) draw() {
 
 // frameBody overwrites the last frame in place and returns to its first line.
 func frameBody(lines []string) string {
-	var b bytes.Buffer
-	for i, line := range lines {
-		if i > 0 {
-			b.WriteString(eraseLine + "\n")
-		}
-		b.WriteString(line)
-	}
-	b.WriteString(eraseBelow + "\r")
+	body := strings.Join(lines, eraseLine+"\n") + eraseBelow + "\r"
 	if len(lines) > 1 {
-		fmt.Fprintf(&b, "\x1b[%dA", len(lines)-1)
+		body += fmt.Sprintf("\x1b[%dA", len(lines)-1)
 	}
-	return b.String()
+	return body
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 )
 
 type writes []string
@@ -16,8 +17,8 @@ func (w *writes) Write(p []byte) (int, error) {
 func TestScreenWritesOncePerFrameAndOnlyOnChange(t *testing.T) {
 	var got writes
 	width, lines := 80, []string{"one", "two"}
-	// With stop already set, Show starts no clock, and the test draws the frames.
-	s := &Screen{tty: &got, stop: make(chan struct{}), style: func() (Style, int) { return Style{Width: width}, 24 }}
+	// This timer calls nothing, so the test draws the frames.
+	s := &Screen{tty: &got, timer: time.NewTimer(0), style: func() (Style, int) { return Style{Width: width}, 24 }}
 	s.Show(func(Style, int) []string { return lines })
 	s.draw()
 	s.draw()

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/sys/unix"
 
 	"github.com/gavel/gavel/internal/files"
@@ -23,7 +24,7 @@ const treePrefix = "gavel-sandbox-"
 // on its folder tells other gavels that it is not a leftover.
 type cgroupTree struct {
 	slot.Cgroup
-	locks []*os.File
+	locks []*flock.Flock
 }
 
 func folders(c slot.Cgroup) []string {
@@ -62,40 +63,32 @@ func openCgroupTree() (*cgroupTree, error) {
 }
 
 // makeLocked tries again if another gavel clears the folder before it is locked.
-func makeLocked(dir string) (*os.File, error) {
+func makeLocked(dir string) (*flock.Flock, error) {
 	for {
 		if err := os.Mkdir(dir, 0o700); err != nil {
 			return nil, err
 		}
-		lock, err := os.Open(dir)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
+		lock := folderLock(dir)
+		if err := lock.Lock(); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("lock %s: %w", dir, err)
 		}
-		if err != nil {
-			return nil, err
-		}
-		for err = unix.EINTR; err == unix.EINTR; {
-			err = unix.Flock(int(lock.Fd()), unix.LOCK_EX)
-		}
-		if err == nil && files.Exists(dir) {
+		if files.Exists(dir) {
 			return lock, nil
 		}
 		lock.Close()
-		if err != nil {
-			return nil, fmt.Errorf("lock %s: %w", dir, err)
-		}
 	}
 }
+
+func folderLock(dir string) *flock.Flock { return flock.New(dir, flock.SetFlag(os.O_RDONLY)) }
 
 // clearLeftovers removes the cgroups of gavels that have died. One that it cannot
 // remove is another user's, or is left for the next time.
 func clearLeftovers(base string) {
 	names, _ := fs.Glob(os.DirFS(base), treePrefix+"*")
 	for _, name := range names {
-		if lock, err := os.Open(filepath.Join(base, name)); err == nil {
-			if unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil {
-				_ = removeCgroup(lock.Name())
-			}
+		lock := folderLock(filepath.Join(base, name))
+		if abandoned, _ := lock.TryLock(); abandoned {
+			_ = removeCgroup(lock.Path())
 			lock.Close()
 		}
 	}
@@ -116,7 +109,7 @@ func (t *cgroupTree) add(name string) (slot.Cgroup, error) {
 
 func (t *cgroupTree) close() (err error) {
 	for _, lock := range t.locks {
-		err = errors.Join(err, removeCgroup(lock.Name()), lock.Close())
+		err = errors.Join(err, removeCgroup(lock.Path()), lock.Close())
 	}
 	return errors.Join(err, ownCgroup.release())
 }

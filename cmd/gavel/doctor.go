@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
 )
@@ -64,9 +65,7 @@ func namedLanguages(names []string) ([]judge.Language, error) {
 func (a *app) checkHealth(ctx context.Context, languages []judge.Language, allNeeded bool) (*report.Health, error) {
 	defer a.screen.Hide()
 	h := &report.Health{Format: report.JSONFormat, Version: judge.Version()}
-	for _, level := range judge.SandboxLevels() {
-		h.Levels = append(h.Levels, report.Level(level))
-	}
+	h.Levels = each.Map(judge.SandboxLevels(), func(l judge.SandboxLevel) report.Level { return report.Level(l) })
 	j, err := a.openJudge()
 	switch {
 	case errors.Is(err, judge.ErrInvalid):

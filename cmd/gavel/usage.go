@@ -66,8 +66,7 @@ func needs(names ...string) cobra.PositionalArgs {
 // cause strips the operation and path from an error of package os, for a message
 // that names the path itself.
 func cause(err error) error {
-	var path *fs.PathError
-	if errors.As(err, &path) {
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
 		return path.Err
 	}
 	return err

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gavel/gavel/internal/each"
 )
 
 // View shows the rows that have not been written yet, as their cases are judged,
@@ -45,11 +47,7 @@ func (s *Stream) visibleRows(n int) []*row {
 	picked := slices.Concat(running, done[max(0, len(done)-max(0, n-len(running))):], queued)
 	picked = picked[:min(n, len(picked))]
 	slices.Sort(picked)
-	rows := make([]*row, len(picked))
-	for i, index := range picked {
-		rows[i] = s.rows[index]
-	}
-	return rows
+	return each.Map(picked, func(i int) *row { return s.rows[i] })
 }
 
 func (s *Stream) viewRows(style Style, rows []*row) []string {

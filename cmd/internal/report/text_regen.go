@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
@@ -48,17 +49,14 @@ func answer(name, text string) field { return field{name, text, answerCut} }
 
 // writeChange uses one line where the answers are short.
 func writeChange(block page, c judge.Change) {
-	fields, pair := []field{answer("new", c.New)}, -1
+	fields, pair := []field{{"new", c.New, inputCut}}, -1
 	switch c.Kind {
 	case "changed":
 		fields, pair = []field{answer("old", c.Old), answer("new", c.New)}, 0
 	case "removed":
-		fields = []field{answer("old", c.Old)}
+		fields = []field{{"old", c.Old, inputCut}}
 	}
-	var texts []string
-	for _, f := range fields {
-		texts = append(texts, strings.TrimSuffix(f.Text, "\n"))
-	}
+	texts := each.Map(fields, func(f field) string { return strings.TrimSuffix(f.Text, "\n") })
 	kind, name, short := padRight(c.Kind, len("changed")), SafeLine(c.Case), strings.Join(texts, " → ")
 	heading := rowIndent + block.s.Warn(kind) + gap + name
 	if c.Kind == "added" {
@@ -69,9 +67,6 @@ func writeChange(block page, c judge.Change) {
 		return
 	}
 	fmt.Fprintln(block.w, heading)
-	if pair < 0 {
-		fields[0].cut = inputCut
-	}
 	block.fields(fields, pair)
 }
 

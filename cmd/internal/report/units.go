@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-
-	"github.com/gavel/gavel/internal/human"
 )
 
 // Bytes shows a size in the largest unit that it fills, to two or three digits.
@@ -40,6 +38,3 @@ func decimal(x float64, places int) string {
 	scale := math.Pow10(places)
 	return strconv.FormatFloat(math.Round(x*scale)/scale, 'f', -1, 64)
 }
-
-// Plural is human.Count.
-var Plural = human.Count

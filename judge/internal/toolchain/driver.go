@@ -9,6 +9,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/value"
 )
 
@@ -126,10 +127,7 @@ func (j *job) addDriver() error {
 }
 
 func (f *function) args(entry string) []string {
-	var types []string
-	for _, p := range f.Params {
-		types = append(types, shapeCode(p.Shape))
-	}
+	types := each.Map(f.Params, func(p param) string { return shapeCode(p.Shape) })
 	depth := fmt.Sprint(strings.Count(shapeCode(f.Returns), "["))
 	return variables{"{entry}": {entry}, "{names}": {strings.Join(f.Names, ",")}, "{depth}": {depth}, "{types}": types}.expand(f.Args)
 }
@@ -150,10 +148,7 @@ func (f *function) explain(message string) string {
 	if !f.WrongSignature.regexp().MatchString(message) {
 		return message
 	}
-	var types []string
-	for _, p := range f.Params {
-		types = append(types, f.spell(f.Types, p.Shape))
-	}
+	types := each.Map(f.Params, func(p param) string { return f.spell(f.Types, p.Shape) })
 	return fmt.Sprintf("the function does not have the problem's signature: its parameters should be (%s), and its result %s",
 		strings.Join(types, ", "), f.spell(f.Types, f.Returns))
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
@@ -19,11 +20,7 @@ const archiveFile = "classes.jsa"
 var quickJVM = []string{"-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms256m", "-Xmn160m", "-Xss64m"}
 
 func forJavac(options ...string) []string {
-	prefixed := make([]string, len(options))
-	for i, option := range options {
-		prefixed[i] = "-J" + option
-	}
-	return prefixed
+	return each.Map(options, func(option string) string { return "-J" + option })
 }
 
 func (j *job) java() string { return filepath.Join(filepath.Dir(j.install.Program), "java") }

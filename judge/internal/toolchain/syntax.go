@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/gavel/gavel/internal/each"
 )
 
 // This file reads just enough of a source to find declarations in it. It never
@@ -122,9 +124,5 @@ func camelCase(name string) string {
 
 // wordPattern matches any of the words, whole, as its first group.
 func wordPattern(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = regexp.QuoteMeta(word)
-	}
-	return `\b(` + strings.Join(quoted, "|") + `)\b`
+	return `\b(` + strings.Join(each.Map(words, regexp.QuoteMeta), "|") + `)\b`
 }

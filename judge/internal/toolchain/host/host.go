@@ -17,6 +17,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/internal/files"
 )
 
 // Query says how to find one toolchain.
@@ -67,20 +70,16 @@ func numbers(version string) (all []int) {
 // Resolve follows the program at path, as PATH gave it, to the real one.
 func Resolve(ctx context.Context, q Query, path string) (*Install, error) {
 	in := &Install{Program: path}
-	switch manager := shimManager(path); {
-	case len(q.Locate) > 0:
+	if manager := shimManager(path); manager != "" && len(q.Locate) == 0 {
+		q.Locate = []string{manager, "which", filepath.Base(path)}
+	}
+	if len(q.Locate) > 0 {
 		located, err := in.Ask(ctx, q.Locate...)
 		if err != nil {
 			return nil, err
 		}
-		if info, err := os.Stat(located); err == nil && info.IsDir() {
+		if files.IsDir(located) {
 			located = filepath.Join(located, "bin", filepath.Base(path))
-		}
-		in.Program = located
-	case manager != "":
-		located, err := in.Ask(ctx, manager, "which", filepath.Base(path))
-		if err != nil {
-			return nil, err
 		}
 		in.Program = located
 	}
@@ -175,10 +174,7 @@ func (in *Install) Ask(ctx context.Context, args ...string) (string, error) {
 func (in *Install) output(ctx context.Context, args []string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
-	args = slices.Clone(args)
-	for i := range args {
-		args[i] = in.Expand(args[i])
-	}
+	args = each.Map(args, in.Expand)
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Dir = "/"
 	cmd.Env = append(cmd.Environ(), "LC_ALL=C", "GOTOOLCHAIN=local", "RUSTUP_AUTO_INSTALL=0")

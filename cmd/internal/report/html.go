@@ -104,7 +104,7 @@ type htmlRow struct {
 
 // HasDetails says that there is more to show than the row.
 func (r htmlRow) HasDetails() bool {
-	return r.Message != "" || r.Origin.ID != "" || len(r.Origin.LeftOut)+len(r.Parts)+len(r.Groups)+len(r.Shown)+len(r.Others) > 0
+	return r.Message != "" || r.BuildNotes != "" || r.Origin.ID != "" || len(r.Origin.LeftOut)+len(r.Parts)+len(r.Groups)+len(r.Shown)+len(r.Others) > 0
 }
 
 // UploadNotes sum up how the submissions were read.

@@ -37,12 +37,23 @@ func inspectLinker(ctx context.Context, in *host.Install) {
 		in.Link = append(in.Link, "-static")
 	}
 	if runtime.GOARCH == "amd64" && has("-print-prog-name=ld.gold") {
-		in.Link = append(in.Link, "-fuse-ld=gold")
+		// A compiler from elsewhere, such as conda's, may pass options that the system's gold lacks.
+		if _, err := in.Ask(ctx, in.Program, "-fuse-ld=gold", "-Wl,--version"); err == nil {
+			in.Link = append(in.Link, "-fuse-ld=gold")
+		}
 	}
 }
 
 func compileC(ctx context.Context, j *job) error {
+	// GCC 14 refuses the old-style C that earlier versions only warned of.
+	if j.install.AtLeast("14") && !j.isClang() {
+		j.flags = append([]string{"-fpermissive"}, j.flags...)
+	}
 	return j.compileAndLink(ctx, j.compileCommand())
+}
+
+func (j *job) isClang() bool {
+	return strings.Contains(j.install.Banner, "clang")
 }
 
 // compileAndLink tries again where static arrays pass the 2 GiB that the usual

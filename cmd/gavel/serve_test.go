@@ -217,3 +217,26 @@ func TestABoardSurvivesBeingKilled(t *testing.T) {
 		p.expectAccepted("ann", token, ids)
 	}
 }
+
+func TestANewBoardSaysSoAndFollowsTheUserCommand(t *testing.T) {
+	p := newBoardProcess(t, "gavel")
+	p.args = []string{"--private"}
+	p.start()
+	if log, err := os.ReadFile(filepath.Join(p.dir, "log")); !bytes.Contains(log, []byte("made a new, empty board in /")) {
+		t.Errorf("the log: %v\n%s", err, log)
+	}
+	if _, status, err := p.send("GET", "/api/v1/leaderboard", ""); status != http.StatusUnauthorized {
+		t.Errorf("a stranger got %d from a private board: %v", status, err)
+	}
+	token := p.addUser("ann")
+	p.verdict(token, p.submit(token, "only", 0))
+	p.check(p.command("user", "rename", "ann", "anne").Run())
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
+		var leaders json.RawMessage
+		if p.api(token, "GET", "leaderboard", "", &leaders); bytes.Contains(leaders, []byte(`"anne"`)) {
+			break
+		} else if time.Now().After(deadline) {
+			t.Fatalf("after the rename: %s", leaders)
+		}
+	}
+}

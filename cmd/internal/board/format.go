@@ -22,6 +22,7 @@ func (b *Board) templateFuncs() template.FuncMap {
 		"constraints":  constraints,
 		"duration":     human.Seconds,
 		"elapsed":      elapsed,
+		"hasPrefix":    strings.HasPrefix,
 		"kib":          func(kib int64) string { return decimal(float64(kib)/1024, 1) + " MiB" },
 		"languageName": b.languageName,
 		"millis":       millis,

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/gavel/gavel/internal/human"
+	"github.com/gavel/gavel/internal/panics"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -23,12 +24,7 @@ func (c *Catalog) check(ctx, unhurried context.Context, e *Entry) {
 		defer c.turn.Release(1)
 	}
 	changed := c.guard(e)
-	p, err := c.engine.DeriveTimeLimit(ctx, e.Problem)
-	if err == nil {
-		e.timed.Store(p)
-		err = c.checkAnswers(ctx, p)
-	}
-	switch {
+	switch err := c.prepare(ctx, e); {
 	case err == nil:
 	case ctx.Err() != nil || changed():
 		e.outdated.Store(true)
@@ -39,6 +35,16 @@ func (c *Catalog) check(ctx, unhurried context.Context, e *Entry) {
 		// No edit would mend a fault of the machine, so each submission tries for itself.
 		c.log.Error("cannot check a problem", "problem", e.Slug, "error", err)
 	}
+}
+
+func (c *Catalog) prepare(ctx context.Context, e *Entry) (err error) {
+	defer panics.Recover(&err)
+	p, err := c.engine.DeriveTimeLimit(ctx, e.Problem)
+	if err != nil {
+		return err
+	}
+	e.timed.Store(p)
+	return c.checkAnswers(ctx, p)
 }
 
 // checkAnswers fails where an answer is missing, or is not that of today's input and reference.

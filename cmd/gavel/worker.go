@@ -52,22 +52,24 @@ func (a *app) worker(ctx context.Context, f workerFlags) error {
 		return err
 	}
 	defer broker.Close()
-	languages, err := installedLanguages(ctx, engine)
+	toolchains, err := installedToolchains(ctx, engine)
 	if err != nil {
 		return err
 	}
-	return fleet.NewWorker(broker, engine, languages, cmp.Or(a.jobs, runtime.GOMAXPROCS(0))).Run(ctx)
+	return fleet.NewWorker(broker, engine, toolchains, cmp.Or(a.jobs, runtime.GOMAXPROCS(0))).Run(ctx)
 }
 
-func installedLanguages(ctx context.Context, engine *judge.Judge) (ids []string, err error) {
+// installedToolchains returns the version of each language that this machine has.
+func installedToolchains(ctx context.Context, engine *judge.Judge) (map[string]string, error) {
 	languages, err := judge.Languages(workspace)
+	versions := map[string]string{}
 	for _, language := range languages {
-		if engine.Toolchain(ctx, language.ID).Installed {
-			ids = append(ids, language.ID)
+		if toolchain := engine.Toolchain(ctx, language.ID); toolchain.Installed {
+			versions[language.ID] = toolchain.Version
 		}
 	}
-	if err == nil && ids == nil {
+	if err == nil && len(versions) == 0 {
 		err = errors.New("no language is installed\n  hint: gavel doctor shows what to install")
 	}
-	return ids, err
+	return versions, err
 }

@@ -278,3 +278,34 @@ print(2 * int(input()))`, secure.Credentials, secure.Key)
 		}
 	}
 }
+
+func TestWorkerSaysThatNoBoardIsThere(t *testing.T) {
+	r := newFleet(t)
+	r.open()
+	// Which URL a worker picks is chance, so neither is the board's.
+	lost := r.worker("--nats", natstest.Start(t, "").URL+","+natstest.Start(t, "").URL)
+	eventually(t, "the worker complains", func() bool { return strings.Contains(lost.log(), "no board is at this broker") })
+	if n := r.metric("gavel_fleet_workers"); n != 0 {
+		t.Errorf("the board counts %d workers", n)
+	}
+	right := r.worker()
+	if verdict := r.verdict(r.token, r.submit(r.token, "one", 0)); verdict != "AC" || strings.Contains(right.log(), "no board") {
+		t.Errorf("verdict %s from a worker that logged:\n%s", verdict, right.log())
+	}
+}
+
+func TestHealthFollowsTheBroker(t *testing.T) {
+	r := newFleet(t)
+	r.open()
+	expect := func(status, connected int) {
+		eventually(t, fmt.Sprint("/healthz answers ", status), func() bool {
+			_, got, _ := r.send("GET", "/healthz", "")
+			return got == status && r.metric("gavel_fleet_connected") == connected
+		})
+	}
+	expect(200, 1)
+	r.broker.Kill()
+	expect(503, 0)
+	r.broker.Wipe()
+	expect(200, 1)
+}

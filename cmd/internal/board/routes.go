@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/cmd/internal/board/assets"
+	"github.com/gavel/gavel/cmd/internal/board/queue"
 )
 
 // Limits on the body of a request. Escapes may make a program several times longer.
@@ -94,6 +95,11 @@ func (b *Board) health(w http.ResponseWriter, _ *http.Request) {
 	if err := b.store.Ping(); err != nil {
 		b.log.Error("the store failed", "error", err)
 		http.Error(w, "the store cannot be read", http.StatusServiceUnavailable)
+		return
+	}
+	// The cause is for admins: this route is public.
+	if fleet, ok := b.options.Backend.(queue.Fleet); ok && fleet.Status().Trouble != "" {
+		http.Error(w, "the broker cannot take jobs", http.StatusServiceUnavailable)
 		return
 	}
 	fmt.Fprintln(w, "ok")

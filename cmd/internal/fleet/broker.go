@@ -17,6 +17,7 @@ const (
 	jobStream    = "GAVEL_JOBS"
 	resultStream = "GAVEL_RESULTS"
 	bucket       = "gavel"
+	objectStream = "OBJ_" + bucket
 
 	jobSubject          = "gavel.jobs."
 	resultSubject       = "gavel.results."
@@ -31,8 +32,6 @@ const (
 
 	// requestTimeout is how long one request to the broker may take.
 	requestTimeout = 5 * time.Second
-	// transferTimeout is how long an object may take, which can be a case of gigabytes.
-	transferTimeout = 10 * time.Minute
 	// retryPause is the wait before something that failed is tried again.
 	retryPause = 500 * time.Millisecond
 )
@@ -50,8 +49,7 @@ type Broker struct {
 	js   jetstream.JetStream
 	log  *slog.Logger
 
-	// A stream's handle is only a name, and so outlasts the stream.
-	jobs, results jetstream.Stream
+	streams
 
 	putting singleflight.Group
 }
@@ -92,7 +90,7 @@ func Connect(ctx context.Context, access Access, name string, log *slog.Logger) 
 	}
 	b := &Broker{conn: conn, log: log}
 	if b.js, err = jetstream.New(conn, jetstream.WithDefaultTimeout(requestTimeout)); err == nil {
-		b.jobs, b.results, err = b.openStreams(ctx)
+		b.streams, err = b.openStreams(ctx)
 	}
 	if err != nil {
 		conn.Close()
@@ -107,31 +105,6 @@ func (b *Broker) Close() {
 	b.conn.Close()
 }
 
-// openStreams makes the streams and the object store where they are missing. It leaves
-// the others as an operator may have tuned them.
-func (b *Broker) openStreams(ctx context.Context) (jobs, results jetstream.Stream, err error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	open := func(name, prefix string, retention jetstream.RetentionPolicy) (jetstream.Stream, error) {
-		stream, err := b.js.Stream(ctx, name)
-		if !errors.Is(err, jetstream.ErrStreamNotFound) {
-			return stream, err
-		}
-		return b.js.CreateStream(ctx, jetstream.StreamConfig{Name: name, Subjects: []string{prefix + ">"}, MaxAge: messageTTL, Retention: retention})
-	}
-	// Jobs come last, so that a worker never gets one before it can store the result.
-	if _, err = b.js.ObjectStore(ctx, bucket); errors.Is(err, jetstream.ErrBucketNotFound) {
-		_, err = b.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, TTL: objectTTL})
-	}
-	if err == nil {
-		results, err = open(resultStream, resultSubject, jetstream.LimitsPolicy)
-	}
-	if err == nil {
-		jobs, err = open(jobStream, jobSubject, jetstream.WorkQueuePolicy)
-	}
-	return jobs, results, err
-}
-
 // publish stores a message in its stream.
 func (b *Broker) publish(ctx context.Context, subject string, body any) error {
 	msg, err := b.encode(ctx, subject, body)
@@ -141,26 +114,16 @@ func (b *Broker) publish(ctx context.Context, subject string, body any) error {
 	return err
 }
 
-// last returns the newest message of a subject, or nil.
-func last(ctx context.Context, stream jetstream.Stream, subject string) (*jetstream.RawStreamMsg, error) {
-	msg, err := stream.GetLastMsgForSubject(ctx, subject)
-	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return nil, nil
-	}
-	return msg, err
-}
+// stateLog logs when something starts to fail and when it works again, not each attempt.
+type stateLog struct{ failing bool }
 
-// remove deletes the messages of a subject.
-func remove(ctx context.Context, stream jetstream.Stream, subject string) error {
-	for {
-		msg, err := last(ctx, stream, subject)
-		if msg == nil {
-			return err
-		}
-		if err := stream.DeleteMsg(ctx, msg.Sequence); err != nil {
-			return err
-		}
+func (s *stateLog) update(log *slog.Logger, err error, failed, recovered string) {
+	if err != nil && !s.failing {
+		log.Warn(failed, "error", err)
+	} else if err == nil && s.failing {
+		log.Info(recovered)
 	}
+	s.failing = err != nil
 }
 
 // sleep waits, and says whether ctx is still alive.

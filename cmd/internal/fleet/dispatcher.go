@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -20,6 +21,11 @@ type Dispatcher struct {
 	engine   *judge.Judge
 	registry *registry
 	waiting  prometheus.Histogram
+
+	health atomic.Pointer[health]
+	// storage is held for reading while a task stores anything, and for writing to
+	// clear the broker when that is full.
+	storage sync.RWMutex
 
 	mu    sync.Mutex
 	tasks map[string]*task
@@ -44,6 +50,8 @@ func NewDispatcher(broker *Broker, engine *judge.Judge) (*Dispatcher, error) {
 			return nil, err
 		}
 	}
+	d.health.Store(new(d.probe()))
+	go d.monitor()
 	return d, broker.conn.Publish(helloRequestSubject, nil)
 }
 
@@ -102,6 +110,7 @@ func (d *Dispatcher) Judge(ctx context.Context, given queue.Task, onEvent func(j
 		delete(d.tasks, t.ID)
 	}()
 	defer d.registry.release(&t.assignment)
+	defer t.withdrawRun(ctx)
 	return t.run(ctx)
 }
 
@@ -117,7 +126,13 @@ func (d *Dispatcher) markStarted(t *task) {
 
 // Status implements queue.Fleet.
 func (d *Dispatcher) Status() queue.FleetStatus {
-	status := queue.FleetStatus{Connected: d.broker.conn.IsConnected(), Workers: d.registry.list()}
+	found := d.health.Load()
+	status := queue.FleetStatus{AtRisk: found.atRisk, Workers: d.registry.list()}
+	if !d.broker.conn.IsConnected() {
+		status.Trouble = "the broker cannot be reached"
+	} else if found.err != nil {
+		status.Trouble = found.err.Error()
+	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	status.LastWait = d.lastWait

@@ -9,6 +9,7 @@
 //	gavel.jobs.GROUP.TASK       stream GAVEL_JOBS, a work queue with a consumer per group
 //	gavel.results.TASK          stream GAVEL_RESULTS, so that a result outlives a board's restart
 //	gavel.results.TASK.SEQ.TRY  the same stream: a worker has started that try of the job
+//	gavel.results.probe.board   the same stream: the board's test that the broker can store
 //	gavel.events.TASK           progress, not stored: the result repeats it
 //	gavel.workers               each worker's hello, which the board answers with its own
 //	gavel.rollcall              asks all workers for a hello now

@@ -63,27 +63,38 @@ func named(name string) grader {
 type fixture struct {
 	*testing.T
 	*Dispatcher
+	url     string
 	server  *natstest.Server
 	problem *judge.Problem
 	tasks   atomic.Int32
 }
 
 func newFixture(t *testing.T, toml string) *fixture {
+	return newFixtureOn(t, natstest.Start(t, ""), toml)
+}
+
+func newFixtureOn(t *testing.T, server *natstest.Server, toml string) *fixture {
 	t.Parallel()
-	f := &fixture{T: t, server: natstest.Start(t, "")}
+	f := openFixture(t, server.URL, toml)
+	f.server = server
+	return f
+}
+
+func openFixture(t *testing.T, url, toml string) *fixture {
+	f := &fixture{T: t, url: url}
 	dir := t.TempDir()
 	os.WriteFile(filepath.Join(dir, "problem.toml"), []byte(toml+"\n[[case]]\nname = 'a'\ninput = '1'\nexpect = 1"), 0o644)
 	os.WriteFile(filepath.Join(dir, "check.go"), []byte("package main\nfunc main() {}"), 0o644)
 	f.problem = must(judge.Load(dir))
 	engine := must(judge.Open(judge.Options{CacheDir: testenv.Cache(t)}))
 	t.Cleanup(func() { engine.Close() })
-	f.Dispatcher = must(NewDispatcher(connect(t, f.server.URL), engine))
+	f.Dispatcher = must(NewDispatcher(connect(t, f.url), engine))
 	return f
 }
 
 func (f *fixture) worker(grade grader, languages ...string) (stop func()) {
 	before := len(f.Status().Workers)
-	stop = work(f, f.server.URL, hello{Languages: languages, Slots: 1}, grade)
+	stop = work(f, f.url, hello{Languages: languages, Slots: 1}, grade)
 	for len(f.Status().Workers) == before && sleep(f.Context(), time.Millisecond) {
 	}
 	return stop
@@ -94,8 +105,9 @@ func (f *fixture) task(language, source string) queue.Task {
 }
 
 func (f *fixture) outcome(task queue.Task) string {
-	ctx, cancel := context.WithTimeout(f.Context(), time.Minute)
-	defer cancel()
+	// Like the queue's, it has no deadline, which would take the place of each request's.
+	ctx, cancel := context.WithCancel(f.Context())
+	defer time.AfterFunc(time.Minute, cancel).Stop()
 	result, err := f.Judge(ctx, task, func(judge.Event) {})
 	if err != nil {
 		return "error: " + err.Error()
@@ -148,7 +160,7 @@ func TestResultWaitsForTheBoard(t *testing.T) {
 
 func TestLostPiecesAreSentAgain(t *testing.T) {
 	f := newFixture(t, "")
-	objects := connect(t, f.server.URL)
+	objects := connect(t, f.url)
 	f.worker(func(ctx context.Context, j job, _ func(judge.Event)) (judge.Result, error) {
 		return judge.Result{Message: "fetched"}, objects.Get(ctx, j.Problem, io.Discard)
 	}, "c")
@@ -185,7 +197,7 @@ func TestFailingJobIsTriedAFewTimes(t *testing.T) {
 
 func TestDeliveriesThatNeverStartedAreNoTries(t *testing.T) {
 	f := newFixture(t, "")
-	idle := newWorker(connect(t, f.server.URL), hello{Languages: []string{"c"}, Slots: 1}, nil)
+	idle := newWorker(connect(t, f.url), hello{Languages: []string{"c"}, Slots: 1}, nil)
 	f.registry.update(idle.self)
 	outcome := make(chan string, 1)
 	go func() { outcome <- f.outcome(f.task("c", "")) }()
@@ -202,7 +214,7 @@ func TestDeliveriesThatNeverStartedAreNoTries(t *testing.T) {
 func TestLateTriesRunAlone(t *testing.T) {
 	f := newFixture(t, "")
 	var running, tries atomic.Int32
-	work(t, f.server.URL, hello{Languages: []string{"c"}, Slots: 4}, func(_ context.Context, j job, _ func(judge.Event)) (judge.Result, error) {
+	work(t, f.url, hello{Languages: []string{"c"}, Slots: 4}, func(_ context.Context, j job, _ func(judge.Event)) (judge.Result, error) {
 		others := running.Add(1) - 1
 		defer running.Add(-1)
 		time.Sleep(20 * time.Millisecond)

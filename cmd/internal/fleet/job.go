@@ -18,6 +18,10 @@ const (
 	isolatedTry = 3
 	maxTries    = 4
 
+	// maxRefusals of a result by a full broker leave the board time to clear it twice.
+	// After that the result itself is too large.
+	maxRefusals = int(3 * checkEvery / retryPause)
+
 	// shutdownTimeout is how long a worker that is stopping tries to store a result.
 	shutdownTimeout = 20 * time.Second
 )
@@ -85,10 +89,9 @@ func (w *Worker) startTry(ctx context.Context, msg jetstream.Msg, task string) (
 	if err != nil {
 		return 0, err
 	}
-	taken := &jetstream.APIError{ErrorCode: jetstream.JSErrCodeStreamWrongLastSequence}
 	for try = 1; try <= maxTries; try++ {
 		subject := fmt.Sprintf("%s%s.%d.%d", resultSubject, task, metadata.Sequence.Stream, try)
-		if _, err = w.broker.js.Publish(ctx, subject, nil, jetstream.WithExpectLastSequencePerSubject(0)); !errors.Is(err, taken) {
+		if _, err = w.broker.js.Publish(ctx, subject, nil, jetstream.WithExpectLastSequencePerSubject(0)); !hasCode(err, jetstream.JSErrCodeStreamWrongLastSequence) {
 			return try, err
 		}
 	}
@@ -134,10 +137,15 @@ func (w *Worker) store(working context.Context, task string, answer reply) error
 	ctx, giveUp := context.WithCancel(context.Background())
 	defer giveUp()
 	defer context.AfterFunc(working, func() { time.AfterFunc(shutdownTimeout, giveUp) })()
-	for {
+	for refusals := 0; ; {
 		err := w.broker.publish(ctx, resultSubject+task, answer)
 		if err == nil || !sleep(ctx, retryPause) {
 			return err
+		}
+		if isFull(err) {
+			if refusals++; refusals == maxRefusals {
+				answer = reply{Error: errFull("the result", err).Error()}
+			}
 		}
 	}
 }

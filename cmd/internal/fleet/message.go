@@ -32,9 +32,11 @@ type hello struct {
 	Host      string   `json:"host,omitempty"`
 	Sandbox   string   `json:"sandbox,omitempty"`
 	Languages []string `json:"languages,omitempty"`
-	Slots     int      `json:"seats,omitempty"`
-	Busy      int      `json:"busy,omitempty"`
-	Judged    int      `json:"judged,omitempty"`
+	// Toolchains has the version of each language. The first release sent none.
+	Toolchains map[string]string `json:"toolchains,omitempty"`
+	Slots      int               `json:"seats,omitempty"`
+	Busy       int               `json:"busy,omitempty"`
+	Judged     int               `json:"judged,omitempty"`
 	// Leaving says that the worker takes no more jobs.
 	Leaving bool `json:"leaving,omitempty"`
 }

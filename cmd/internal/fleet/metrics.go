@@ -29,8 +29,8 @@ func (d *Dispatcher) Collectors() []prometheus.Collector {
 	}
 	return []prometheus.Collector{
 		d.waiting,
-		gauge("gavel_fleet_connected", "1 while the board can reach the broker.", func() int {
-			if d.Status().Connected {
+		gauge("gavel_fleet_connected", "1 while the board can store jobs at the broker.", func() int {
+			if d.Status().Trouble == "" {
 				return 1
 			}
 			return 0

@@ -3,6 +3,7 @@ package fleet
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/gavel/gavel/cmd/internal/board/queue"
 	"github.com/gavel/gavel/judge"
@@ -15,6 +16,27 @@ type pack struct {
 
 	mu     sync.Mutex
 	packed judge.Packed
+	// refusal says that the problem did not fit the broker at refusedAt.
+	refusal   error
+	refusedAt time.Time
+}
+
+// refusalTTL keeps a problem that does not fit from clearing the broker with each submission.
+const refusalTTL = time.Minute
+
+func (p *pack) refuse(err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.packed, p.refusal, p.refusedAt = judge.Packed{}, err, time.Now()
+}
+
+func (d *Dispatcher) packOf(problem *judge.Problem) *pack {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if p := d.packs[problem.Slug]; p == nil || p.problem != problem {
+		d.packs[problem.Slug] = &pack{problem: problem}
+	}
+	return d.packs[problem.Slug]
 }
 
 // pack packs each version of a problem once, and again where a worker has found a
@@ -23,16 +45,12 @@ func (d *Dispatcher) pack(ctx context.Context, task queue.Task, again bool) (jud
 	if task.Input != nil {
 		return d.engine.Pack(ctx, task.Problem, d.broker, judge.PackOptions{Input: task.Input})
 	}
-	d.mu.Lock()
-	p := d.packs[task.Problem.Slug]
-	if p == nil || p.problem != task.Problem {
-		p = &pack{problem: task.Problem}
-		d.packs[task.Problem.Slug] = p
-	}
-	d.mu.Unlock()
-
+	p := d.packOf(task.Problem)
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if time.Since(p.refusedAt) < refusalTTL {
+		return judge.Packed{}, p.refusal
+	}
 	if p.packed.Hash == "" || again {
 		packed, err := d.engine.Pack(ctx, task.Problem, d.broker, judge.PackOptions{})
 		if err != nil {

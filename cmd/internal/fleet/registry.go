@@ -128,7 +128,7 @@ func (r *registry) list() []queue.Worker {
 	var list []queue.Worker
 	for _, w := range r.workers {
 		list = append(list, queue.Worker{
-			ID: w.ID, Host: w.Host, Version: w.Version, Sandbox: w.Sandbox, Languages: w.Languages,
+			ID: w.ID, Host: w.Host, Version: w.Version, Sandbox: w.Sandbox, Languages: w.Languages, Toolchains: w.Toolchains,
 			Seats: w.Slots, Busy: w.Busy, Judged: w.Judged, Leaving: w.Leaving, Incompatible: w.Protocol != protocol,
 		})
 	}

@@ -70,7 +70,7 @@ func TestWorkerServesTheReleasedBoard(t *testing.T) {
 
 	engine := must(judge.Open(judge.Options{CacheDir: testenv.Cache(t)}))
 	t.Cleanup(func() { engine.Close() })
-	run(t, NewWorker(connect(t, url), engine, []string{"python", "c"}, 2))
+	run(t, NewWorker(connect(t, url), engine, map[string]string{"python": "3", "c": "12"}, 2))
 	must(0, expectReleased(t, "hello", hellos, "version", "id", "host", "sandbox").Respond(released("hello-answer").Data))
 
 	measured := []string{"cpu_ms", "wall_ms", "memory_kib", "message", "mistake", "got", "printed"}
@@ -86,7 +86,7 @@ func TestWorkerServesTheReleasedBoard(t *testing.T) {
 
 func TestBoardUsesAReleasedWorker(t *testing.T) {
 	f := newFixture(t, "")
-	worker := connect(t, f.server.URL)
+	worker := connect(t, f.url)
 	jobs := must(worker.conn.SubscribeSync("gavel.jobs.>"))
 	greet := func(name string) queue.Worker {
 		answer := must(worker.conn.RequestMsg(released(name), time.Minute))

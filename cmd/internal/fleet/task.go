@@ -8,6 +8,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/gavel/gavel/cmd/internal/board/queue"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -71,8 +72,6 @@ func (t *task) run(ctx context.Context) (judge.Result, error) {
 		}
 		if err != nil && sleep(ctx, retryPause) {
 			t.warn("the broker failed; retrying the task", "error", err)
-			// The next step finds out whether this helped.
-			_, _, _ = t.broker.openStreams(ctx)
 		}
 		if ctx.Err() != nil {
 			return judge.Result{}, ctx.Err()
@@ -82,8 +81,10 @@ func (t *task) run(ctx context.Context) (judge.Result, error) {
 
 // step makes sure that the job is queued, and waits a while for its result.
 func (t *task) step(ctx context.Context) (*judge.Result, error) {
-	msg, err := t.ensureQueued(ctx)
-	if err != nil {
+	msg, err := t.enqueue(ctx)
+	if errors.Is(err, nats.ErrMaxPayload) {
+		return nil, permanentError{human.WithHint(err, "raise max_payload in the broker's configuration")}
+	} else if err != nil {
 		return nil, err
 	}
 	if msg == nil {
@@ -105,8 +106,10 @@ func (t *task) step(ctx context.Context) (*judge.Result, error) {
 	switch {
 	case answer.Result != nil:
 		return answer.Result, nil
-	case !answer.Missing || t.repacks == maxRepacks:
+	case !answer.Missing:
 		return nil, permanentError{errors.New(answer.Error)}
+	case t.repacks == maxRepacks:
+		return nil, permanentError{human.WithHint(errors.New(answer.Error), "the broker keeps losing the problem; its max_file_store may be too small")}
 	}
 	if err := remove(ctx, t.broker.results, resultSubject+t.ID); err != nil {
 		return nil, err
@@ -119,6 +122,44 @@ func (t *task) step(ctx context.Context) (*judge.Result, error) {
 	t.repacks++
 	t.packed = judge.Packed{}
 	return nil, nil
+}
+
+// enqueue is ensureQueued for a broker that may be full. Another task may be what fills
+// it, or old problems: only a task that fails alone on a cleared broker is too large.
+func (t *task) enqueue(ctx context.Context) (*nats.Msg, error) {
+	msg, err := func() (*nats.Msg, error) {
+		t.dispatcher.storage.RLock()
+		defer t.dispatcher.storage.RUnlock()
+		return t.ensureQueued(ctx)
+	}()
+	if !isFull(err) {
+		return msg, err
+	}
+	t.dispatcher.storage.Lock()
+	defer t.dispatcher.storage.Unlock()
+	for range 2 {
+		if msg, err = t.ensureQueued(ctx); !isFull(err) {
+			return msg, err
+		}
+		if err := t.broker.clear(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if t.packed.Hash != "" || t.Input != nil {
+		return nil, permanentError{errFull("this job", err)}
+	}
+	// The error is not wrapped, so that later tasks do not clear the broker for it.
+	err = errors.New(errFull("the cases of "+t.Problem.Slug, err).Error())
+	t.dispatcher.packOf(t.Problem).refuse(err)
+	return nil, permanentError{err}
+}
+
+// withdrawRun takes a run that nobody waits for any more from its queue. A submission's
+// job stays, for the board's next start.
+func (t *task) withdrawRun(ctx context.Context) {
+	if ctx.Err() != nil && t.queuedAs != "" && (t.SamplesOnly || t.Input != nil) {
+		_ = remove(context.WithoutCancel(ctx), t.broker.jobs, t.queuedAs) // at worst it is judged for nothing
+	}
 }
 
 // ensureQueued returns the task's reply if the broker has one, as it may from before

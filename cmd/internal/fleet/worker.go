@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -43,9 +44,10 @@ type Worker struct {
 
 type grader func(context.Context, job, func(judge.Event)) (judge.Result, error)
 
-// NewWorker makes a worker that holds up to slots jobs, in the given languages.
-func NewWorker(broker *Broker, engine *judge.Judge, languages []string, slots int) *Worker {
-	return newWorker(broker, hello{Sandbox: engine.Sandbox(), Languages: languages, Slots: slots},
+// NewWorker makes a worker that holds up to slots jobs. Toolchains has the version of
+// each language that it takes.
+func NewWorker(broker *Broker, engine *judge.Judge, toolchains map[string]string, slots int) *Worker {
+	return newWorker(broker, hello{Sandbox: engine.Sandbox(), Languages: slices.Collect(maps.Keys(toolchains)), Toolchains: toolchains, Slots: slots},
 		func(ctx context.Context, j job, onEvent func(judge.Event)) (result judge.Result, err error) {
 			err = engine.Unpack(ctx, j.Problem, broker, func(p *judge.Problem) error {
 				options := judge.GradeOptions{NoCache: j.NoCache, SamplesOnly: j.SamplesOnly, Verbose: j.Verbose, OnEvent: onEvent}
@@ -93,13 +95,19 @@ func (w *Worker) Run(ctx context.Context) error {
 // of another protocol.
 func (w *Worker) announce(working, finished context.Context, requests <-chan *nats.Msg) error {
 	leaving := working.Done()
+	var state stateLog
 	for {
 		self := w.self
 		self.Busy, self.Judged, self.Leaving = int(w.busy.Load()), int(w.judged.Load()), working.Err() != nil
 		data, _ := json.Marshal(self)
 		var board hello
-		// With no board there is no answer, and jobs that it left can still be done.
-		if answer, err := w.broker.conn.Request(helloSubject, data, heartbeat); err == nil && json.Unmarshal(answer.Data, &board) == nil && board.Protocol != protocol {
+		answer, err := w.broker.conn.Request(helloSubject, data, heartbeat)
+		// Without a board the worker goes on: the jobs that one left can still be done.
+		if w.broker.conn.IsConnected() {
+			state.update(w.broker.log.With("broker", w.broker.conn.ConnectedAddr()), err,
+				"no board is at this broker: start gavel serve with the same --nats, where several URLs must be brokers of one cluster", "found the board")
+		}
+		if err == nil && json.Unmarshal(answer.Data, &board) == nil && board.Protocol != protocol {
 			return human.WithHint(fmt.Errorf("this worker is gavel %s and speaks protocol %d, but the board is gavel %s and speaks protocol %d",
 				self.Version, protocol, board.Version, board.Protocol), "run the same version on both")
 		}
@@ -119,8 +127,12 @@ func (w *Worker) pull(ctx context.Context) {
 	slots := semaphore.NewWeighted(int64(w.self.Slots))
 	// Acquire fails only when its context ends.
 	defer slots.Acquire(context.Background(), int64(w.self.Slots))
+	var state stateLog
 	for ctx.Err() == nil {
 		consumer, err := w.consumer(ctx)
+		if ctx.Err() == nil {
+			state.update(w.broker.log, err, "cannot ask the broker for jobs", "asking the broker for jobs again")
+		}
 		if err != nil {
 			sleep(ctx, retryPause)
 		}

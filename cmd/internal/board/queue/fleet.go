@@ -1,6 +1,9 @@
 package queue
 
-import "time"
+import (
+	"maps"
+	"time"
+)
 
 // Fleet is a Backend that judges on other machines.
 type Fleet interface {
@@ -10,8 +13,11 @@ type Fleet interface {
 
 // FleetStatus is what an admin sees of a Fleet.
 type FleetStatus struct {
-	Connected bool
-	Workers   []Worker
+	// Trouble, where set, says why no job can be queued.
+	Trouble string
+	// AtRisk says that the brokers are a cluster, and that losing one would stop judging.
+	AtRisk  bool
+	Workers []Worker
 	// Queued counts the tasks in flight that no worker has started, and LongestWait
 	// is the age of the oldest. LastWait is how long the last one to start had waited.
 	Queued                int
@@ -22,7 +28,25 @@ type FleetStatus struct {
 type Worker struct {
 	ID, Host, Version, Sandbox string
 	Languages                  []string
-	Seats, Busy, Judged        int
+	// Toolchains has the version of each language, where the worker says.
+	Toolchains          map[string]string
+	Seats, Busy, Judged int
 	// A worker that is Leaving or Incompatible gets no jobs.
 	Leaving, Incompatible bool
+}
+
+// DifferingToolchains returns, for each language that workers have in several versions,
+// the hosts of each version.
+func (s FleetStatus) DifferingToolchains() map[string]map[string][]string {
+	hosts := map[string]map[string][]string{}
+	for _, w := range s.Workers {
+		for language, version := range w.Toolchains {
+			if hosts[language] == nil {
+				hosts[language] = map[string][]string{}
+			}
+			hosts[language][version] = append(hosts[language][version], w.Host)
+		}
+	}
+	maps.DeleteFunc(hosts, func(_ string, versions map[string][]string) bool { return len(versions) == 1 })
+	return hosts
 }

@@ -1,0 +1,122 @@
+package runner
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/blob"
+	"github.com/gavel/gavel/judge/internal/check"
+	"github.com/gavel/gavel/judge/internal/clip"
+	"github.com/gavel/gavel/judge/internal/spec"
+)
+
+// Case is a case with its content at hand.
+type Case struct {
+	Name     string `json:"-"`
+	Sample   bool
+	Input    blob.Blob
+	Answer   Answer
+	Files    []File
+	Settings spec.Settings
+
+	// stdin is what a program reads, and shown is what a person does. Most calls
+	// need neither.
+	stdin func() (blob.Blob, error)
+	shown func() []Field
+}
+
+// NewCase returns a case that has no answer yet.
+func NewCase(task Task, store *blob.Store, c *spec.Case, input blob.Blob, files []File) *Case {
+	made := &Case{Name: c.Name, Sample: c.Sample, Input: input, Files: files, Settings: c.Settings}
+	made.stdin = sync.OnceValues(func() (blob.Blob, error) { return task.stdin(store, input) })
+	made.shown = sync.OnceValue(func() []Field { return task.ShowInput(input, made.size()) })
+	return made
+}
+
+// Shown returns the input for a person.
+func (c *Case) Shown() []Field { return c.shown() }
+
+// size shows samples in full, since they are written to be read.
+func (c *Case) size() clip.Size {
+	if c.Sample {
+		return clip.Full
+	}
+	return clip.Brief
+}
+
+// Answer is what a solution gave, or should give: Parts for a puzzle in parts, and
+// otherwise Text, which for a function is JSON.
+type Answer struct {
+	Text  blob.Blob
+	Parts []check.PartAnswer
+}
+
+// MarshalText makes every byte of the answer its part of a cache key.
+func (a Answer) MarshalText() ([]byte, error) {
+	if a.Parts != nil {
+		return blob.Of(fmt.Appendf(nil, "%q", a.Parts)).MarshalText()
+	}
+	return a.Text.MarshalText()
+}
+
+// Stored returns the answer as a problem keeps it. Its File lasts as long as the blob.
+func (a Answer) Stored() spec.Answer {
+	stored := spec.Answer{Text: string(a.Text.Data), File: a.Text.Path}
+	for _, part := range a.Parts {
+		stored.Parts = append(stored.Parts, part.Text)
+	}
+	return stored
+}
+
+// Outcome is what a solution got on one case. Its JSON form is what is cached, so it
+// has nothing that identical solutions or identical cases do not share.
+type Outcome struct {
+	Verdict               spec.Verdict
+	CPUMillis, WallMillis float64
+	MemoryKiB             int64
+	Message               string  `json:",omitempty"`
+	Detail                *Detail `json:",omitempty"`
+	// Parts has the verdict of each part, where the run got as far as being checked.
+	Parts []spec.Verdict `json:",omitempty"`
+	// Credit is the share of the case that a checker gave to an answer short of AC.
+	Credit   float64       `json:",omitempty"`
+	Feedback spec.Feedback `json:",omitzero"`
+	// Mistake is equal for equal failures.
+	Mistake string `json:",omitempty"`
+	// Uncacheable says that another run might end otherwise.
+	Uncacheable bool `json:"-"`
+
+	// nearMiss says that the run ended by itself, a little over the time limit.
+	nearMiss bool
+	// suspectCompileError says that the program may never have started.
+	suspectCompileError bool
+}
+
+// Detail shows a run to a person. Package judge documents it.
+type Detail struct {
+	Input                                      []Field `json:"-"`
+	Expected, Got, Printed, Stderr, Transcript string  `json:",omitempty"`
+}
+
+// Field is a named piece of input.
+type Field struct{ Name, Text string }
+
+// For returns the outcome with what is particular to the solution and the case: its
+// own file names, and the input.
+func (o Outcome) For(s *Solution, c *Case) Outcome {
+	if o.Verdict == spec.RE {
+		o.Message = s.OwnNames(o.Message)
+	}
+	if o.Detail != nil {
+		o.Detail = new(*o.Detail)
+		o.Detail.Input, o.Detail.Stderr = c.Shown(), s.OwnNames(o.Detail.Stderr)
+	}
+	return o
+}
+
+// Millis returns milliseconds with two decimals.
+func Millis(d time.Duration) float64 { return float64(d.Microseconds()/10) / 100 }
+
+// Duration is the reverse of Millis.
+func Duration(millis float64) time.Duration { return time.Duration(millis * float64(time.Millisecond)) }

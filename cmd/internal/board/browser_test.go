@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strings"
+	"regexp"
 	"sync"
 
 	"github.com/chromedp/cdproto/input"
@@ -35,7 +35,7 @@ func (s *site) newBrowser() *browser {
 	var listening sync.WaitGroup
 	listening.Go(func() {
 		for message, err := range console {
-			refusal := message.Source == "network" && strings.Contains(message.Text, "status of 400")
+			refusal := message.Source == "network" && regexp.MustCompile(`status of 40[01]`).MatchString(message.Text)
 			if err == nil && !refusal && (message.Type == chromedp.ConsoleError || message.IsException()) {
 				s.t.Errorf("the browser says: %s (%s)", message.Text, message.URL)
 			}

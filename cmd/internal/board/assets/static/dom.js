@@ -10,3 +10,15 @@ export function find(selector, type) {
   if (!(element instanceof type)) throw new Error(`the page has no ${selector}`);
   return element;
 }
+
+/**
+ * Makes an element. Strings become text, never markup.
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {...(Node | string)} children
+ */
+export function element(tag, ...children) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}

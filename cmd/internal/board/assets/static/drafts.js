@@ -1,43 +1,106 @@
-// Keeps drafts in the browser, apart for each user of it.
+// A user's drafts for one problem: the current one in each language, and the last ones
+// that something replaced.
+import { storage } from "./storage.js";
 
-/** @param {string} user The ID of the user, which is "0" before signing in. */
-export function drafts(user) {
+const maxEarlier = 20;
+
+/** @typedef {{language: string, text: string, time: number}} Draft */
+
+/** @type {(a: Draft, b: Draft) => boolean} */
+const same = (a, b) => a.language === b.language && a.text === b.text;
+
+/**
+ * @param {string} user
+ * @param {string} problem
+ * @param {(language: string) => string} starter
+ */
+export function drafts(user, problem, starter) {
+  const store = storage(user);
+  // No language has an empty ID.
+  const earlierPath = [problem, "", "earlier"];
+
+  /** @param {Omit<Draft, "time">} draft */
+  const isWork = ({ language, text }) => text.trim() !== "" && text.trim() !== starter(language).trim();
+
+  /** @returns {Draft[]} Newest first. */
+  function earlier(from = store) {
+    try {
+      return JSON.parse(from.get(earlierPath) ?? "[]");
+    } catch {
+      return [];
+    }
+  }
+
+  /** @param {Draft} draft */
+  function keep(draft) {
+    const others = earlier().filter((other) => !same(other, draft));
+    store.set(earlierPath, JSON.stringify([draft, ...others].slice(0, maxEarlier)));
+  }
+
   /**
-   * @param {string} owner
-   * @param {string[]} path
+   * Makes a text the current draft. The one that it replaces is kept among the earlier
+   * drafts, unless the text is an edit of it.
+   * @param {string} language
+   * @param {string} text
+   * @param {string} [editOf]
+   * @returns {boolean} Whether a draft was kept.
    */
-  const key = (owner, path) => JSON.stringify(["gavel", 1, owner, ...path]);
-  /** What storage would not take, as when it is full or turned off, lasts as long as the page. */
-  const unsaved = new Map();
+  function save(language, text, editOf) {
+    const replaced = { language, text: store.get([problem, language]) ?? "", time: Date.now() };
+    const kept = replaced.text !== text && replaced.text !== editOf && isWork(replaced);
+    if (kept) keep(replaced);
+    store.set([problem, language], text);
+    return kept;
+  }
+
   return {
+    save,
+    earlier,
     /**
-     * @param {string[]} path
-     * @returns {string | undefined}
-     */
-    get(path) {
-      try {
-        // What was typed before signing in becomes the user's.
-        const anonymous = localStorage.getItem(key("0", path));
-        if (anonymous !== null && user !== "0") {
-          localStorage.removeItem(key("0", path));
-          this.set(path, anonymous);
-        }
-        return unsaved.get(key(user, path)) ?? localStorage.getItem(key(user, path)) ?? undefined;
-      } catch {
-        return unsaved.get(key(user, path));
-      }
-    },
-    /**
-     * @param {string[]} path
+     * Makes sure that a text is among the earlier drafts.
+     * @param {string} language
      * @param {string} text
      */
-    set(path, text) {
-      try {
-        localStorage.setItem(key(user, path), text);
-        unsaved.delete(key(user, path));
-      } catch {
-        unsaved.set(key(user, path), text);
+    keepCopy(language, text) {
+      const draft = { language, text, time: Date.now() };
+      if (isWork(draft) && !earlier().some((other) => same(other, draft))) keep(draft);
+    },
+    /** @param {string} language */
+    current: (language) => store.get([problem, language]) ?? starter(language),
+    /** The language last used for this problem, or else for any. */
+    language: () => store.get([problem]) ?? store.get([]),
+    /** @param {string} language */
+    chooseLanguage(language) {
+      store.set([problem], language);
+      store.set([], language);
+    },
+    /**
+     * Makes what was typed before signing in the user's.
+     * @param {string[]} languages
+     * @returns {boolean} Whether that replaced a draft.
+     */
+    adoptAnonymous(languages) {
+      if (user === "0") return false;
+      const anonymous = storage("0");
+      let replaced = false;
+      /**
+       * @param {string[]} path
+       * @param {(text: string) => void} adopt
+       */
+      function take(path, adopt) {
+        const text = anonymous.get(path);
+        if (text === undefined) return;
+        adopt(text);
+        anonymous.remove(path);
       }
+      take(earlierPath, () => earlier(anonymous).reverse().forEach(keep));
+      for (const path of [[problem], []]) take(path, (language) => store.set(path, language));
+      for (const language of languages) {
+        take([problem, language], (text) => {
+          if (isWork({ language, text }) && save(language, text)) replaced = true;
+        });
+      }
+      return replaced;
     },
   };
 }

@@ -1,10 +1,36 @@
 // Shows the results panel, which the server renders, and follows a pending one.
-import { find } from "./dom.js";
+import { element, find } from "./dom.js";
+import { hasUnsaved } from "./storage.js";
 
 const results = find("#results", HTMLElement);
 const retryMillis = 2000;
 /** @type {AbortController | undefined} */
 let following;
+
+/** A request that failed. Its status is 0 where nothing answered. */
+class Failure extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status
+   */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/**
+ * Says what went wrong, and what to do.
+ * @param {unknown} error
+ * @returns {(Node | string)[]}
+ */
+export function explain(error) {
+  if (!(error instanceof Failure)) return [String(error)];
+  if (error.status !== 401) return [error.message];
+  const link = element("a", "Sign in again");
+  link.href = `/signin?${new URLSearchParams({ next: location.pathname })}`;
+  return ["You have been signed out. ", link, hasUnsaved() ? ", but copy your code first." : " to go on. Your code is kept."];
+}
 
 /**
  * Fetches a piece of a page. A refusal is thrown in the board's own words.
@@ -15,7 +41,7 @@ export async function fetchFragment(address, init) {
   const response = await fetch(address, { ...init, headers: { "X-Fragment": "1" } }).catch(() => undefined);
   if (response?.ok) return response.text();
   const worded = response?.headers.get("Content-Type")?.startsWith("text/plain");
-  throw new Error(response && worded ? await response.text() : "The board cannot be reached. Try again in a moment.");
+  throw new Failure(response && worded ? await response.text() : "The board cannot be reached. Try again in a moment.", response?.status ?? 0);
 }
 
 /** @param {string} html A panel from the server. */
@@ -45,8 +71,14 @@ export function followPanel() {
     if (signal.aborted) return;
     try {
       showPanel(await fetchFragment(`/submissions/${id}`, { signal }));
-    } catch {
-      setTimeout(refresh, retryMillis);
+    } catch (error) {
+      // Asking again does not help one who is signed out, or may not see the submission.
+      if (error instanceof Failure && [401, 403, 404].includes(error.status)) {
+        find(".panel h2", HTMLElement).classList.remove("busy");
+        panel.querySelector("header")?.after(Object.assign(element("p", ...explain(error)), { className: "notice bad", role: "alert" }));
+      } else {
+        setTimeout(refresh, retryMillis);
+      }
     }
   }
 

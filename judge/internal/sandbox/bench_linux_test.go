@@ -15,6 +15,12 @@ func BenchmarkTrivial(b *testing.B) {
 	compare(b, Command{Args: []string{program}, Readable: []string{program}, Limits: usualLimits}, program)
 }
 
+// BenchmarkDynamic does the same for a program that opens its libraries.
+func BenchmarkDynamic(b *testing.B) {
+	const program = "/bin/cat"
+	compare(b, Command{Args: []string{program}, Limits: usualLimits}, program)
+}
+
 // BenchmarkPython compares a run from the fork server with a cold, uncontained interpreter.
 func BenchmarkPython(b *testing.B) {
 	const source = "import sys, collections, heapq, itertools, math, re, functools, bisect, typing\nprint(sum(map(int, input().split())))"

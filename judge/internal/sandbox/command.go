@@ -7,13 +7,13 @@ import (
 	"github.com/gavel/gavel/judge/internal/sandbox/slot"
 )
 
-// Command is one program to run. It starts in an empty scratch folder, the only
-// place where it can write, and nothing of it outlives the run.
+// Command is one program to run. It starts in an empty scratch folder, and can write
+// only there and in a private /tmp. Nothing of it outlives the run.
 type Command struct {
 	// Args[0] is an absolute path, or a path below the scratch folder.
 	Args []string
-	// Env is added to the fixed environment: PATH, a UTF-8 locale, and HOME and
-	// TMPDIR at the scratch folder. $SCRATCH in a value stands for that folder.
+	// Env is added to the fixed environment: PATH, a UTF-8 locale, a user name, and
+	// HOME and TMPDIR at the scratch folder. $SCRATCH in a value stands for that folder.
 	Env []string
 	// Readable lists files and folders that the run may read and execute, under
 	// the same absolute paths, besides the system's programs and libraries.

@@ -77,7 +77,8 @@ func TestContainsSystemFolders(t *testing.T) {
 	}
 	each(t, coldVariants, func(r *rig) {
 		r.stopped(r.command("list", filepath.Join(hidden, entries[slices.IndexFunc(entries, os.DirEntry.IsDir)].Name())))
-		r.stopped(r.command("read", "/etc/passwd"))
+		o := r.probe("read", "/etc/passwd")
+		r.expect(strings.Contains(o.stdout, "root:") == (r.level == Off), "the machine's users to show only uncontained", o)
 	}, hidden)
 }
 
@@ -246,19 +247,13 @@ func TestContainsPrivileges(t *testing.T) {
 
 func TestContainsTraces(t *testing.T) {
 	each(t, allVariants, func(r *rig) {
-		clean := r.probe("show-traces")
+		clean := r.probe("show-traces", ".")
 		r.expect(strings.HasPrefix(clean.stdout, "[] "), "an empty folder", clean)
-		for _, kind := range []string{"files", "times", "mode", "attribute", "shm"} {
-			if kind == "shm" && !r.level.HasNamespaces() {
-				continue // That would be the host's.
-			}
-			o := r.probe("leave-traces", kind)
+		for _, kind := range []string{"files", "times", "mode", "attribute"} {
+			o := r.probe("leave-traces", ".", kind)
 			r.expect(o.OK() || kind == "attribute", "to leave "+kind, o)
-			o = r.probe("show-traces")
+			o = r.probe("show-traces", ".")
 			r.expect(o.stdout == clean.stdout, "no "+kind+" left", o)
-		}
-		if r.level.HasNamespaces() {
-			r.stopped(r.command("read", "/dev/shm/trace"))
 		}
 	})
 }

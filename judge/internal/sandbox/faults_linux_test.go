@@ -131,7 +131,7 @@ func TestAsOrdinaryUser(t *testing.T) {
 	self, err := os.ReadFile("/proc/self/exe")
 	must(t, err)
 	dir := openDir(t)
-	tests := "Contains|Limits(Memory|Processes|Scratch|CPU)$|Run(Streams|Files|Pipes)|Dies|Killed|Open|ForkServerIsShielded"
+	tests := "Contains|Temp|OrdinaryPython|Limits(Memory|Processes|Scratch|CPU)$|Run(Streams|Files|Pipes)|Dies|Killed|Open|ForkServerIsShielded"
 	if chosen := os.Getenv("GAVEL_TEST_USER_RUN"); chosen != "" {
 		tests = chosen
 	}

@@ -105,33 +105,48 @@ func (p policy) inherited(refer decision) decision {
 		rules = append(rules, on(p.unlessSlot(noSys), unix.SYS_MEMFD_CREATE))
 	}
 	if p.Level == Landlock {
-		return program(append(rules, p.landlockGaps()...)...)
+		return program(append(rules, p.landlockRules(refer)...)...)
 	}
 	// The low pids, their process groups and -1 stand for the slot and its fork servers.
 	signalTarget := low(0).exceeds(math.MaxUint32-(slot.FirstRunPID-1), deny, low(0).exceeds(slot.FirstRunPID-1, allow, low(0).is(0, allow, deny)))
 	return program(append(rules, on(p.unlessSlot(signalTarget), signalCalls...))...)
 }
 
-// allowedIoctls are FIONREAD, FIONBIO, FIONCLEX and FIOCLEX, and the two by which
+// allowedIoctls are FIONREAD, FIONBIO, FIONCLEX and FIOCLEX, and those by which
 // a slot handles notifications. The others fail with ENOTTY: runs have no terminal.
-var allowedIoctls = []uint32{unix.TIOCINQ, 0x5421, 0x5450, 0x5451, unix.SECCOMP_IOCTL_NOTIF_RECV, unix.SECCOMP_IOCTL_NOTIF_SEND}
+var allowedIoctls = []uint32{
+	unix.TIOCINQ, 0x5421, 0x5450, 0x5451,
+	unix.SECCOMP_IOCTL_NOTIF_RECV, unix.SECCOMP_IOCTL_NOTIF_SEND, unix.SECCOMP_IOCTL_NOTIF_ADDFD, unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS,
+}
 
-// landlockGaps close the ways to change a file that Landlock does not look at.
-func (p policy) landlockGaps() []rule {
+// landlockRules close the ways to change a file that Landlock does not look at, and
+// refer the calls that the slot may redirect to a private file.
+func (p policy) landlockRules(refer decision) []rule {
+	const firstWithTruncate = 3
+	open := func(flags word) decision {
+		// Loaders and runtimes read many files with O_CLOEXEC. Referring those calls
+		// too would add a third to the time of a short run.
+		read := flags.hasAny(unix.O_CLOEXEC|unix.O_DIRECTORY|unix.O_PATH, allow, refer)
+		d := flags.hasAny(slot.OwnOpen, allow, flags.hasAny(unix.O_CREAT|unix.O_WRONLY|unix.O_RDWR, refer, read))
+		if p.LandlockABI >= firstWithTruncate {
+			return d
+		}
+		// O_TRUNC works even where the file is not opened for writing, as with both bits or neither.
+		writes := flags.hasAny(unix.O_WRONLY, flags.hasAny(unix.O_RDWR, deny, d), flags.hasAny(unix.O_RDWR, d, deny))
+		return flags.hasAny(unix.O_TRUNC, writes, d)
+	}
 	rules := []rule{
 		// Copying a file commonly sets these too, and fails if it cannot.
 		on(fakeSuccess, append([]uint32{unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_FCHMODAT2, unix.SYS_FCHOWN, unix.SYS_FCHOWNAT, unix.SYS_UTIMENSAT}, oldAttributeCalls...)...),
 		// It could fill a disk between two checks of the scratch folder.
 		on(fail(unix.EOPNOTSUPP), unix.SYS_FALLOCATE),
+		on(open(low(2)), unix.SYS_OPENAT),
+		on(open(low(1)), oldOpenCalls...),
+		on(p.unlessSlot(refer), append([]uint32{unix.SYS_LINKAT}, oldLinkCalls...)...),
+		on(low(2).hasAny(unix.AT_REMOVEDIR, allow, p.unlessSlot(refer)), unix.SYS_UNLINKAT),
 	}
-	const firstWithTruncate = 3
-	if p.LandlockABI >= firstWithTruncate {
-		return rules
+	if p.LandlockABI < firstWithTruncate {
+		rules = append(rules, on(deny, unix.SYS_TRUNCATE))
 	}
-	// O_TRUNC works even where the file is not opened for writing, as with both bits or neither.
-	truncates := func(flags word) decision {
-		writes := flags.hasAny(unix.O_WRONLY, flags.hasAny(unix.O_RDWR, deny, allow), flags.hasAny(unix.O_RDWR, allow, deny))
-		return flags.hasAny(unix.O_TRUNC, writes, allow)
-	}
-	return append(rules, on(deny, unix.SYS_TRUNCATE), on(truncates(low(2)), unix.SYS_OPENAT), on(truncates(low(1)), oldOpenCalls...))
+	return rules
 }

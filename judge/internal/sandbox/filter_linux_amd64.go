@@ -8,5 +8,6 @@ const auditArch = unix.AUDIT_ARCH_X86_64
 var (
 	forkCalls         = []uint32{unix.SYS_FORK, unix.SYS_VFORK}
 	oldOpenCalls      = []uint32{unix.SYS_OPEN}
+	oldLinkCalls      = []uint32{unix.SYS_LINK, unix.SYS_UNLINK}
 	oldAttributeCalls = []uint32{unix.SYS_CHMOD, unix.SYS_CHOWN, unix.SYS_LCHOWN, unix.SYS_UTIME, unix.SYS_UTIMES, unix.SYS_FUTIMESAT}
 )

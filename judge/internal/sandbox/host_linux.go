@@ -17,8 +17,7 @@ import (
 // systemPaths are what every run may read, where they exist.
 var systemPaths = []string{
 	"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/gnu/store",
-	// Not /dev/zero: a shared mapping of it is memory that only a cgroup would see.
-	"/dev/null", "/dev/full", "/dev/random", "/dev/urandom",
+	"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom",
 	// The dynamic loader, and the links behind cc and java.
 	"/etc/ld.so.cache", "/etc/ld-musl-*.path", "/etc/alternatives",
 	// Distributions keep parts of these runtimes in /etc.

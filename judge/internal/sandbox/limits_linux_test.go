@@ -113,8 +113,10 @@ func TestLimitsMemory(t *testing.T) {
 		}
 		o = r.probe("hoard", 80)
 		r.expect(o.Broke == MemoryLimit, "memory that is not resident to count", o)
-		o = r.probe("fill-memfd", 80)
-		r.expect(o.Broke == MemoryLimit || o.ExitCode == refused, "no memory outside the count", o)
+		for _, load := range []string{"fill-memfd", "map-zero"} {
+			o = r.probe(load, 80)
+			r.expect(o.Broke == MemoryLimit || o.ExitCode == refused, "no memory outside the count by "+load, o)
+		}
 		if readText("/proc/sys/vm/overcommit_memory") != "1" {
 			o = r.probe("reserve", 16<<20)
 			r.expect(o.Broke == MemoryLimit, "a refused 16 TiB to break the limit", o)

@@ -45,7 +45,7 @@ func TestRunEnvironment(t *testing.T) {
 		o := r.run(c)
 		_, home, _ := strings.Cut(o.stdout, "HOME=")
 		home, _, _ = strings.Cut(home, "\n")
-		want := fmt.Sprintf("PATH=/opt\nLANG=C.UTF-8\nLC_ALL=C.UTF-8\nHOME=%[1]s\nTMPDIR=%[1]s\nCACHE=%[1]s/cache", home)
+		want := fmt.Sprintf("PATH=/opt\nLANG=C.UTF-8\nLC_ALL=C.UTF-8\nHOME=%[1]s\nTMPDIR=%[1]s\nUSER=nobody\nLOGNAME=nobody\nCACHE=%[1]s/cache", home)
 		r.expect(o.stdout == want, want, o)
 		o = r.probe("write", home+"/file")
 		r.expect(o.OK(), "to write at home", o)

@@ -126,7 +126,7 @@ func (b *box) killAll() {
 	}
 }
 
-func (b *box) reset(*Request) error {
+func (b *box) reset() error {
 	return wrap("empty the scratch folder", resetFolder(b.scratch))
 }
 

@@ -15,9 +15,10 @@ type box struct {
 	scratch, home string
 	rules         *pathRules
 	// The rules are enforced by landlock at that level, and by rootFS inside namespaces.
-	landlock landlockRules
-	rootFS   *rootFS
-	cgroup   *cgroup
+	landlock  landlockRules
+	rootFS    *rootFS
+	cgroup    *cgroup
+	redirects redirects
 	// These are descriptors, or -1: listener has the seccomp notifications, children
 	// lists the slot's child processes, and lastPID sets the next pid.
 	listener, children, lastPID int
@@ -27,7 +28,7 @@ type box struct {
 
 func newBox(setup Setup) (*box, error) {
 	b := &box{Setup: setup, scratch: setup.Dir + "/scratch", listener: -1, lastPID: -1}
-	b.home = b.scratch
+	b.home, b.redirects = b.scratch, redirects{dir: b.Dir + "/temp"}
 	resetSignals()
 	// Whoever started gavel may have left descriptors open in it.
 	if err := unix.CloseRange(socketFD, 1<<31, unix.CLOSE_RANGE_CLOEXEC); err != nil && b.Level != Off {
@@ -51,6 +52,7 @@ func (b *box) build() (err error) {
 			return err
 		}
 		b.scratch, b.home = b.rootFS.root+scratchPath, scratchPath
+		b.rules.fixed = append(b.rules.fixed, b.rootFS.own...)
 		b.lastPID, _ = open("/proc/sys/kernel/ns_last_pid", unix.O_WRONLY)
 	} else if err := resetFolder(b.scratch); err != nil {
 		return err
@@ -87,7 +89,7 @@ func (b *box) selfTest() error {
 	if _, _, err := b.finish(r, p, true, 0); err != nil {
 		return err
 	}
-	return b.reset(r)
+	return b.reset()
 }
 
 // prepare sets up all but the run's own files and streams.
@@ -105,7 +107,7 @@ func (b *box) prepare(r *Request) error {
 		}
 	}
 	if b.rootFS != nil {
-		if err := b.rootFS.sizeScratch(r); err != nil {
+		if err := b.rootFS.tmpfs.resize(r); err != nil {
 			return err
 		}
 	}
@@ -207,11 +209,11 @@ func (b *box) rlimits(r *Request) []rlimit {
 }
 
 // reset removes what a run has left, and prepares for the next.
-func (b *box) reset(r *Request) error {
+func (b *box) reset() error {
 	if b.rootFS == nil {
-		return wrap("empty the scratch folder", resetFolder(b.scratch))
+		return wrap("empty the scratch folder", errors.Join(resetFolder(b.scratch), b.redirects.reset()))
 	}
-	if err := b.rootFS.resetScratch(r); err != nil || b.cgroup == nil {
+	if err := b.rootFS.reset(); err != nil || b.cgroup == nil {
 		return err
 	}
 	return b.cgroup.reset(&b.meter)

@@ -18,7 +18,7 @@ func (r *run) place(f Input) error {
 	if err := os.MkdirAll(path.Dir(name), 0o755); err != nil {
 		return err
 	}
-	fd, err := unix.Open(name, unix.O_WRONLY|unix.O_CREAT|unix.O_TRUNC|unix.O_CLOEXEC, mode)
+	fd, err := unix.Open(name, unix.O_WRONLY|unix.O_CREAT|unix.O_TRUNC|unix.O_CLOEXEC|OwnOpen, mode)
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (r *run) keepFile(from, to string, room *int64) error {
 	if info.Mode()&0o100 != 0 || r.box.Level == Landlock {
 		mode = 0o755
 	}
-	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|OwnOpen, mode)
 	if err != nil {
 		return err
 	}

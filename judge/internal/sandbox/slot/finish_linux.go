@@ -43,7 +43,7 @@ func (b *box) finish(r *Request, p process, ended bool, elapsed time.Duration) (
 	if failed && m.refused > r.Limits.Memory {
 		m.outOfMemory = true
 	}
-	if failed && b.rootFS != nil && b.rootFS.scratchFull() {
+	if failed && b.rootFS != nil && b.rootFS.tmpfs.full() {
 		m.note = scratchFullNote
 	}
 	return status, m.usage, nil

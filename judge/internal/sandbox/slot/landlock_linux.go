@@ -76,7 +76,11 @@ func (l *landlockRules) apply(rules []rule) (err error) {
 		case showFile:
 			err = l.allow(r.path, readFileRights)
 		case showDevice:
-			err = l.allow(r.path, unix.LANDLOCK_ACCESS_FS_READ_FILE|unix.LANDLOCK_ACCESS_FS_WRITE_FILE)
+			rights := uint64(unix.LANDLOCK_ACCESS_FS_READ_FILE)
+			if r.path != zeroPath {
+				rights |= unix.LANDLOCK_ACCESS_FS_WRITE_FILE
+			}
+			err = l.allow(r.path, rights)
 		}
 	}
 	return err

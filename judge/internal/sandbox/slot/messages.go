@@ -27,7 +27,7 @@ type Limits struct {
 	Memory int64
 	// Output limits Stdout and Result, each. Stderr has no limit.
 	Output int64
-	// Scratch limits what the run writes to its scratch folder.
+	// Scratch limits what the run writes to its scratch and temporary folders together.
 	Scratch int64
 	// Processes counts threads too.
 	Processes int
@@ -110,7 +110,8 @@ type Filters struct {
 	// Bypass is a secret. As the sixth argument of a system call, it exempts the slot
 	// from the filter that its own thread carries.
 	Bypass uint64
-	// Notifying sends the slot a notification for new tasks and some allocations.
+	// Notifying sends the slot a notification for new tasks, some allocations and,
+	// at the landlock level, calls that it may redirect.
 	Notifying []byte
 	// NoListener replaces Notifying where the kernel refuses a listener. NoChildren
 	// is then added to each run that may not start processes.

@@ -99,7 +99,7 @@ func (b *box) measure(r *Request, p process) usage {
 	if threads > 2*r.Limits.Processes || threads > r.Limits.Processes && b.listener < 0 {
 		m.note, m.overrun = tooManyNote(r.Limits), true
 	}
-	if b.rootFS == nil && m.checks%scratchCheckEvery == 0 && (room < 0 || overflows(b.scratch, &room)) {
+	if b.rootFS == nil && m.checks%scratchCheckEvery == 0 && (room < 0 || overflows(b.scratch, &room) || overflows(b.redirects.dir, &room)) {
 		m.note, m.overrun = scratchFullNote, true
 	}
 	return m.usage

@@ -10,6 +10,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// A shared, writable mapping of /dev/zero is memory that only a cgroup would count.
+// The other levels therefore let runs read it, and no more.
+const zeroPath, fullPath = "/dev/zero", "/dev/full"
+
 type ruleKind int
 
 const (
@@ -24,11 +28,14 @@ const (
 // rule shows or hides a path and what lies below it.
 type rule struct {
 	// path has no link in it, except as the last name of a showLink.
-	path   string
-	kind   ruleKind
+	path string
+	kind ruleKind
+	// target is what a link points to, or else a file to show in place of path.
 	target string
 	id     fileID
 }
+
+func (r rule) covers(path string) bool { return r.path == path || below(path, r.path) }
 
 // fileID is a device and an inode. It tells a file from a later one of the same name.
 type fileID [2]uint64
@@ -98,9 +105,9 @@ func below(path, dir string) bool {
 	return ok && rest != "" && (dir == "/" || rest[0] == '/')
 }
 
-// simplify sorts rules, and drops those that change nothing.
+// simplify sorts rules, and drops those that change nothing. Of two equal ones, the later stays.
 func simplify(all []rule) []rule {
-	slices.SortFunc(all, func(a, b rule) int { return cmp.Or(cmp.Compare(a.path, b.path), cmp.Compare(a.kind, b.kind)) })
+	slices.SortStableFunc(all, func(a, b rule) int { return cmp.Or(cmp.Compare(a.path, b.path), cmp.Compare(a.kind, b.kind)) })
 	kept := make([]rule, 0, len(all))
 	for i, r := range all {
 		if i+1 < len(all) && all[i+1].path == r.path {

@@ -1,6 +1,8 @@
 package slot
 
 import (
+	"errors"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -44,8 +46,11 @@ func (b *box) loadFilter() error {
 	if b.listener, err = load(b.Filters.Notifying, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER); err != nil {
 		// A process can have only one listener, and some containers have taken it.
 		_, err = load(b.Filters.NoListener, 0)
+		return wrap("load the seccomp filter", err)
 	}
-	return wrap("load the seccomp filter", err)
+	// From Linux 6.6 on, this hands the CPU straight to the slot and back.
+	_ = unix.IoctlSetInt(b.listener, unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS, unix.SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP)
+	return nil
 }
 
 // needsOwnFilter says that the inherited filter is not enough for a run.
@@ -68,21 +73,30 @@ func (b *box) addFilters(s *childCalls, l Limits) {
 	}
 }
 
-// handleNotification allows or denies a system call for the filter. It looks only
-// at arguments in registers, which the caller cannot change meanwhile.
+// handleNotification allows or denies a system call for the filter. It denies only
+// by arguments in registers, which the caller cannot change meanwhile.
 func (b *box) handleNotification(r *Request, p process) {
 	var n notification
 	if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(b.listener), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&n))); errno != 0 {
 		return // The caller has died.
 	}
 	reply := response{id: n.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
-	if n.number == unix.SYS_MMAP {
+	switch {
+	case n.number == unix.SYS_MMAP:
 		if !b.meter.mayMap(int64(min(n.args[1], 1<<60)), n.args[3], r.Limits) {
 			reply = response{id: n.id, errno: -int32(unix.ENOMEM)}
 		}
-	} else if note := b.denyTask(r.Limits, p, &n); note != "" {
-		b.meter.note = note
-		reply = response{id: n.id, errno: -int32(unix.EAGAIN)}
+	case slices.Contains(redirectedCalls, n.number):
+		if result, err := b.redirect(&n); err == nil {
+			reply = response{id: n.id, value: int64(result)}
+		} else if errno, _ := errors.AsType[unix.Errno](err); errno != unix.ENOENT {
+			reply = response{id: n.id, errno: -int32(errno)}
+		}
+	default:
+		if note := b.denyTask(r.Limits, p, &n); note != "" {
+			b.meter.note = note
+			reply = response{id: n.id, errno: -int32(unix.EAGAIN)}
+		}
 	}
 	unix.Syscall(unix.SYS_IOCTL, uintptr(b.listener), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&reply)))
 }

@@ -62,12 +62,18 @@ func (r *run) serve() error {
 	}
 	// The judge checks the output meanwhile.
 	closeAll(r.open...)
-	return r.box.reset(r.Request)
+	return r.box.reset()
 }
+
+// userName is what a run is told that its user and group are called.
+const userName = "nobody"
 
 // environment returns the fixed variables, overridden by the request's.
 func environment(r *Request, scratch string) []string {
-	env := []string{"PATH=/usr/local/bin:/usr/bin:/bin", "LANG=" + locale, "LC_ALL=" + locale, "HOME=" + scratch, "TMPDIR=" + scratch}
+	env := []string{
+		"PATH=/usr/local/bin:/usr/bin:/bin", "LANG=" + locale, "LC_ALL=" + locale,
+		"HOME=" + scratch, "TMPDIR=" + scratch, "USER=" + userName, "LOGNAME=" + userName,
+	}
 	for _, entry := range r.Env {
 		entry = strings.ReplaceAll(entry, "$SCRATCH", scratch)
 		name, _, _ := strings.Cut(entry, "=")

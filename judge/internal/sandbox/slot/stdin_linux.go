@@ -42,7 +42,11 @@ func shareInput(path string, read func(into int) error) (int, error) {
 	if err := read(null); err != nil {
 		return -1, err
 	}
-	tree, err := readOnlyTree(path, false)
+	rules, err := resolve(path)
+	if err != nil {
+		return -1, err
+	}
+	tree, err := readOnlyTree(rules[len(rules)-1].path, false)
 	if err != nil {
 		return -1, err
 	}

@@ -16,8 +16,12 @@ func wrap(step string, err error) error {
 	return fmt.Errorf("%s: %w", step, err)
 }
 
+// OwnOpen marks the slot's own opens for writing, which must not notify it: it would
+// wait for itself. The flag changes nothing else, and a run that sets it gains nothing.
+const OwnOpen = unix.O_NOCTTY
+
 func open(path string, flags int) (int, error) {
-	fd, err := unix.Open(path, flags|unix.O_CLOEXEC, 0)
+	fd, err := unix.Open(path, flags|unix.O_CLOEXEC|OwnOpen, 0o600)
 	return fd, wrap("open "+path, err)
 }
 

@@ -118,6 +118,27 @@ var loads = map[string]func(args []string) error{
 		}
 		return sleep(number(a[1]))
 	},
+	// fill-each writes 768 KiB to each file, and waits to be noticed.
+	"fill-each": func(a []string) error {
+		for _, name := range a[1:] {
+			f, err := os.Create(name)
+			if err = errors.Join(err, pour(f, 768<<10)); err != nil {
+				return err
+			}
+		}
+		return sleep(number(a[0]))
+	},
+	// map-zero is hoard, by way of /dev/zero.
+	"map-zero": func(a []string) error {
+		fd, err := unix.Open("/dev/zero", unix.O_RDWR, 0)
+		for i := 0; i < number(a[0]) && err == nil; i++ {
+			var data []byte
+			data, err = unix.Mmap(fd, 0, mebibyte, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+			touch(data)
+			unix.Madvise(data, unix.MADV_DONTNEED)
+		}
+		return err
+	},
 	"converse": func(a []string) error {
 		word := a[0]
 		for range 3 {

@@ -25,6 +25,7 @@ var reaches = map[string]func(args []string) error{
 	"list":          func(a []string) error { return second(os.ReadDir(a[0])) },
 	"write":         func(a []string) error { return write(a[0]) },
 	"remove":        func(a []string) error { return os.Remove(a[0]) },
+	"move":          func(a []string) error { return os.Rename(a[0], a[0]+"-moved") },
 	"truncate":      func(a []string) error { return os.Truncate(a[0], 1) },
 	"open-truncate": func(a []string) error { return second(unix.Open(a[0], unix.O_RDONLY|unix.O_TRUNC, 0)) },
 	"chmod":         func(a []string) error { return os.Chmod(a[0], 0o604) },
@@ -135,27 +136,36 @@ func signalByPidfd(target int, signal unix.Signal) error {
 	return unix.PidfdSendSignal(fd, signal, nil, 0)
 }
 
+// leaveTraces changes the folder a[0] in the way that a[1] names.
 func leaveTraces(a []string) error {
-	switch a[0] {
+	if err := os.Chdir(a[0]); err != nil {
+		return err
+	}
+	switch a[1] {
+	case "many":
+		for i := range 300 {
+			if err := os.Mkdir(fmt.Sprint(i), 0); err != nil {
+				return err
+			}
+		}
+		return nil
 	case "files":
 		return errors.Join(write("trace"), os.MkdirAll("a/b/c", 0o755), os.Mkdir("blind", 0o300), write("blind/trace"))
 	case "times":
 		return os.Chtimes(".", time.Unix(5, 0), time.Unix(5, 0))
 	case "mode":
 		return os.Chmod(".", 0o751)
-	case "attribute":
-		return unix.Setxattr(".", "user.trace", []byte("x"), 0)
 	}
-	return write("/dev/shm/trace")
+	return unix.Setxattr(".", "user.trace", []byte("x"), 0)
 }
 
-func showTraces([]string) error {
-	info, err := os.Stat(".")
+func showTraces(a []string) error {
+	info, err := os.Stat(a[0])
 	if err != nil {
 		return err
 	}
-	entries, err := os.ReadDir(".")
-	attributes, _ := unix.Listxattr(".", nil)
+	entries, err := os.ReadDir(a[0])
+	attributes, _ := unix.Listxattr(a[0], nil)
 	fmt.Println(entries, info.Mode(), info.ModTime().Unix() == 5, max(attributes, 0))
 	return err
 }

@@ -15,14 +15,14 @@ import (
 const smallInput = 64 << 10
 
 // send writes a message and the data that follows it. The pipes may be nil.
-func (p *process) send(kind slot.Kind, value any, data [][]byte, pipes *Pipes) error {
+func (p *process) send(kind slot.Kind, value any, data [][]byte, pipes *Pipes) (err error) {
 	unsent := &p.wire.Unsent
-	err := p.wire.Queue(kind, value)
+	p.wire.Queue(kind, value)
 	for len(data) > 0 && unsent.Len()+len(data[0]) <= smallInput {
 		unsent.Write(data[0])
 		data = data[1:]
 	}
-	if err == nil && pipes != nil {
+	if pipes != nil {
 		err = p.sendPipes(unsent.Next(1), pipes)
 	}
 	if err == nil {

@@ -1,11 +1,11 @@
 package sandbox
 
 import (
-	"bytes"
 	"crypto/rand"
 	"encoding/binary"
 	"errors"
 	"math"
+	"strings"
 
 	"golang.org/x/net/bpf"
 	"golang.org/x/sys/unix"
@@ -48,12 +48,12 @@ func buildFilters(setup *slot.Setup) (f slot.Filters, err error) {
 	var secret [8]byte
 	rand.Read(secret[:])
 	p := policy{setup, binary.NativeEndian.Uint64(secret[:]), (info.Totalram + info.Totalswap) * uint64(info.Unit)}
-	assemble := func(d decision) []byte {
+	assemble := func(d decision) string {
 		code, assemblyErr := d.assemble()
 		err = errors.Join(err, assemblyErr)
-		return code
+		return string(code)
 	}
-	f.Bypass = p.bypass
+	f.Bypass = int64(p.bypass)
 	f.Notifying, f.NoListener = assemble(p.inherited(notify)), assemble(p.inherited(allow))
 	noChild := fail(unix.EAGAIN)
 	f.NoChildren = assemble(program(on(low(0).hasAny(unix.CLONE_THREAD, allow, noChild), unix.SYS_CLONE), on(noChild, forkCalls...)))
@@ -61,7 +61,7 @@ func buildFilters(setup *slot.Setup) (f slot.Filters, err error) {
 		// The slot replaces this value with the run's pid.
 		const placeholder = math.MaxInt32
 		f.OwnSignals = assemble(program(on(low(0).test(bpf.JumpEqual, allow, deny, placeholder, 0), signalCalls...)))
-		f.OwnPID = bytes.Index(f.OwnSignals, binary.NativeEndian.AppendUint32(nil, placeholder))
+		f.OwnPID = strings.Index(f.OwnSignals, string(binary.NativeEndian.AppendUint32(nil, placeholder)))
 	}
 	return f, err
 }

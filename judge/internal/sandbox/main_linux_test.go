@@ -126,7 +126,7 @@ func newRig(t *testing.T, v variant, hidden ...string) *rig {
 		s.setup.LandlockABI = min(s.setup.LandlockABI, 2)
 		s.setup.Filters, err = buildFilters(&s.setup)
 		must(t, err)
-		s.setup.Filters.Notifying = bytes.Repeat([]byte{0xff}, 8)
+		s.setup.Filters.Notifying = strings.Repeat("\xff", 8)
 	}
 	if v.forked && v.level == Landlock && s.setup.LandlockABI < slot.ScopedLandlock {
 		t.Skip("this kernel's Landlock cannot shield a fork server, so there is none")

@@ -78,7 +78,7 @@ func TestSlotStartsBeforeOtherPackages(t *testing.T) {
 		return strings.Fields(string(output))
 	}
 	const last = "golang.org/x/sys/unix"
-	early := deps(last, "encoding/gob", "embed")
+	early := deps(last, "fmt", "embed")
 	for _, name := range deps("./slot") {
 		if name > last && !slices.Contains(early, name) {
 			t.Errorf("package slot waits for package %s", name)

@@ -1,7 +1,6 @@
 package slot
 
 import (
-	"errors"
 	"io"
 	"time"
 
@@ -62,7 +61,8 @@ func (c *conn) receive(value any) error {
 
 // send sends all that is queued, and then a message.
 func (c *conn) send(kind Kind, value any) error {
-	return errors.Join(c.Queue(kind, value), c.flush(0))
+	c.Queue(kind, value)
+	return c.flush(0)
 }
 
 // flush sends what is queued; with MSG_DONTWAIT, as much as there is room for.

@@ -109,15 +109,15 @@ type Cgroup struct {
 type Filters struct {
 	// Bypass is a secret. As the sixth argument of a system call, it exempts the slot
 	// from the filter that its own thread carries.
-	Bypass uint64
+	Bypass int64
 	// Notifying sends the slot a notification for new tasks and some allocations.
-	Notifying []byte
+	Notifying string
 	// NoListener replaces Notifying where the kernel refuses a listener. NoChildren
 	// is then added to each run that may not start processes.
-	NoListener, NoChildren []byte
+	NoListener, NoChildren string
 	// OwnSignals is added to each run where nothing else confines its signals.
 	// The run's pid belongs at the offset OwnPID.
-	OwnSignals []byte
+	OwnSignals string
 	OwnPID     int
 }
 

@@ -36,8 +36,8 @@ func filterProgram(code []byte) *unix.SockFprog {
 // loadFilter filters the slot's own thread. Runs inherit the filter at no cost,
 // whereas loading it would cost each of them more than the rest of the sandbox.
 func (b *box) loadFilter() error {
-	load := func(code []byte, flags uintptr) (int, error) {
-		fd, _, errno := unix.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, filterFlags|flags, uintptr(unsafe.Pointer(filterProgram(code))))
+	load := func(code string, flags uintptr) (int, error) {
+		fd, _, errno := unix.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, filterFlags|flags, uintptr(unsafe.Pointer(filterProgram([]byte(code)))))
 		return int(fd), asError(errno)
 	}
 	var err error
@@ -50,7 +50,7 @@ func (b *box) loadFilter() error {
 
 // needsOwnFilter says that the inherited filter is not enough for a run.
 func (b *box) needsOwnFilter(l Limits) (noChildren, ownSignals bool) {
-	return b.Level != Off && b.cgroup == nil && b.listener < 0 && !l.Children, b.Filters.OwnSignals != nil
+	return b.Level != Off && b.cgroup == nil && b.listener < 0 && !l.Children, b.Filters.OwnSignals != ""
 }
 
 func (b *box) addFilters(s *childCalls, l Limits) {
@@ -59,10 +59,10 @@ func (b *box) addFilters(s *childCalls, l Limits) {
 	}
 	noChildren, ownSignals := b.needsOwnFilter(l)
 	if noChildren {
-		load(b.Filters.NoChildren)
+		load([]byte(b.Filters.NoChildren))
 	}
 	if ownSignals {
-		code := b.Filters.OwnSignals
+		code := []byte(b.Filters.OwnSignals)
 		s.pid = unsafe.Pointer(&code[b.Filters.OwnPID])
 		load(code)
 	}

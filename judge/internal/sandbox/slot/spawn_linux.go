@@ -80,7 +80,7 @@ type cloneArgs struct {
 }
 
 // spawn makes the calls in a new process: in the v2 cgroup, unless that is -1.
-func (s *childCalls) spawn(cgroup int, bypass uint64) (process, error) {
+func (s *childCalls) spawn(cgroup int, bypass int64) (process, error) {
 	pidfd := new(int32)
 	flags := uintptr(unix.CLONE_VM | unix.CLONE_VFORK | unix.CLONE_PIDFD)
 	if s.pid != nil {

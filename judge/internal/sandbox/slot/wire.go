@@ -4,8 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/binary"
-	"encoding/gob"
 	"io"
+	"reflect"
 )
 
 // Kind is the first byte of a message, and says what follows it.
@@ -31,30 +31,25 @@ const (
 // chunkSize is the largest chunk of output.
 const chunkSize = 64 << 10
 
-// Wire encodes and decodes the messages at one end of the socket. Values are in
-// gob. Output is a length and raw bytes, which saves copying it.
+// Wire encodes and decodes the messages at one end of the socket.
 type Wire struct {
 	*bufio.Reader
-	*gob.Decoder
 	// Unsent holds the queued messages, for the caller to write.
-	Unsent  bytes.Buffer
-	encoder *gob.Encoder
+	Unsent bytes.Buffer
 }
 
 // NewWire returns a Wire that reads from socket.
 func NewWire(socket io.Reader) *Wire {
-	w := &Wire{Reader: bufio.NewReaderSize(socket, 2*chunkSize)}
-	w.Decoder, w.encoder = gob.NewDecoder(w.Reader), gob.NewEncoder(&w.Unsent)
-	return w
+	return &Wire{Reader: bufio.NewReaderSize(socket, 2*chunkSize)}
 }
 
 // Queue adds a message to Unsent. The value is nil for a kind that has none.
-func (w *Wire) Queue(kind Kind, value any) error {
-	w.Unsent.WriteByte(byte(kind))
-	if value == nil {
-		return nil
+func (w *Wire) Queue(kind Kind, value any) {
+	message := append(w.Unsent.AvailableBuffer(), byte(kind))
+	if value != nil {
+		message = appendValue(message, reflect.Indirect(reflect.ValueOf(value)))
 	}
-	return w.encoder.Encode(value)
+	w.Unsent.Write(message)
 }
 
 func (w *Wire) queueOutput(kind Kind, chunk []byte) {

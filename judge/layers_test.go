@@ -28,7 +28,7 @@ var layers = []string{
 	"cache",
 	"spec",
 	"value",
-	"text",
+	"text latex",
 }
 
 // importers has the only folders that may import these. "." is package judge.

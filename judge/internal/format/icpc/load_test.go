@@ -142,6 +142,18 @@ func TestBrokenYAMLGetsAHint(t *testing.T) {
 	}
 }
 
+func TestStatementIsChosen(t *testing.T) {
+	for want, statements := range map[string]files{
+		"**English** ![](<map.png>)": {"statement/problem.sv.md": "Svenska", "statement/problem.en.tex": `\textbf{English} \includegraphics{../map}`, "map.png": ""},
+		"Markdown":                   {"statement/problem.en.md": "Markdown", "statement/problem.en.tex": "LaTeX"},
+		"Svenska 5":                  {"statement/problem.sv.tex": `Svenska \constant{n}`, "statement/problem.en.pdf": ""},
+		"![The statement is a PDF.](<problem.en.pdf>)": {"statement/problem.en.pdf": ""},
+	} {
+		statements["problem.yaml"], statements["data/secret/1.*"] = modern+"constants: {n: 5}\n", ""
+		equal(t, "statement", load(t, statements).Statement, want)
+	}
+}
+
 func TestConstants(t *testing.T) {
 	p := load(t, files{
 		"problem.yaml":                modern + "constants: {n: 5, eps: {value: 1.0e-3, tex: tiny}}\n",

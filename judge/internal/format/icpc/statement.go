@@ -3,38 +3,66 @@ package icpc
 import (
 	"cmp"
 	"maps"
+	"net/url"
+	"os"
+	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gavel/gavel/judge/internal/latex"
 )
 
-var latexName = regexp.MustCompile(`\\problemname\{([^{}\\]+)\}`)
-
-// loadStatement takes the title, and a statement in Markdown, in English if it can.
+// loadStatement takes the title and the statement. One that cannot be read is no
+// reason not to grade, and counts as empty.
 func (l *loader) loadStatement() error {
+	dir := cmp.Or(l.first("statement"), "problem_statement")
+	files, err := l.list(dir)
+	l.problem.StatementDir = filepath.Join(l.root, dir)
+	tex := l.convertLaTeX(chooseStatement(files, ".tex"))
+	switch name := cmp.Or(chooseStatement(files, ".md", ".tex"), chooseStatement(files, ".pdf")); path.Ext(name) {
+	case ".md":
+		source, _ := l.text(name)
+		l.problem.Statement = strings.NewReplacer("{{nextsample}}", "", "{{remainingsamples}}", "").Replace(string(substitute([]byte(source), l.constants)))
+	case ".tex":
+		// LaTeX may name a picture anywhere in the package, as in ../map.png.
+		l.problem.Statement, l.problem.StatementDir = tex.Markdown, l.root
+	case ".pdf":
+		l.problem.Statement = "![The statement is a PDF.](<" + url.PathEscape(path.Base(name)) + ">)"
+	}
+
 	names := l.meta.Name
 	title := cmp.Or(names["value"], names["en"])
 	if title == "" && len(names) > 0 {
 		title = names[slices.Sorted(maps.Keys(names))[0]]
 	}
-	dir := cmp.Or(l.first("statement"), "problem_statement")
-	l.problem.StatementDir = filepath.Join(l.root, dir)
-	files, err := l.list(dir)
-	read := func(extension string) string {
-		for _, prefix := range []string{"/problem.en.", "/problem" + extension, "/problem."} {
+	l.problem.Title = cmp.Or(title, tex.Title, l.problem.Slug)
+	return err
+}
+
+// chooseStatement prefers English, then no stated language, then the earlier extension.
+func chooseStatement(files []string, extensions ...string) string {
+	for _, stem := range []string{"problem.en", "problem", "problem.*"} {
+		for _, extension := range extensions {
 			for _, name := range files {
-				if strings.HasPrefix(name, dir+prefix) && strings.HasSuffix(name, extension) {
-					// A statement that cannot be read is no reason not to grade.
-					content, _ := l.text(name)
-					return content
+				if ok, _ := path.Match(stem+extension, path.Base(name)); ok {
+					return name
 				}
 			}
 		}
-		return ""
 	}
-	l.problem.Title = cmp.Or(title, strings.TrimSpace(submatch(latexName, read(".tex"))), l.problem.Slug)
-	statement := string(substitute([]byte(read(".md")), l.constants))
-	l.problem.Statement = strings.NewReplacer("{{nextsample}}", "", "{{remainingsamples}}", "").Replace(statement)
-	return err
+	return ""
+}
+
+func (l *loader) convertLaTeX(name string) latex.Statement {
+	if name == "" {
+		return latex.Statement{}
+	}
+	root, err := os.OpenRoot(l.root)
+	if err != nil {
+		return latex.Statement{}
+	}
+	defer root.Close()
+	source, _ := l.text(name)
+	return latex.Convert(source, latex.Options{Files: root.FS(), Dir: path.Dir(name), Constants: l.constants})
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/gavel/gavel/cmd/internal/board/statement"
 	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
 )
@@ -45,6 +47,7 @@ func (a *app) verify(ctx context.Context, args []string, out *output, limits lim
 		if err != nil {
 			return err
 		}
+		found.Findings = append(found.Findings, checkPictures(p)...)
 		all.Problems = append(all.Problems, report.Verification{Verification: found, Title: p.Title, Cases: len(p.Cases())})
 		if !found.Fit {
 			return errFound
@@ -55,6 +58,18 @@ func (a *app) verify(ctx context.Context, args []string, out *output, limits lim
 		return err
 	}
 	return cmp.Or[error](out.write(all, all.WriteText), max(code, loadCode))
+}
+
+// checkPictures finds the statement's pictures that the board could not show.
+func checkPictures(p *judge.Problem) []judge.Finding {
+	missing := statement.Render(p.Statement, "").MissingImages(p.StatementDir())
+	if len(missing) == 0 {
+		return nil
+	}
+	return []judge.Finding{{
+		Check: "statement", Status: "advice", Summary: "cannot show " + human.Count(len(missing), "picture"), Details: missing,
+		Hint: "a picture must be a PNG, JPEG, GIF, WebP, AVIF, SVG or PDF file in " + p.StatementDir(),
+	}}
 }
 
 func (a *app) verifyProblem(ctx context.Context, j *judge.Judge, p *judge.Problem) (judge.Verification, error) {

@@ -13,6 +13,8 @@ import (
 var (
 	kindFormula      = ast.NewNodeKind("Formula")
 	kindFormulaBlock = ast.NewNodeKind("FormulaBlock")
+
+	displaySign = []byte("$$")
 )
 
 // formula is maths within a paragraph.
@@ -40,10 +42,10 @@ func (inlineMaths) Trigger() []byte { return []byte("$") }
 // digit follows, so that "$5 or $10" stays money.
 func (inlineMaths) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.Node {
 	line, _ := reader.PeekLine()
-	f := &formula{display: bytes.HasPrefix(line, []byte("$$"))}
+	f := &formula{display: bytes.HasPrefix(line, displaySign)}
 	sign := []byte("$")
 	if f.display {
-		sign = []byte("$$")
+		sign = displaySign
 	} else if len(line) < 2 || util.IsSpace(line[1]) {
 		return nil
 	}
@@ -97,7 +99,7 @@ func (blockMaths) Open(_ ast.Node, reader text.Reader, _ parser.Context) (ast.No
 func (blockMaths) Continue(node ast.Node, reader text.Reader, _ parser.Context) parser.State {
 	line, segment := reader.PeekLine()
 	reader.AdvanceToEOL()
-	if tex, last := bytes.CutSuffix(util.TrimRightSpace(line), []byte("$$")); last {
+	if tex, last := bytes.CutSuffix(util.TrimRightSpace(line), displaySign); last {
 		node.Lines().Append(segment.WithStop(segment.Stop - (len(line) - len(tex))))
 		return parser.Close
 	}

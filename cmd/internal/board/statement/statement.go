@@ -3,20 +3,19 @@
 //
 // HTML is shown as text, but for sub, sup, br and comments. Maths between $ or $$ comes
 // out as its TeX, untouched, in an element of class "math" for a script to typeset. An
-// image on another site becomes a link.
+// image on another site becomes a link, and so does one in PDF.
 package statement
 
 import (
+	"bytes"
 	"html/template"
-	"io/fs"
-	"net/url"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	extast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/text"
@@ -26,24 +25,28 @@ import (
 // Statement is a rendered statement.
 type Statement struct {
 	HTML template.HTML
-	// Images lists the image files that it shows, relative to the problem's folder.
+	// Images lists the image files that it shows, relative to the statement's folder.
 	Images []string
 	Maths  bool
 	// Teaser is its first paragraph that has no image.
 	Teaser template.HTML
+
+	// refused lists the image files that the board never serves.
+	refused []string
 }
 
 // Render renders Markdown. The address of an image file starts with imageBase.
 func Render(markdown, imageBase string) Statement {
+	source := []byte(markdown)
 	engine := goldmark.New(
-		goldmark.WithExtensions(extension.Strikethrough,
+		goldmark.WithParser(parser.NewParser(
+			parser.WithBlockParsers(blockParsers()...),
+			parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(inlineMaths{}, 150))...),
+			parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(tablesWithFormulas{bytes.Clone(source)}, 150))...))),
+		goldmark.WithExtensions(extension.Strikethrough, extension.Footnote,
 			// The default is a style attribute, which the pages' policy forbids.
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
-		goldmark.WithParserOptions(
-			parser.WithInlineParsers(util.Prioritized(inlineMaths{}, 150)),
-			parser.WithBlockParsers(util.Prioritized(blockMaths{}, 750))),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(mathsRenderer{}, 150), util.Prioritized(tagRenderer{}, 150))))
-	source := []byte(markdown)
 	document := engine.Parser().Parse(text.NewReader(source))
 	// The page has the title already.
 	if heading, ok := document.FirstChild().(*ast.Heading); ok && heading.Level == 1 {
@@ -51,10 +54,11 @@ func Render(markdown, imageBase string) Statement {
 	}
 
 	var s Statement
+	teaser := firstTextParagraph(document)
 	for _, node := range descendants(document) {
 		switch node := node.(type) {
 		case *ast.Image:
-			s.placeImage(node, imageBase)
+			s.placeImage(node, source, imageBase)
 		case *formula, *formulaBlock:
 			s.Maths = true
 		}
@@ -65,12 +69,25 @@ func Render(markdown, imageBase string) Statement {
 		return template.HTML(html.String())
 	}
 	s.HTML = render(document)
-	for node := document.FirstChild(); node != nil && s.Teaser == ""; node = node.NextSibling() {
-		if node.Kind() == ast.KindParagraph && !slices.ContainsFunc(descendants(node), isImage) {
-			s.Teaser = render(node)
+	if teaser != nil {
+		// The page with the teaser does not have the footnotes.
+		for _, node := range descendants(teaser) {
+			if node.Kind() == extast.KindFootnoteLink {
+				node.Parent().RemoveChild(node.Parent(), node)
+			}
 		}
+		s.Teaser = render(teaser)
 	}
 	return s
+}
+
+func firstTextParagraph(document ast.Node) ast.Node {
+	for node := document.FirstChild(); node != nil; node = node.NextSibling() {
+		if node.Kind() == ast.KindParagraph && !slices.ContainsFunc(descendants(node), isImage) {
+			return node
+		}
+	}
+	return nil
 }
 
 func isImage(node ast.Node) bool { return node.Kind() == ast.KindImage }
@@ -81,30 +98,4 @@ func descendants(root ast.Node) []ast.Node {
 		nodes = append(append(nodes, child), descendants(child)...)
 	}
 	return nodes
-}
-
-var imageExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg"}
-
-func (s *Statement) placeImage(image *ast.Image, base string) {
-	address, err := url.Parse(string(image.Destination))
-	if err == nil && address.Scheme == "data" {
-		return
-	}
-	if err == nil && address.Scheme == "" && address.Host == "" {
-		name := path.Clean(address.Path)
-		if fs.ValidPath(name) && slices.Contains(imageExtensions, strings.ToLower(path.Ext(name))) {
-			s.Images = append(s.Images, name)
-			image.Destination = []byte(base + (&url.URL{Path: name}).EscapedPath())
-			return
-		}
-	}
-	link := ast.NewLink()
-	link.Destination = image.Destination
-	for child := image.FirstChild(); child != nil; child = image.FirstChild() {
-		link.AppendChild(link, child)
-	}
-	if !link.HasChildren() {
-		link.AppendChild(link, ast.NewString([]byte("image")))
-	}
-	image.Parent().ReplaceChild(image.Parent(), image, link)
 }

@@ -50,7 +50,7 @@ var examples = [][2]string{
 	{`\begin{tikzpicture}\draw (0,0);\end{tikzpicture}`, drawingNote},
 	{`a\footnote{b $c$}: d`, "a[^1]<!-- -->: d\n\n[^1]: b $c$"},
 	{`\href{https://a.test/%20}{A} \url{https://a.test/_}`, `[A](<https://a.test/%20>) [https://a.test/\_](<https://a.test/_>)`},
-	{`\newcommand{\two}[2][x]{#1+#2}\def\v#1{\vec#1}\two{y} $\two[\v a]b \le\constant{n}$`, `x+y $\vec a+b \le10^5$`},
+	{`\newcommand{\two}[2][x]{#1+#2}\def\v#1{\vec#1}\two{y} $\two[\v a]b \le\constant{n}$`, `x+y $\vec a+b \le 10^5$`},
 	{`\input{part} \input{../../x}\verbatiminput{../data/sample/1.in}`, "*more* (The file ../../x is missing.)\n\n´´´\n1 2\n´´´"},
 	{`\vspace*{1cm}\noindent\unknown{a} \textcolor{red}{b} \begin{odd}c\end{odd}\iffalse d\fi`, "a b\n\nc"},
 	{`a} \textbf{b \begin{itemize}\item c`, "a **b**\n\n- **c**"},

@@ -27,7 +27,8 @@ func (s *scope) formula(tokens []token, display bool) {
 		if text == "" {
 			continue
 		}
-		if afterWord && commandName.MatchString(text) {
+		// A letter needs the space. Elsewhere it helps where the TeX is shown as it is.
+		if afterWord && !strings.Contains("{}[]^_, ", text[:1]) {
 			tex.WriteByte(' ')
 		}
 		tex.WriteString(text)

@@ -22,8 +22,7 @@ func (l *loader) loadStatement() error {
 	tex := l.convertLaTeX(chooseStatement(files, ".tex"))
 	switch name := cmp.Or(chooseStatement(files, ".md", ".tex"), chooseStatement(files, ".pdf")); path.Ext(name) {
 	case ".md":
-		source, _ := l.text(name)
-		l.problem.Statement = strings.NewReplacer("{{nextsample}}", "", "{{remainingsamples}}", "").Replace(string(substitute([]byte(source), l.constants)))
+		l.problem.Statement = strings.NewReplacer("{{nextsample}}", "", "{{remainingsamples}}", "").Replace(l.statementText(name))
 	case ".tex":
 		// LaTeX may name a picture anywhere in the package, as in ../map.png.
 		l.problem.Statement, l.problem.StatementDir = tex.Markdown, l.root
@@ -54,6 +53,12 @@ func chooseStatement(files []string, extensions ...string) string {
 	return ""
 }
 
+// statementText replaces {{constants}} in LaTeX too, as the format's own examples expect.
+func (l *loader) statementText(name string) string {
+	source, _ := l.text(name)
+	return string(substitute([]byte(source), l.constants))
+}
+
 func (l *loader) convertLaTeX(name string) latex.Statement {
 	if name == "" {
 		return latex.Statement{}
@@ -63,6 +68,5 @@ func (l *loader) convertLaTeX(name string) latex.Statement {
 		return latex.Statement{}
 	}
 	defer root.Close()
-	source, _ := l.text(name)
-	return latex.Convert(source, latex.Options{Files: root.FS(), Dir: path.Dir(name), Constants: l.constants})
+	return latex.Convert(l.statementText(name), latex.Options{Files: root.FS(), Dir: path.Dir(name), Constants: l.constants})
 }

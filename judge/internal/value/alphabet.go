@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // alphabet binds the characters of a kind, and is the leafKind of its runes.
@@ -80,7 +78,7 @@ func letterRanges(alphabet []rune) [][]rune {
 	return all
 }
 
-func (a *alphabet) mapLetters(s problem.Value, change func(leaf) any) problem.Value {
+func (a *alphabet) mapLetters(s Value, change func(leaf) any) Value {
 	return strings.Map(func(c rune) rune { return change(leaf{a, c}).(rune) }, s.(string))
 }
 

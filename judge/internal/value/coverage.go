@@ -3,8 +3,6 @@ package value
 import (
 	"fmt"
 	"slices"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // Coverage finds the declared bounds that none of a problem's inputs reaches. It is
@@ -30,7 +28,7 @@ func (s *Schema) Coverage() *Coverage {
 	return c
 }
 
-func (c *Coverage) bind(i int, args []problem.Value) kind {
+func (c *Coverage) bind(i int, args []Value) kind {
 	s := c.schema.site(i, args)
 	// The inputs are valid, so the costly checks can be left out.
 	s.coverage, s.Distinct, s.Sorted = &c.params[i], false, false
@@ -38,7 +36,7 @@ func (c *Coverage) bind(i int, args []problem.Value) kind {
 }
 
 // Add takes in the values of one valid input.
-func (c *Coverage) Add(args []problem.Value) {
+func (c *Coverage) Add(args []Value) {
 	for i := range c.params {
 		c.bind(i, args).check(args[i])
 	}

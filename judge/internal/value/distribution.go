@@ -3,8 +3,6 @@ package value
 import (
 	"slices"
 	"strconv"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // A distribution makes the choices that the constraints leave open. Each function
@@ -18,7 +16,7 @@ type distribution interface {
 	// grid returns the cells row by row, and a different place for each of once.
 	grid(rows, cols int, alphabet []rune, once int) (cells []rune, places []int)
 	// arrange may reorder a list.
-	arrange(items []problem.Value, compare func(a, b problem.Value) int)
+	arrange(items []Value)
 }
 
 // smallSpread is how far above its lower bound a length of a small draw may be.
@@ -59,7 +57,7 @@ func (d uniform) grid(rows, cols int, alphabet []rune, once int) ([]rune, []int)
 	return d.text(alphabet)(rows * cols), scatter(d.rng, nil, once, rows*cols)
 }
 
-func (uniform) arrange([]problem.Value, func(a, b problem.Value) int) {}
+func (uniform) arrange([]Value) {}
 
 // caseDistribution is version 1 of Draw.
 type caseDistribution struct {

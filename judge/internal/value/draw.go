@@ -3,8 +3,7 @@ package value
 import (
 	"errors"
 	"fmt"
-
-	"github.com/gavel/gavel/judge/problem"
+	"slices"
 )
 
 // DrawVersion is the newest version of Draw. Stored answers depend on what each
@@ -43,7 +42,7 @@ type Draw struct {
 
 // Draw returns the values of a random case. They pass Check, and are the same on
 // every machine and in every release.
-func (s *Schema) Draw(d Draw) ([]problem.Value, error) {
+func (s *Schema) Draw(d Draw) ([]Value, error) {
 	if d.Version != DrawVersion {
 		return nil, fmt.Errorf("this gavel has no version %d of the draw", d.Version)
 	}
@@ -66,19 +65,23 @@ func (s *Schema) CheckDrawSize(atMax bool) error {
 
 // drawSize counts the values of an input whose lengths are all chosen by choose.
 func (s *Schema) drawSize(choose func(lo, hi int64) int64) (total float64) {
-	lengths := make([]problem.Value, len(s.params))
+	lengths := make([]Value, len(s.params))
 	for i, p := range s.params {
 		asLength := s.site(i, lengths).lengthLimit("range", p.Range)
 		lengths[i] = int64(asLength.chosen(choose))
-		total += s.bind(i, lengths).drawSize(choose)
+		size := 0.0
+		for _, e := range slices.Backward(s.bind(i, lengths).extents()) {
+			size = e.chosen(choose) * (size + ifElse(e.characters, 1.0/charactersPerValue, 1))
+		}
+		total += size
 	}
 	return total
 }
 
 // A drawFunc returns another value on each call.
-type drawFunc func() (problem.Value, error)
+type drawFunc func() (Value, error)
 
-func noChoice() (problem.Value, error) { return nil, errNoChoice }
+func noChoice() (Value, error) { return nil, errNoChoice }
 
 // builder is the state of one attempt to draw an input.
 type builder struct {
@@ -97,7 +100,7 @@ func (b *builder) spend(values int) error {
 
 // build tries again where early values leave later ones no choice, as n = 0 does
 // for range = [1, "n"].
-func (s *Schema) build(r *rng, distributionFor func(attempt int) distribution) (args []problem.Value, err error) {
+func (s *Schema) build(r *rng, distributionFor func(attempt int) distribution) (args []Value, err error) {
 	for attempt := range 300 {
 		if args, err = s.buildOnce(&builder{distributionFor(attempt), r, maxValues}); err == nil {
 			return args, nil
@@ -109,8 +112,8 @@ func (s *Schema) build(r *rng, distributionFor func(attempt int) distribution) (
 	return nil, fmt.Errorf("cannot draw an input: %w", err)
 }
 
-func (s *Schema) buildOnce(b *builder) (args []problem.Value, err error) {
-	args = make([]problem.Value, len(s.params))
+func (s *Schema) buildOnce(b *builder) (args []Value, err error) {
+	args = make([]Value, len(s.params))
 	for i, p := range s.params {
 		if args[i], err = s.bind(i, args).drawer(b)(); err != nil {
 			return nil, fmt.Errorf("%s: %w", p.Name, err)

@@ -4,17 +4,15 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // EncodeJSON writes v as compact JSON. A float that JSON has no number for
 // becomes the string "NaN", "Infinity" or "-Infinity", and bytes that are not
 // UTF-8 stay as they are, so that DecodeJSON always gives v back.
-func EncodeJSON(v problem.Value) []byte { return appendJSON(nil, v, ",") }
+func EncodeJSON(v Value) []byte { return appendJSON(nil, v, ",") }
 
 // EncodeJSON writes the values of the parameters as one JSON object.
-func (s *Schema) EncodeJSON(args []problem.Value) []byte {
+func (s *Schema) EncodeJSON(args []Value) []byte {
 	b := []byte{'{'}
 	for i, p := range s.params {
 		if i > 0 {
@@ -25,7 +23,7 @@ func (s *Schema) EncodeJSON(args []problem.Value) []byte {
 	return append(b, '}')
 }
 
-func appendJSON(b []byte, v problem.Value, comma string) []byte {
+func appendJSON(b []byte, v Value, comma string) []byte {
 	switch v := v.(type) {
 	case int64:
 		return strconv.AppendInt(b, v, 10)
@@ -43,7 +41,7 @@ func appendJSON(b []byte, v problem.Value, comma string) []byte {
 		return strconv.AppendBool(b, v)
 	case string:
 		return appendString(b, v)
-	case []problem.Value:
+	case []Value:
 		b = append(b, '[')
 		for i, item := range v {
 			if i > 0 {

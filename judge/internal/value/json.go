@@ -5,15 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // DecodeJSON reads one JSON value of the type. Integers are exact to 64 bits.
-func (t Type) DecodeJSON(data []byte) (problem.Value, error) {
+func (t Type) DecodeJSON(data []byte) (Value, error) {
 	r := &jsonReader{string(data)}
-	v, err := t.bind(site{}).readJSON(r)
+	v, err := t.bind(site{}).read(r)
 	if err != nil {
 		return nil, err
 	}
@@ -21,12 +20,12 @@ func (t Type) DecodeJSON(data []byte) (problem.Value, error) {
 }
 
 // parseObject reads a JSON object with one member for each parameter.
-func (s *Schema) parseObject(data []byte) ([]problem.Value, error) {
+func (s *Schema) parseObject(data []byte) ([]Value, error) {
 	r := &jsonReader{string(data)}
 	if !r.take('{') {
 		return nil, r.unexpected("a JSON object of the arguments")
 	}
-	args, given := make([]problem.Value, len(s.params)), make([]bool, len(s.params))
+	args, given := make([]Value, len(s.params)), make([]bool, len(s.params))
 	for first := true; !r.take('}'); first = false {
 		if !first && !r.take(',') {
 			return nil, r.unexpected(`"," or "}"`)
@@ -43,7 +42,7 @@ func (s *Schema) parseObject(data []byte) ([]problem.Value, error) {
 		case !r.take(':'):
 			return nil, r.unexpected(`":"`)
 		}
-		if args[i], err = s.params[i].kind.readJSON(r); err != nil {
+		if args[i], err = s.params[i].kind.read(r); err != nil {
 			return nil, Named(name, err)
 		}
 		given[i] = true
@@ -57,6 +56,57 @@ func (s *Schema) parseObject(data []byte) ([]problem.Value, error) {
 // jsonReader reads JSON by the type that it expects, which is several times faster
 // than encoding/json and lets an error name the element.
 type jsonReader struct{ rest string }
+
+func (r *jsonReader) scalar(t Type) (Value, error) {
+	if t.is(StringShape) {
+		return r.text("a string")
+	}
+	word := r.word()
+	switch {
+	case word == "":
+		return nil, r.unexpected(t.Article())
+	case word[0] == '"' && t.is(FloatShape) && slices.Contains([]string{`"NaN"`, `"Infinity"`, `"-Infinity"`}, word):
+		return strconv.ParseFloat(word[1:len(word)-1], 64)
+	}
+	return t.parseWord(word)
+}
+
+func (r *jsonReader) list(t Type, elem kind) (Value, error) {
+	if !r.take('[') {
+		return nil, r.unexpected(t.Article())
+	}
+	room := 0
+	if _, flat := elem.(leafKind); flat {
+		numbers, _, _ := strings.Cut(r.rest, "]")
+		room = strings.Count(numbers, ",") + 1
+	}
+	items := make([]Value, 0, room)
+	for !r.take(']') {
+		if len(items) > 0 && !r.take(',') {
+			return nil, r.unexpected(`"," or "]"`)
+		}
+		item, err := elem.read(r)
+		if err != nil {
+			return nil, atIndex(len(items), err)
+		}
+		items = append(items, item)
+	}
+	return items, nil
+}
+
+// word takes what stands before the next space or punctuation.
+func (r *jsonReader) word() string {
+	r.skipSpace()
+	word := r.rest
+	for i := range len(word) {
+		if c := word[i]; c == ',' || c == ']' || c == '}' || c == '[' || c == '{' || isSpace(c) {
+			word = word[:i]
+			break
+		}
+	}
+	r.rest = r.rest[len(word):]
+	return word
+}
 
 func (r *jsonReader) text(wanted string) (string, error) {
 	if r.skipSpace(); !strings.HasPrefix(r.rest, `"`) {
@@ -131,21 +181,4 @@ func (r *jsonReader) unexpected(wanted string) error {
 	}
 	line, _, _ := strings.Cut(r.rest, "\n")
 	return fmt.Errorf("expected %s, found %s%s", wanted, Quote(line), lookalikeHint(line[:min(len(line), 4)]))
-}
-
-// word reads a value of type t from what stands before the next space or punctuation.
-func (r *jsonReader) word(t *Type, parse func(string) (problem.Value, error)) (problem.Value, error) {
-	r.skipSpace()
-	word := r.rest
-	for i := range len(word) {
-		if c := word[i]; c == ',' || c == ']' || c == '}' || c == '[' || c == '{' || isSpace(c) {
-			word = word[:i]
-			break
-		}
-	}
-	if word == "" {
-		return nil, r.unexpected(t.Article())
-	}
-	r.rest = r.rest[len(word):]
-	return parse(word)
 }

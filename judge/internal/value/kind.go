@@ -1,63 +1,70 @@
 package value
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/gavel/gavel/judge/problem"
 )
 
+// Value is plain data of some Shape.
+type Value = problem.Value
+
 // A kind is one node of a type with its constraints. The methods that read a value
 // hold it to the type alone, and the others take only values that were read or drawn.
 type kind interface {
-	readJSON(*jsonReader) (problem.Value, error)
-	fromTOML(v any) (problem.Value, error)
-	// fromWire takes the first item of a result, and reads any that belong to it.
-	fromWire(item any, r *wireReader) (problem.Value, error)
+	read(source) (Value, error)
 	stdin() stdinForm
 
 	// check holds a value to the constraints. Coverage is recorded on the way, by
 	// the limits and alphabets that it uses.
-	check(problem.Value) error
-	compare(a, b problem.Value) int
+	check(Value) error
 
 	// drawer makes the choices that hold for a whole parameter. Random cases depend
 	// on the order of every choice: see DrawVersion.
 	drawer(*builder) drawFunc
-	// drawSize counts the values inside one whose lengths are all chosen by choose.
-	drawSize(choose func(lo, hi int64) int64) float64
 
-	// extents lists the lengths along which a value can be cut, the outermost first.
+	// extents lists the lengths that a value has, the outermost first.
 	extents() []extent
 	// mapLeaves returns v with each leaf replaced by what change gives for it.
-	mapLeaves(v problem.Value, change func(leaf) any) problem.Value
+	mapLeaves(v Value, change func(leaf) any) Value
 	// repair brings v back within the constraints, as far as it can.
-	repair(v problem.Value) problem.Value
+	repair(v Value) Value
+}
+
+// A source reads JSON, TOML or a driver's result. It knows only shapes, and names
+// the type in its errors.
+type source interface {
+	scalar(Type) (Value, error)
+	list(t Type, elem kind) (Value, error)
 }
 
 // scalar has the methods for a kind with nothing inside it.
 type scalar struct{ Type }
 
-func (scalar) drawSize(func(lo, hi int64) int64) float64 { return 0 }
-func (scalar) extents() []extent                         { return nil }
-func (scalar) repair(v problem.Value) problem.Value      { return v }
+func (k scalar) read(from source) (Value, error) { return from.scalar(k.Type) }
+func (k scalar) stdin() stdinForm                { return stdinForm{parse: k.parseWord} }
+func (scalar) extents() []extent                 { return nil }
+func (scalar) repair(v Value) Value              { return v }
 
 // An enumerable kind numbers its values, so that distinct ones can always be drawn.
 type enumerable interface {
 	numbers() (lo, hi int64)
-	numbered(n int64) problem.Value
+	numbered(n int64) Value
 }
 
 // A sequence is a kind whose values can be reversed, rotated and sliced.
 type sequence interface {
-	rearranged(problem.Value, *rng) problem.Value
+	rearranged(Value, *rng) Value
 }
 
 // A reshaper is a kind with changes of its own for a stress run: reshaped gives a
 // similar value, and flattened one that is no larger and easier to cut.
 type reshaper interface {
-	reshaped(problem.Value, *rng) problem.Value
-	flattened(v problem.Value, try int, r *rng) problem.Value
+	reshaped(Value, *rng) Value
+	flattened(v Value, try int, r *rng) Value
 }
 
 // A leaf is one of the smallest parts of a value: a number, a bool or a rune.
@@ -74,7 +81,7 @@ type leafKind interface {
 	nudge(v any, r *rng) any
 }
 
-func leavesOf(k kind, v problem.Value) (leaves []leaf) {
+func leavesOf(k kind, v Value) (leaves []leaf) {
 	k.mapLeaves(v, func(l leaf) any {
 		leaves = append(leaves, l)
 		return l.value
@@ -83,7 +90,7 @@ func leavesOf(k kind, v problem.Value) (leaves []leaf) {
 }
 
 // editLeaves is mapLeaves with the position of each leaf.
-func editLeaves(k kind, v problem.Value, change func(at int, l leaf) any) problem.Value {
+func editLeaves(k kind, v Value, change func(at int, l leaf) any) Value {
 	at := -1
 	return k.mapLeaves(v, func(l leaf) any {
 		at++
@@ -92,11 +99,11 @@ func editLeaves(k kind, v problem.Value, change func(at int, l leaf) any) proble
 }
 
 // countLeaves is the size of a value.
-func countLeaves(v problem.Value) int {
+func countLeaves(v Value) int {
 	switch v := v.(type) {
 	case string:
 		return utf8.RuneCountInString(v)
-	case []problem.Value:
+	case []Value:
 		n := 0
 		for _, item := range v {
 			n += countLeaves(item)
@@ -106,9 +113,24 @@ func countLeaves(v problem.Value) int {
 	return 1
 }
 
+// compare orders two values of one type.
+func compare(a, b Value) int {
+	switch a := a.(type) {
+	case int64:
+		return cmp.Compare(a, b.(int64))
+	case float64:
+		return cmp.Compare(a, b.(float64))
+	case string:
+		return strings.Compare(a, b.(string))
+	case bool:
+		return ifElse(a, 1, 0) - ifElse(b.(bool), 1, 0)
+	}
+	return slices.CompareFunc(a.([]Value), b.([]Value), compare)
+}
+
 // mapItems returns a list with each item replaced by what change gives for it.
-func mapItems(list problem.Value, change func(problem.Value) problem.Value) []problem.Value {
-	items := slices.Clone(list.([]problem.Value))
+func mapItems(list Value, change func(Value) Value) []Value {
+	items := slices.Clone(list.([]Value))
 	for i, item := range items {
 		items[i] = change(item)
 	}
@@ -116,8 +138,8 @@ func mapItems(list problem.Value, change func(problem.Value) problem.Value) []pr
 }
 
 // convertItems makes a list of what convert gives. An error names the item.
-func convertItems[T any](from []T, convert func(T) (problem.Value, error)) (problem.Value, error) {
-	items := make([]problem.Value, len(from))
+func convertItems[T any](from []T, convert func(T) (Value, error)) (Value, error) {
+	items := make([]Value, len(from))
 	for i := range from {
 		var err error
 		if items[i], err = convert(from[i]); err != nil {
@@ -132,12 +154,4 @@ func ifElse[T any](first bool, a, b T) T {
 		return a
 	}
 	return b
-}
-
-// as returns v where it is a T, and otherwise the error that bad gives for it.
-func as[T any](v any, bad func(any) error) (problem.Value, error) {
-	if _, ok := v.(T); !ok {
-		return nil, bad(v)
-	}
-	return v, nil
 }

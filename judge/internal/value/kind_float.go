@@ -1,13 +1,8 @@
 package value
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 var floatType = &definition{name: "float", aliases: []string{"double", "float64", "f64"}, shape: Shape{Kind: FloatShape}, bind: bindFloat}
@@ -23,43 +18,7 @@ func bindFloat(t Type, s site) kind {
 
 func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
-func (k *floatKind) parse(word string) (problem.Value, error) {
-	// ParseFloat also takes words such as "inf", and hexadecimal.
-	if x, err := strconv.ParseFloat(word, 64); err == nil && !strings.ContainsAny(word, "nNxX_") {
-		return x, nil
-	}
-	return nil, k.badWord(word)
-}
-
-func (k *floatKind) readJSON(r *jsonReader) (problem.Value, error) {
-	return r.word(&k.Type, func(word string) (problem.Value, error) {
-		if word == `"NaN"` || word == `"Infinity"` || word == `"-Infinity"` {
-			return strconv.ParseFloat(word[1:len(word)-1], 64)
-		}
-		return k.parse(word)
-	})
-}
-
-func (k *floatKind) stdin() stdinForm { return stdinForm{parse: k.parse} }
-
-func (k *floatKind) fromTOML(v any) (problem.Value, error) {
-	if n, ok := v.(int64); ok {
-		return float64(n), nil
-	}
-	return as[float64](v, k.badTOML)
-}
-
-func (k *floatKind) fromWire(item any, _ *wireReader) (problem.Value, error) {
-	if n, ok := item.(int64); ok {
-		return float64(n), nil
-	}
-	if x, ok := item.(float64); ok && !isFinite(x) {
-		return nil, &resultError{got: fmt.Sprint(x), want: "a finite float"}
-	}
-	return as[float64](item, k.badItem)
-}
-
-func (k *floatKind) check(v problem.Value) error {
+func (k *floatKind) check(v Value) error {
 	switch x := v.(float64); {
 	case !isFinite(x):
 		return fmt.Errorf("is %v, which is not a finite number", x)
@@ -68,8 +27,6 @@ func (k *floatKind) check(v problem.Value) error {
 	}
 	return nil
 }
-
-func (*floatKind) compare(a, b problem.Value) int { return cmp.Compare(a.(float64), b.(float64)) }
 
 func (k *floatKind) drawer(b *builder) drawFunc {
 	lo, hi := k.lo, k.hi
@@ -80,10 +37,10 @@ func (k *floatKind) drawer(b *builder) drawFunc {
 		return noChoice
 	}
 	next := b.floats(lo, hi)
-	return func() (problem.Value, error) { return next(), nil }
+	return func() (Value, error) { return next(), nil }
 }
 
-func (k *floatKind) mapLeaves(v problem.Value, change func(leaf) any) problem.Value {
+func (k *floatKind) mapLeaves(v Value, change func(leaf) any) Value {
 	return change(leaf{k, v})
 }
 

@@ -5,17 +5,14 @@ import (
 	"fmt"
 	"math"
 	"strings"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 var gridType = &definition{name: "grid", shape: Shape{ListShape, &Shape{Kind: StringShape}}, rowPerLine: true, bind: bindGrid}
 
 // gridKind is rows of characters, all of one width.
 type gridKind struct {
-	scalar
-	// strings reads and compares a grid, as the list of strings that it is held as.
-	strings    kind
+	// kind is the list of strings that a grid is held as.
+	kind
 	rows, cols lengthLimit
 	alphabet   *alphabet
 	once       []rune
@@ -23,30 +20,16 @@ type gridKind struct {
 
 func bindGrid(t Type, s site) kind {
 	s.takes("once")
-	rows := &listKind{Type: t, elem: Type{def: stringType}.bind(site{})}
-	return &gridKind{scalar{t}, rows, s.lengthLimit("rows", s.Rows), s.lengthLimit("cols", s.Cols), s.alphabet(), []rune(s.Once)}
+	row := &stringKind{scalar: scalar{Type{def: stringType}}, alphabet: s.alphabet()}
+	return &gridKind{&listKind{Type: t, elem: row}, s.lengthLimit("rows", s.Rows), s.lengthLimit("cols", s.Cols), row.alphabet, []rune(s.Once)}
 }
-
-func (k *gridKind) readJSON(r *jsonReader) (problem.Value, error) { return k.strings.readJSON(r) }
-func (k *gridKind) compare(a, b problem.Value) int                { return k.strings.compare(a, b) }
 
 func (k *gridKind) stdin() stdinForm {
-	return stdinForm{layout: manyLines, parse: parseString, count: k.rows.span, mayBeBlank: k.cols.allowsZero()}
+	return stdinForm{layout: manyLines, parse: Type{def: stringType}.parseWord, count: k.rows.span, mayBeBlank: k.cols.allowsZero()}
 }
 
-func (k *gridKind) fromTOML(v any) (problem.Value, error) {
-	if _, ok := v.([]any); !ok {
-		return nil, fmt.Errorf("expected a grid, which is a list of strings, found %s", DescribeTOML(v))
-	}
-	return k.strings.fromTOML(v)
-}
-
-func (k *gridKind) fromWire(item any, r *wireReader) (problem.Value, error) {
-	return k.strings.fromWire(item, r)
-}
-
-func (k *gridKind) check(v problem.Value) error {
-	rows := v.([]problem.Value)
+func (k *gridKind) check(v Value) error {
+	rows := v.([]Value)
 	if err := k.rows.check(len(rows), "row"); err != nil {
 		return err
 	}
@@ -76,17 +59,17 @@ func (k *gridKind) check(v problem.Value) error {
 	return nil
 }
 
-func countColumns(grid problem.Value) int {
-	rows := grid.([]problem.Value)
+func countColumns(grid Value) int {
+	rows := grid.([]Value)
 	return countLeaves(rows[:min(1, len(rows))])
 }
 
 func (k *gridKind) drawer(b *builder) drawFunc {
 	need := int64(len(k.once))
-	return func() (problem.Value, error) {
+	return func() (Value, error) {
 		rows, err := k.rows.draw(b, min(need, 1), math.MaxInt64)
 		if err != nil || rows == 0 {
-			return []problem.Value{}, err
+			return []Value{}, err
 		}
 		cols, err := k.cols.draw(b, (need+int64(rows)-1)/int64(rows), math.MaxInt64)
 		if err = cmp.Or(err, b.spend(rows+rows*cols/charactersPerValue)); err != nil {
@@ -104,32 +87,24 @@ func (k *gridKind) drawer(b *builder) drawFunc {
 	}
 }
 
-func (k *gridKind) drawSize(choose func(lo, hi int64) int64) float64 {
-	return k.rows.chosen(choose) * (1 + k.cols.chosen(choose)/charactersPerValue)
-}
-
 func (k *gridKind) extents() []extent {
 	return []extent{
-		{span: k.rows.span, size: countItems, remove: func(v problem.Value, from, to int) problem.Value {
+		{lengthLimit: &k.rows, size: countItems, remove: func(v Value, from, to int) Value {
 			return matrixOf(v).withoutRows(from, to, k.once).value()
 		}},
-		{span: k.cols.span, size: countColumns, remove: func(v problem.Value, from, to int) problem.Value {
+		{lengthLimit: &k.cols, characters: true, size: countColumns, remove: func(v Value, from, to int) Value {
 			return matrixOf(v).transposed().withoutRows(from, to, k.once).transposed().value()
 		}},
 	}
 }
 
-func (k *gridKind) mapLeaves(v problem.Value, change func(leaf) any) problem.Value {
-	return mapItems(v, func(row problem.Value) problem.Value { return k.alphabet.mapLetters(row, change) })
-}
-
-func (*gridKind) reshaped(v problem.Value, r *rng) problem.Value {
+func (*gridKind) reshaped(v Value, r *rng) Value {
 	return matrixOf(v).reshaped(r).value()
 }
 
 // flattened lays the paths of a grid in one row, after which any cell can be cut,
 // where before only a whole row or column could.
-func (k *gridKind) flattened(v problem.Value, try int, r *rng) problem.Value {
+func (k *gridKind) flattened(v Value, try int, r *rng) Value {
 	m := matrixOf(v)
 	if m.rows < 2 || m.cols < 2 || len(k.alphabet.letters) == 0 {
 		return v

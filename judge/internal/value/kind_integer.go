@@ -1,14 +1,9 @@
 package value
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 var (
@@ -20,60 +15,23 @@ var (
 type integerKind struct {
 	scalar
 	limit[int64]
-	// narrow is set for 32 bits, and alone outside any list.
-	narrow, alone, isLength bool
+	// alone is set outside any list.
+	alone, isLength bool
 }
 
 func bindInteger(t Type, s site) kind {
 	l := newLimit[int64](s, "range", s.Range, math.MinInt64, math.MaxInt64)
-	return &integerKind{scalar{t}, l, t.def.shape.Kind == IntShape, s.depth == 0, s.isLength}
+	return &integerKind{scalar{t}, l, s.depth == 0, s.isLength}
 }
 
-func (k *integerKind) checkWidth(n int64) error {
-	if k.narrow && int64(int32(n)) != n {
+func (t Type) checkWidth(n int64) error {
+	if int64(int32(n)) != n && t.is(IntShape) {
 		return fmt.Errorf("%d does not fit in an int, which has 32 bits (a long has 64)", n)
 	}
 	return nil
 }
 
-func (k *integerKind) parse(word string) (problem.Value, error) {
-	n, err := strconv.ParseInt(word, 10, 64)
-	switch {
-	case err == nil:
-		return n, k.checkWidth(n)
-	case errors.Is(err, strconv.ErrRange):
-		return nil, fmt.Errorf("%s does not fit in %s", Quote(word), k.Article())
-	}
-	return nil, k.badWord(word)
-}
-
-func (k *integerKind) readJSON(r *jsonReader) (problem.Value, error) { return r.word(&k.Type, k.parse) }
-
-func (k *integerKind) stdin() stdinForm { return stdinForm{parse: k.parse} }
-
-func (k *integerKind) fromTOML(v any) (problem.Value, error) {
-	if n, ok := WholeNumber(v); ok {
-		return n, k.checkWidth(n)
-	}
-	return nil, k.badTOML(v)
-}
-
-func (k *integerKind) fromWire(item any, _ *wireReader) (problem.Value, error) {
-	switch n := item.(type) {
-	case int64:
-		if k.checkWidth(n) != nil {
-			return nil, &resultError{got: fmt.Sprint(n), want: "an int of 32 bits"}
-		}
-		return item, nil
-	case float64:
-		if !k.narrow && math.Abs(n) >= 1<<53 && !math.IsInf(n, 0) {
-			return nil, &resultError{got: fmt.Sprint("the inexact number ", n), want: "a long (in JavaScript, a bigint)"}
-		}
-	}
-	return nil, k.badItem(item)
-}
-
-func (k *integerKind) check(v problem.Value) error {
+func (k *integerKind) check(v Value) error {
 	n := v.(int64)
 	if !k.holds(n) {
 		return k.outside(n)
@@ -81,21 +39,19 @@ func (k *integerKind) check(v problem.Value) error {
 	return k.checkWidth(n)
 }
 
-func (*integerKind) compare(a, b problem.Value) int { return cmp.Compare(a.(int64), b.(int64)) }
-
 func (k *integerKind) numbers() (lo, hi int64) {
 	switch {
 	case k.span == nil && k.isLength:
 		return 1, defaultLength
 	case k.span == nil:
 		return -defaultMagnitude, defaultMagnitude
-	case k.narrow:
+	case k.is(IntShape):
 		return max(k.lo, math.MinInt32), min(k.hi, math.MaxInt32)
 	}
 	return k.lo, k.hi
 }
 
-func (*integerKind) numbered(n int64) problem.Value { return n }
+func (*integerKind) numbered(n int64) Value { return n }
 
 func (k *integerKind) drawer(b *builder) drawFunc {
 	lo, hi := k.numbers()
@@ -103,24 +59,24 @@ func (k *integerKind) drawer(b *builder) drawFunc {
 	case lo > hi:
 		return noChoice
 	case k.isLength && hi >= 0:
-		return func() (problem.Value, error) { return b.length(max(0, lo), hi), nil }
+		return func() (Value, error) { return b.length(max(0, lo), hi), nil }
 	}
 	next := b.integers(lo, hi, k.alone)
-	return func() (problem.Value, error) { return next(), nil }
+	return func() (Value, error) { return next(), nil }
 }
 
-func (k *integerKind) mapLeaves(v problem.Value, change func(leaf) any) problem.Value {
+func (k *integerKind) mapLeaves(v Value, change func(leaf) any) Value {
 	return change(leaf{k, v})
 }
 
-func (k *integerKind) repair(v problem.Value) problem.Value { return k.clamp(v.(int64)) }
+func (k *integerKind) repair(v Value) Value { return k.clamp(v.(int64)) }
 
 // ranks numbers the items from the lower bound in their order of size, which keeps
 // a permutation one after some of it is gone.
-func (k *integerKind) ranks(items []problem.Value) []problem.Value {
-	sorted := slices.SortedFunc(slices.Values(items), k.compare)
-	return mapItems(items, func(item problem.Value) problem.Value {
-		rank, _ := slices.BinarySearchFunc(sorted, item, k.compare)
+func (k *integerKind) ranks(items []Value) []Value {
+	sorted := slices.SortedFunc(slices.Values(items), compare)
+	return mapItems(items, func(item Value) Value {
+		rank, _ := slices.BinarySearchFunc(sorted, item, compare)
 		return k.lo + int64(rank)
 	})
 }

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 var listType = &definition{name: "list", arity: 1, shape: Shape{Kind: ListShape}, bind: bindList}
@@ -17,9 +14,8 @@ type listKind struct {
 	name   string
 	length lengthLimit
 	elem   kind
-	// outermost is set outside any other list, and flat for one of numbers or bools.
-	outermost, flat  bool
-	distinct, sorted bool
+	// outermost is set outside any other list.
+	outermost, distinct, sorted bool
 }
 
 func bindList(t Type, s site) kind {
@@ -28,32 +24,10 @@ func bindList(t Type, s site) kind {
 	k := &listKind{Type: t, name: s.Name, length: s.length(), outermost: s.depth == 0, distinct: s.Distinct, sorted: s.Sorted}
 	s.depth, s.Distinct, s.Sorted = s.depth+1, false, false
 	k.elem = t.args[0].bind(s)
-	k.flat = k.elem.extents() == nil
 	return k
 }
 
-func (k *listKind) readJSON(r *jsonReader) (problem.Value, error) {
-	if !r.take('[') {
-		return nil, r.unexpected(k.Article())
-	}
-	room := 0
-	if k.flat {
-		numbers, _, _ := strings.Cut(r.rest, "]")
-		room = strings.Count(numbers, ",") + 1
-	}
-	items := make([]problem.Value, 0, room)
-	for !r.take(']') {
-		if len(items) > 0 && !r.take(',') {
-			return nil, r.unexpected(`"," or "]"`)
-		}
-		item, err := k.elem.readJSON(r)
-		if err != nil {
-			return nil, atIndex(len(items), err)
-		}
-		items = append(items, item)
-	}
-	return items, nil
-}
+func (k *listKind) read(from source) (Value, error) { return from.list(k.Type, k.elem) }
 
 // stdin puts words on one line, and such lines one below the other.
 func (k *listKind) stdin() stdinForm {
@@ -64,27 +38,13 @@ func (k *listKind) stdin() stdinForm {
 		form.layout, form.parse, form.mayBeBlank = oneLine, elem.parse, k.length.span == nil || k.length.allowsZero()
 	case oneLine:
 		form.layout, form.mayBeBlank = manyLines, elem.count != nil && elem.mayBeBlank
-		form.parse = func(line string) (problem.Value, error) { return convertItems(fields(line), elem.parse) }
+		form.parse = func(line string) (Value, error) { return convertItems(fields(line), elem.parse) }
 	}
 	return form
 }
 
-func (k *listKind) fromTOML(v any) (problem.Value, error) {
-	if items, ok := v.([]any); ok {
-		return convertItems(items, k.elem.fromTOML)
-	}
-	return nil, k.badTOML(v)
-}
-
-func (k *listKind) fromWire(item any, r *wireReader) (problem.Value, error) {
-	if count, ok := item.(listItem); ok {
-		return r.list(k.elem, uint64(count))
-	}
-	return nil, k.badItem(item)
-}
-
-func (k *listKind) check(v problem.Value) error {
-	items := v.([]problem.Value)
+func (k *listKind) check(v Value) error {
+	items := v.([]Value)
 	if err := k.length.check(len(items), "element"); err != nil {
 		return err
 	}
@@ -94,12 +54,12 @@ func (k *listKind) check(v problem.Value) error {
 		}
 	}
 	for i := 1; k.sorted && i < len(items); i++ {
-		if k.elem.compare(items[i-1], items[i]) > 0 {
+		if compare(items[i-1], items[i]) > 0 {
 			return atIndex(i, fmt.Errorf("is %s after %s, but the list is sorted", brief(items[i]), brief(items[i-1])))
 		}
 	}
 	if k.distinct {
-		seen := make(map[problem.Value]int, len(items))
+		seen := make(map[Value]int, len(items))
 		for i, item := range items {
 			if first, ok := seen[mapKey(item)]; ok {
 				return atIndex(i, fmt.Errorf("is %s, as is %s[%d], but the list is distinct", brief(item), k.name, first))
@@ -111,15 +71,11 @@ func (k *listKind) check(v problem.Value) error {
 }
 
 // mapKey returns a key that equal values share.
-func mapKey(v problem.Value) problem.Value {
-	if _, ok := v.([]problem.Value); ok {
+func mapKey(v Value) Value {
+	if _, ok := v.([]Value); ok {
 		return string(EncodeJSON(v))
 	}
 	return v
-}
-
-func (k *listKind) compare(a, b problem.Value) int {
-	return slices.CompareFunc(a.([]problem.Value), b.([]problem.Value), k.elem.compare)
 }
 
 func (k *listKind) drawer(b *builder) drawFunc {
@@ -132,12 +88,12 @@ func (k *listKind) drawer(b *builder) drawFunc {
 			longest = hi - lo + 1
 		}
 	}
-	return func() (problem.Value, error) {
+	return func() (Value, error) {
 		n, err := k.length.draw(b, 0, longest)
 		if err = cmp.Or(err, b.spend(n)); err != nil {
 			return nil, err
 		}
-		items := make([]problem.Value, n)
+		items := make([]Value, n)
 		for i := range items {
 			if items[i], err = next(); err != nil {
 				return nil, err
@@ -150,8 +106,8 @@ func (k *listKind) drawer(b *builder) drawFunc {
 				return nil, err
 			}
 		}
-		if b.arrange(items, k.elem.compare); k.sorted {
-			slices.SortStableFunc(items, k.elem.compare)
+		if b.arrange(items); k.sorted {
+			slices.SortStableFunc(items, compare)
 		}
 		return items, nil
 	}
@@ -159,9 +115,9 @@ func (k *listKind) drawer(b *builder) drawFunc {
 
 // renumberRepeats replaces each repeat with an unused value, taken from a shuffle
 // of the whole range that is carried out only as far as needed.
-func renumberRepeats(items []problem.Value, elem enumerable, r *rng) {
+func renumberRepeats(items []Value, elem enumerable, r *rng) {
 	next, hi := elem.numbers()
-	used, moved := make(map[problem.Value]bool, len(items)), map[int64]int64{}
+	used, moved := make(map[Value]bool, len(items)), map[int64]int64{}
 	at := func(i int64) int64 {
 		n, ok := moved[i]
 		return ifElse(ok, n, i)
@@ -177,9 +133,9 @@ func renumberRepeats(items []problem.Value, elem enumerable, r *rng) {
 
 // redrawRepeats draws repeats again with no bias, and where it runs out of new
 // values makes do with a shorter list.
-func (k *listKind) redrawRepeats(items []problem.Value, r *rng) ([]problem.Value, error) {
+func (k *listKind) redrawRepeats(items []Value, r *rng) ([]Value, error) {
 	b := &builder{distribution: uniform{r}, rng: r}
-	next, used, tries := k.elem.drawer(b), make(map[problem.Value]bool, len(items)), 20*len(items)+200
+	next, used, tries := k.elem.drawer(b), make(map[Value]bool, len(items)), 20*len(items)+200
 	for i := range items {
 		for ; used[mapKey(items[i])]; tries-- {
 			if tries == 0 && int64(i) >= k.length.lo {
@@ -196,32 +152,25 @@ func (k *listKind) redrawRepeats(items []problem.Value, r *rng) ([]problem.Value
 	return items, nil
 }
 
-func (k *listKind) drawSize(choose func(lo, hi int64) int64) float64 {
-	return k.length.chosen(choose) * (1 + k.elem.drawSize(choose))
-}
-
-func countItems(list problem.Value) int { return len(list.([]problem.Value)) }
+func countItems(list Value) int { return len(list.([]Value)) }
 
 func (k *listKind) extents() []extent {
-	all := []extent{{span: k.length.span, size: countItems, remove: func(v problem.Value, from, to int) problem.Value {
-		return slices.Delete(slices.Clone(v.([]problem.Value)), from, to)
+	all := []extent{{lengthLimit: &k.length, size: countItems, remove: func(v Value, from, to int) Value {
+		return slices.Delete(slices.Clone(v.([]Value)), from, to)
 	}}}
 	for _, inner := range k.elem.extents() {
-		e := inner
-		e.within = func(v problem.Value, change func(problem.Value) problem.Value) problem.Value {
-			return mapItems(v, func(item problem.Value) problem.Value { return inner.edit(item, change) })
-		}
-		all = append(all, e)
+		inner.depth++
+		all = append(all, inner)
 	}
 	return all
 }
 
-func (k *listKind) mapLeaves(v problem.Value, change func(leaf) any) problem.Value {
-	return mapItems(v, func(item problem.Value) problem.Value { return k.elem.mapLeaves(item, change) })
+func (k *listKind) mapLeaves(v Value, change func(leaf) any) Value {
+	return mapItems(v, func(item Value) Value { return k.elem.mapLeaves(item, change) })
 }
 
-func (k *listKind) repair(v problem.Value) problem.Value {
-	items := v.([]problem.Value)
+func (k *listKind) repair(v Value) Value {
+	items := v.([]Value)
 	if k.outermost && 0 <= k.length.hi && k.length.hi < int64(len(items)) {
 		items = items[:k.length.hi]
 	}
@@ -231,11 +180,11 @@ func (k *listKind) repair(v problem.Value) problem.Value {
 		items = mapItems(items, k.elem.repair)
 	}
 	if k.sorted {
-		slices.SortStableFunc(items, k.elem.compare)
+		slices.SortStableFunc(items, compare)
 	}
 	return items
 }
 
-func (*listKind) rearranged(v problem.Value, r *rng) problem.Value {
-	return rearrange(slices.Clone(v.([]problem.Value)), r)
+func (*listKind) rearranged(v Value, r *rng) Value {
+	return rearrange(slices.Clone(v.([]Value)), r)
 }

@@ -22,7 +22,7 @@ const (
 type stdinForm struct {
 	layout layout
 	// parse reads a word, or under manyLines a line.
-	parse func(string) (problem.Value, error)
+	parse func(string) (Value, error)
 	// count binds the number of words under oneLine, and of lines under manyLines.
 	count *problem.Span
 	// text is set where the words are strings, and binds their length.

@@ -3,8 +3,6 @@ package value
 import (
 	"cmp"
 	"slices"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // matrix is a grid that can be changed.
@@ -13,8 +11,8 @@ type matrix struct {
 	cells      []rune
 }
 
-func matrixOf(grid problem.Value) matrix {
-	rows := grid.([]problem.Value)
+func matrixOf(grid Value) matrix {
+	rows := grid.([]Value)
 	m := matrix{rows: len(rows)}
 	for _, row := range rows {
 		m.cells = append(m.cells, []rune(row.(string))...)
@@ -23,8 +21,8 @@ func matrixOf(grid problem.Value) matrix {
 	return m
 }
 
-func (m matrix) value() problem.Value {
-	rows := make([]problem.Value, m.rows)
+func (m matrix) value() Value {
+	rows := make([]Value, m.rows)
 	for y := range rows {
 		rows[y] = string(m.cells[y*m.cols : (y+1)*m.cols])
 	}

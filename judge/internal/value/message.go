@@ -3,8 +3,6 @@ package value
 import (
 	"fmt"
 	"strings"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // Quote quotes the start of a user's text for a message.
@@ -21,7 +19,7 @@ func Quote(s string) string {
 const maxQuoted = 40
 
 // brief writes the start of v for a message.
-func brief(v problem.Value) string {
+func brief(v Value) string {
 	s := []rune(string(appendJSON(nil, v, ", ")))
 	if len(s) > maxQuoted {
 		return string(s[:maxQuoted]) + "..."
@@ -47,11 +45,6 @@ func Named(name string, err error) error {
 }
 
 func atIndex(i int, err error) error { return Named(fmt.Sprintf("[%d]", i), err) }
-
-// badWord says that a word is no value of the type.
-func (t Type) badWord(word string) error {
-	return fmt.Errorf("expected %s, found %s%s", t.Article(), Quote(word), lookalikeHint(word))
-}
 
 // lookalikeHint names a character that word processors put in place of a plain one.
 func lookalikeHint(s string) string {

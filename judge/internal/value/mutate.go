@@ -1,17 +1,13 @@
 package value
 
-import (
-	"slices"
-
-	"github.com/gavel/gavel/judge/problem"
-)
+import "slices"
 
 // mutate makes one small change that keeps args valid, where it can find one.
-func (s *Schema) mutate(args []problem.Value, r *rng) []problem.Value {
+func (s *Schema) mutate(args []Value, r *rng) []Value {
 	for tries := 0; tries < 10 && len(args) > 0; tries++ {
 		i := r.below(len(args))
 		shaped, canReshape := s.params[i].kind.(reshaper)
-		var next []problem.Value
+		var next []Value
 		switch choice := r.below(8); {
 		case choice == 0:
 			next = s.cutOne(args, r)
@@ -20,14 +16,14 @@ func (s *Schema) mutate(args []problem.Value, r *rng) []problem.Value {
 		default:
 			next = with(args, i, s.params[i].changeLeaf(args[i], r))
 		}
-		if next = s.repair(next); next != nil && !s.equal(next, args) {
+		if next = s.repair(next); next != nil && compare(next, args) != 0 {
 			return next
 		}
 	}
 	return args
 }
 
-func (s *Schema) cutOne(args []problem.Value, r *rng) []problem.Value {
+func (s *Schema) cutOne(args []Value, r *rng) []Value {
 	if axes := s.axes(args); len(axes) > 0 {
 		if a := pick(r, axes...); a.size > 0 {
 			from := r.below(a.size)
@@ -38,7 +34,7 @@ func (s *Schema) cutOne(args []problem.Value, r *rng) []problem.Value {
 }
 
 // changeLeaf swaps two leaves, copies one, or moves one or all its equals a little.
-func (p param) changeLeaf(v problem.Value, r *rng) problem.Value {
+func (p param) changeLeaf(v Value, r *rng) Value {
 	leaves := leavesOf(p.kind, v)
 	if len(leaves) == 0 {
 		return v
@@ -65,7 +61,7 @@ func (p param) changeLeaf(v problem.Value, r *rng) problem.Value {
 // nearCopy makes one string or list much like another of its type: equal, reversed,
 // rotated, shuffled or a piece of it. Two draws would seldom be so related. It returns
 // args where there are no two such parameters, or the copy would not be valid.
-func (s *Schema) nearCopy(args []problem.Value, r *rng) []problem.Value {
+func (s *Schema) nearCopy(args []Value, r *rng) []Value {
 	var pairs [][2]int
 	for to, p := range s.params {
 		for from := range to {
@@ -110,7 +106,7 @@ func rearrange[T any](items []T, r *rng) []T {
 }
 
 // with returns args with another value at i.
-func with(args []problem.Value, i int, v problem.Value) []problem.Value {
+func with(args []Value, i int, v Value) []Value {
 	args = slices.Clone(args)
 	args[i] = v
 	return args
@@ -119,7 +115,7 @@ func with(args []problem.Value, i int, v problem.Value) []problem.Value {
 // repair mends what a change to one value did to the others: it brings integers
 // back into their range, cuts what is too long, and sorts again. It returns nil
 // where the values still fail Check.
-func (s *Schema) repair(args []problem.Value) []problem.Value {
+func (s *Schema) repair(args []Value) []Value {
 	for i := range args {
 		if k := s.bind(i, args); k.check(args[i]) != nil {
 			if args = with(args, i, k.repair(args[i])); k.check(args[i]) != nil {

@@ -78,7 +78,7 @@ func (s *Schema) index(name string) int {
 }
 
 // site returns the place of a parameter in an input, which may be nil.
-func (s *Schema) site(i int, args []problem.Value) site {
+func (s *Schema) site(i int, args []Value) site {
 	if args == nil {
 		return site{param: s.params[i]}
 	}
@@ -86,11 +86,11 @@ func (s *Schema) site(i int, args []problem.Value) site {
 }
 
 // bind returns a parameter's kind with the constraints that the values before it give.
-func (s *Schema) bind(i int, args []problem.Value) kind { return s.params[i].typ.bind(s.site(i, args)) }
+func (s *Schema) bind(i int, args []Value) kind { return s.params[i].typ.bind(s.site(i, args)) }
 
 // Parse reads the values of an input, which is clean text. It holds them to their
 // types alone; Check does the rest. Without parameters, any stdin has no values.
-func (s *Schema) Parse(input []byte) ([]problem.Value, error) {
+func (s *Schema) Parse(input []byte) ([]Value, error) {
 	switch {
 	case s.arguments:
 		return s.parseObject(input)
@@ -102,7 +102,7 @@ func (s *Schema) Parse(input []byte) ([]problem.Value, error) {
 
 // Check holds values of the right types against their parameters' constraints.
 // Its error names the first value that breaks one, and the bound.
-func (s *Schema) Check(args []problem.Value) error {
+func (s *Schema) Check(args []Value) error {
 	if len(args) != len(s.params) {
 		return fmt.Errorf("%d values for %d parameters", len(args), len(s.params))
 	}
@@ -115,7 +115,7 @@ func (s *Schema) Check(args []problem.Value) error {
 }
 
 // ParseAndCheck returns the values of a valid input.
-func (s *Schema) ParseAndCheck(input []byte) ([]problem.Value, error) {
+func (s *Schema) ParseAndCheck(input []byte) ([]Value, error) {
 	args, err := s.Parse(input)
 	if err != nil {
 		return nil, err
@@ -124,7 +124,7 @@ func (s *Schema) ParseAndCheck(input []byte) ([]problem.Value, error) {
 }
 
 // Format is the reverse of Parse. The text ends with a newline.
-func (s *Schema) Format(args []problem.Value) []byte {
+func (s *Schema) Format(args []Value) []byte {
 	if s.arguments {
 		return append(s.EncodeJSON(args), '\n')
 	}
@@ -133,28 +133,19 @@ func (s *Schema) Format(args []problem.Value) []byte {
 
 // FormatExactly is Format for an author's values, which stdin may not be able to
 // carry. It fails where they would read back as others.
-func (s *Schema) FormatExactly(args []problem.Value) ([]byte, error) {
+func (s *Schema) FormatExactly(args []Value) ([]byte, error) {
 	input := s.Format(args)
 	if s.arguments {
 		return input, nil
 	}
-	if back, err := s.Parse(text.Clean(input)); err != nil || !s.equal(back, args) {
+	if back, err := s.Parse(text.Clean(input)); err != nil || compare(back, args) != 0 {
 		return nil, cmp.Or(s.Check(args), errors.New("stdin cannot carry these values: a string has a line break, or is empty or has spaces where they separate words, or a last row is empty"))
 	}
 	return input, nil
 }
 
-func (s *Schema) equal(a, b []problem.Value) bool {
-	for i, p := range s.params {
-		if p.kind.compare(a[i], b[i]) != 0 {
-			return false
-		}
-	}
-	return true
-}
-
 // Show writes each value for people: a grid one row a line, anything else like JSON.
-func (s *Schema) Show(args []problem.Value) []string {
+func (s *Schema) Show(args []Value) []string {
 	texts := make([]string, len(args))
 	for i, v := range args {
 		if s.Type(i).RowPerLine() && countColumns(v) > 0 {

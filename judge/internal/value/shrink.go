@@ -4,13 +4,11 @@ import (
 	"iter"
 	"math"
 	"slices"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // A Search tries inputs in order and returns the index of the first that still
 // fails, or -1. It may draw a few more from the sequence than it needs.
-type Search func(inputs iter.Seq[[]problem.Value]) int
+type Search func(inputs iter.Seq[[]Value]) int
 
 const (
 	// maxChunks bounds the pieces that are tried at one size in a long input.
@@ -27,11 +25,11 @@ const (
 // Shrink returns the smallest input that it can reach from args, which fail, by
 // steps that search says still fail. Every input that it offers passes Check.
 // The result depends on seed and on search's answers alone.
-func (s *Schema) Shrink(args []problem.Value, seed int64, search Search) []problem.Value {
+func (s *Schema) Shrink(args []Value, seed int64, search Search) []Value {
 	return (&shrinker{s, args, search, newRNG(seed)}).run()
 }
 
-func (s *shrinker) run() []problem.Value {
+func (s *shrinker) run() []Value {
 	for {
 		for s.pass(s.cuts) || s.pass(s.simplifications) || s.pass(s.sharedSimplifications) {
 		}
@@ -43,14 +41,14 @@ func (s *shrinker) run() []problem.Value {
 
 type shrinker struct {
 	*Schema
-	args   []problem.Value
+	args   []Value
 	search Search
 	rng    *rng
 }
 
 // A step makes a smaller input, which may not be valid. Steps are made on demand,
 // since most are passed over and an input may be large.
-type step func() []problem.Value
+type step func() []Value
 
 // pass takes every step that keeps the failure, and reports whether one did. After
 // each it goes on from the same position: what came before has just been tried.
@@ -59,13 +57,13 @@ func (s *shrinker) pass(steps func() iter.Seq[step]) bool {
 		var positions []int
 		var offered []step
 		all := steps()
-		found := s.search(func(yield func([]problem.Value) bool) {
+		found := s.search(func(yield func([]Value) bool) {
 			position := -1
 			for next := range all {
 				if position++; position < from {
 					continue
 				}
-				if args := s.repair(next()); args != nil && !s.equal(args, s.args) {
+				if args := s.repair(next()); args != nil && compare(args, s.args) != 0 {
 					if positions, offered = append(positions, position), append(offered, next); !yield(args) {
 						return
 					}
@@ -108,8 +106,8 @@ func (s *shrinker) cuts() iter.Seq[step] {
 				more = true
 				for from := range chunks(a.size, width, small && a.size <= fewLeaves) {
 					to := min(from+width, a.size)
-					if a.numbered && !yield(func() []problem.Value { return a.without(from, to, true) }) ||
-						!yield(func() []problem.Value { return a.without(from, to, false) }) {
+					if a.numbered && !yield(func() []Value { return a.without(from, to, true) }) ||
+						!yield(func() []Value { return a.without(from, to, false) }) {
 						return
 					}
 				}
@@ -127,7 +125,7 @@ func (s *shrinker) simplifications() iter.Seq[step] {
 			}
 			k := s.bind(i, s.args)
 			for change := range leafChanges(leavesOf(k, v)) {
-				if !yield(func() []problem.Value { return with(s.args, i, editLeaves(k, v, change)) }) {
+				if !yield(func() []Value { return with(s.args, i, editLeaves(k, v, change)) }) {
 					return
 				}
 			}
@@ -153,7 +151,7 @@ func (s *shrinker) sharedSimplifications() iter.Seq[step] {
 					continue
 				}
 				for _, simple := range old.kind.simpler(old.value, math.MaxInt) {
-					if !yield(func() []problem.Value { return s.replaced(old.value, simple) }) {
+					if !yield(func() []Value { return s.replaced(old.value, simple) }) {
 						return
 					}
 				}
@@ -164,7 +162,7 @@ func (s *shrinker) sharedSimplifications() iter.Seq[step] {
 
 // replaced returns the arguments with one leaf for another. Where that suits not
 // all of them, it returns them as they are: a repair might undo it.
-func (s *shrinker) replaced(old, simple any) []problem.Value {
+func (s *shrinker) replaced(old, simple any) []Value {
 	args := slices.Clone(s.args)
 	for i, p := range s.params {
 		// A count that happens to equal an element must stay as it is.
@@ -219,7 +217,7 @@ func (s *shrinker) flattenings() iter.Seq[step] {
 		for i, p := range s.params {
 			shaped, ok := p.kind.(reshaper)
 			for try := 0; ok && try < flattenings && countLeaves(s.args[i]) <= fewLeaves; try++ {
-				if !yield(func() []problem.Value {
+				if !yield(func() []Value {
 					return with(s.args, i, shaped.flattened(s.args[i], try, newRNG(seed, int64(try))))
 				}) {
 					return
@@ -236,7 +234,7 @@ func (s *shrinker) randomCuts() iter.Seq[step] {
 	axes := slices.DeleteFunc(s.axes(s.args), func(a axis) bool { return a.size < 2 })
 	return func(yield func(step) bool) {
 		for i := 0; i < randomCuts && len(axes) > 0 && 8 < size && size <= fewLeaves; i++ {
-			if !yield(func() []problem.Value {
+			if !yield(func() []Value {
 				r := newRNG(seed, int64(i))
 				a := pick(r, axes...)
 				from := r.below(a.size)

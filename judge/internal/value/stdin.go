@@ -1,22 +1,22 @@
 package value
 
 import (
+	"errors"
 	"fmt"
+	"strconv"
 	"strings"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 type lineReader struct {
 	*Schema
-	args []problem.Value
+	args []Value
 	text []string
 	// next counts the lines taken, which past the end are empty.
 	next int
 }
 
-func (s *Schema) parseLines(input []byte) ([]problem.Value, error) {
-	r := lineReader{Schema: s, args: make([]problem.Value, len(s.params))}
+func (s *Schema) parseLines(input []byte) ([]Value, error) {
+	r := lineReader{Schema: s, args: make([]Value, len(s.params))}
 	if len(input) > 0 {
 		r.text = strings.Split(strings.TrimSuffix(string(input), "\n"), "\n")
 	}
@@ -104,7 +104,7 @@ func (r *lineReader) readRows(i int, form stdinForm, later int) error {
 			n--
 		}
 	}
-	rows := make([]problem.Value, n)
+	rows := make([]Value, n)
 	for y := range rows {
 		var err error
 		if rows[y], err = form.parse(r.take()); err != nil {
@@ -113,6 +113,31 @@ func (r *lineReader) readRows(i int, form stdinForm, later int) error {
 	}
 	r.args[i] = rows
 	return nil
+}
+
+// parseWord reads a scalar that has no quotes around it.
+func (t Type) parseWord(word string) (Value, error) {
+	switch t.def.shape.Kind {
+	case IntShape, LongShape:
+		if n, err := strconv.ParseInt(word, 10, 64); err == nil {
+			return n, t.checkWidth(n)
+		} else if errors.Is(err, strconv.ErrRange) {
+			return nil, fmt.Errorf("%s does not fit in %s", Quote(word), t.Article())
+		}
+	case FloatShape:
+		// ParseFloat also takes words such as "inf", and hexadecimal.
+		if x, err := strconv.ParseFloat(word, 64); err == nil && !strings.ContainsAny(word, "nNxX_") {
+			return x, nil
+		}
+	case BoolShape:
+		if word != "true" && word != "false" {
+			return nil, fmt.Errorf("expected true or false, found %s", Quote(word))
+		}
+		return word == "true", nil
+	case StringShape:
+		return word, nil
+	}
+	return nil, fmt.Errorf("expected %s, found %s%s", t.Article(), Quote(word), lookalikeHint(word))
 }
 
 // fields splits at ASCII spaces alone, as the programs that read the line do.
@@ -130,16 +155,16 @@ func fields(line string) []string {
 	return words
 }
 
-func (s *Schema) formatLines(args []problem.Value) (b []byte) {
+func (s *Schema) formatLines(args []Value) (b []byte) {
 	for _, line := range s.lines {
 		if s.params[line[0]].kind.stdin().layout == manyLines {
 			b = appendRows(b, args[line[0]])
 			continue
 		}
-		var words []problem.Value
+		var words []Value
 		for _, i := range line {
 			if s.params[i].kind.stdin().layout == oneLine {
-				words = append(words, args[i].([]problem.Value)...)
+				words = append(words, args[i].([]Value)...)
 			} else {
 				words = append(words, args[i])
 			}
@@ -149,18 +174,18 @@ func (s *Schema) formatLines(args []problem.Value) (b []byte) {
 	return b
 }
 
-func appendRows(b []byte, rows problem.Value) []byte {
-	for _, row := range rows.([]problem.Value) {
+func appendRows(b []byte, rows Value) []byte {
+	for _, row := range rows.([]Value) {
 		b = append(appendWords(b, row), '\n')
 	}
 	return b
 }
 
-func appendWords(b []byte, v problem.Value) []byte {
+func appendWords(b []byte, v Value) []byte {
 	switch v := v.(type) {
 	case string:
 		return append(b, v...)
-	case []problem.Value:
+	case []Value:
 		for i, item := range v {
 			if i > 0 {
 				b = append(b, ' ')

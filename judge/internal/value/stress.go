@@ -1,10 +1,6 @@
 package value
 
-import (
-	"math"
-
-	"github.com/gavel/gavel/judge/problem"
-)
+import "math"
 
 // StressRun names one input of a stress run. What it draws may change in any release.
 type StressRun struct {
@@ -40,7 +36,7 @@ func NewStressRun(seed int64, run int, largest int64) StressRun {
 // DrawStress returns the run's input, which passes Check. It is a draw or, one time
 // in four, a few changes to one of the examples: an author's case has a structure
 // that no draw would hit on.
-func (s *Schema) DrawStress(p StressRun, examples [][]problem.Value) ([]problem.Value, error) {
+func (s *Schema) DrawStress(p StressRun, examples [][]Value) ([]Value, error) {
 	r := newRNG(p.seed, int64(p.run))
 	if len(examples) == 0 || p.run < 8 || p.run%4 != 2 {
 		args, err := s.drawPatterns(p, r)
@@ -61,7 +57,7 @@ func (p StressRun) Seed() int64 { return newRNG(p.seed, int64(p.run)).between(1,
 
 // drawPatterns favours what breaks programs: numbers at their bounds, repeats, few
 // letters at a time, and regular shapes.
-func (s *Schema) drawPatterns(p StressRun, r *rng) ([]problem.Value, error) {
+func (s *Schema) drawPatterns(p StressRun, r *rng) ([]Value, error) {
 	size := p.Size
 	for size > 0 && s.drawSize(func(lo, hi int64) int64 { return lo + min(hi-lo, size) }) > maxValues {
 		size -= size/8 + 1

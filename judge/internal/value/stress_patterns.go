@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // stressDistribution is the distribution of one attempt of a stress run.
@@ -192,7 +190,7 @@ func climb(r *rng, alphabet []rune, n int) []rune {
 	return s
 }
 
-func (d *stressDistribution) arrange(items []problem.Value, compare func(a, b problem.Value) int) {
+func (d *stressDistribution) arrange(items []Value) {
 	// The first large runs keep the order of their pattern.
 	if 0 < d.turn && d.turn < 6 {
 		return

@@ -6,15 +6,32 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // FromTOML turns what the TOML library decoded into a value of the type.
-func (t Type) FromTOML(v any) (problem.Value, error) { return t.bind(site{}).fromTOML(v) }
+func (t Type) FromTOML(v any) (Value, error) { return t.bind(site{}).read(tomlSource{v}) }
 
-func (t Type) badTOML(v any) error {
-	return fmt.Errorf("expected %s, found %s", t.Article(), DescribeTOML(v))
+type tomlSource struct{ v any }
+
+func (s tomlSource) scalar(t Type) (Value, error) {
+	if n, ok := WholeNumber(s.v); ok && t.isInteger() {
+		return n, t.checkWidth(n)
+	}
+	if v, ok := t.fit(s.v); ok {
+		return v, nil
+	}
+	return nil, fmt.Errorf("expected %s, found %s", t.Article(), DescribeTOML(s.v))
+}
+
+func (s tomlSource) list(t Type, elem kind) (Value, error) {
+	if items, ok := s.v.([]any); ok {
+		return convertItems(items, func(item any) (Value, error) { return elem.read(tomlSource{item}) })
+	}
+	wanted := t.Article()
+	if held := t.def.shape.Elem; held != nil {
+		wanted += fmt.Sprintf(", which is a list of %ss", held.Kind)
+	}
+	return nil, fmt.Errorf("expected %s, found %s", wanted, DescribeTOML(s.v))
 }
 
 // DescribeTOML names a TOML value for a message.

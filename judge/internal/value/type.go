@@ -143,6 +143,28 @@ func (t Type) Shape() Shape {
 	return Shape{t.def.shape.Kind, new(t.args[0].Shape())}
 }
 
+func (t Type) is(shape ShapeKind) bool { return t.def.shape.Kind == shape }
+
+func (t Type) isInteger() bool { return t.is(IntShape) || t.is(LongShape) }
+
+// fit returns a scalar in the type's shape, and reports whether it can have that.
+func (t Type) fit(v any) (Value, bool) {
+	switch n := v.(type) {
+	case int64:
+		if t.is(FloatShape) {
+			return float64(n), true
+		}
+		return v, t.isInteger()
+	case float64:
+		return v, t.is(FloatShape)
+	case bool:
+		return v, t.is(BoolShape)
+	case string:
+		return v, t.is(StringShape)
+	}
+	return nil, false
+}
+
 // Innermost returns the kind that is left with every list taken off.
 func (s Shape) Innermost() ShapeKind {
 	for s.Elem != nil {

@@ -218,7 +218,7 @@ func FuzzDecodeJSON(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data string) {
 		for _, typ := range []string{"list<list<string>>", "list<float>", "long", "list<bool>"} {
 			if v, err := mustParse(typ).DecodeJSON([]byte(data)); err == nil {
-				if back, err := mustParse(typ).DecodeJSON(EncodeJSON(v)); err != nil || mustParse(typ).bind(site{}).compare(v, back) != 0 {
+				if back, err := mustParse(typ).DecodeJSON(EncodeJSON(v)); err != nil || compare(v, back) != 0 {
 					t.Errorf("%#v came back as %#v, %v", v, back, err)
 				}
 			}

@@ -8,8 +8,6 @@ import (
 	"math"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // A driver reads the arguments on stdin as little-endian words of 8 bytes: their
@@ -29,12 +27,12 @@ import (
 // it to its type.
 
 // Encode returns the stdin of a driver. The values must fit the parameters.
-func (*Signature) Encode(args []problem.Value) []byte {
+func (*Signature) Encode(args []Value) []byte {
 	// The count keeps the input of a function without parameters from being empty.
 	return appendWire(nil, args)
 }
 
-func appendWire(wire []byte, v problem.Value) []byte {
+func appendWire(wire []byte, v Value) []byte {
 	word := binary.LittleEndian.AppendUint64
 	switch v := v.(type) {
 	case int64:
@@ -46,7 +44,7 @@ func appendWire(wire []byte, v problem.Value) []byte {
 	case string:
 		wire = append(word(wire, uint64(len(v))), v...)
 		return append(wire, make([]byte, -len(v)&7)...)
-	case []problem.Value:
+	case []Value:
 		wire = word(wire, uint64(len(v)))
 		for _, item := range v {
 			wire = appendWire(wire, item)
@@ -63,13 +61,13 @@ var errGarbled = errors.New("wrote to descriptor 3, which carries the function's
 
 // DecodeResult reads what a driver wrote. An error other than ErrNoResult is one
 // line that says how the result is not of the type.
-func (t Type) DecodeResult(wire []byte) (problem.Value, error) {
+func (t Type) DecodeResult(wire []byte) (Value, error) {
 	if len(wire) == 0 {
 		return nil, ErrNoResult
 	}
 	r := new(wireReader)
 	r.rest, r.marshalled = bytes.CutPrefix(wire, []byte("M"))
-	v, err := r.value(t.bind(site{}))
+	v, err := t.bind(site{}).read(r)
 	if err == nil && len(r.rest) > 0 {
 		return nil, errGarbled
 	}
@@ -94,10 +92,13 @@ func (e *resultError) Error() string {
 // badItem says that an item is no value of the type.
 func (t Type) badItem(item any) error {
 	got := fmt.Sprint(item)
-	switch item.(type) {
+	switch x := item.(type) {
 	case int64:
 		got = "the integer " + got
 	case float64:
+		if t.is(LongShape) && math.Abs(x) >= 1<<53 && isFinite(x) {
+			return &resultError{got: "the inexact number " + got, want: "a long (in JavaScript, a bigint)"}
+		}
 		got = "the float " + got
 	case string:
 		got = fmt.Sprintf("the string %.40q", got)
@@ -118,7 +119,7 @@ type wireReader struct {
 	marshalled bool
 	// garbled is set once the bytes are no items. All that is read after it is zero.
 	garbled bool
-	values  uint64
+	values  listItem
 }
 
 func (r *wireReader) take(size uint64) (taken []byte) {
@@ -162,24 +163,40 @@ func (r *wireReader) next() any {
 	return nil
 }
 
-func (r *wireReader) value(k kind) (problem.Value, error) {
-	if item := r.next(); !r.garbled {
-		return k.fromWire(item, r)
+func (r *wireReader) scalar(t Type) (Value, error) {
+	item := r.next()
+	if r.garbled {
+		return nil, errGarbled
 	}
-	return nil, errGarbled
+	v, fits := t.fit(item)
+	if !fits {
+		return nil, t.badItem(item)
+	}
+	if n, ok := v.(int64); ok && t.checkWidth(n) != nil {
+		return nil, &resultError{got: fmt.Sprint(n), want: "an int of 32 bits"}
+	}
+	if x, ok := v.(float64); ok && !isFinite(x) {
+		return nil, &resultError{got: fmt.Sprint(x), want: "a finite float"}
+	}
+	return v, nil
 }
 
-func (r *wireReader) list(elem kind, count uint64) (problem.Value, error) {
-	if count > uint64(len(r.rest)) {
+func (r *wireReader) list(t Type, elem kind) (Value, error) {
+	item := r.next()
+	count, isList := item.(listItem)
+	switch {
+	case r.garbled || count > listItem(len(r.rest)):
 		return nil, errGarbled
+	case !isList:
+		return nil, t.badItem(item)
 	}
 	if r.values += count; r.values > maxResultValues {
 		return nil, fmt.Errorf("returned more than %d values", maxResultValues)
 	}
-	items := make([]problem.Value, count)
+	items := make([]Value, count)
 	for i := range items {
 		var err error
-		if items[i], err = r.value(elem); err != nil {
+		if items[i], err = elem.read(r); err != nil {
 			if wrong, ok := errors.AsType[*resultError](err); ok {
 				wrong.at = fmt.Sprintf("[%d]%s", i, wrong.at)
 			}

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -73,30 +74,24 @@ func showAlong(v problem.Value, path []int, width int) string {
 
 func showList(list []problem.Value, at int, path []int, width int) string {
 	var shown []string
-	used := 0
-	add := func(text string) { shown, used = append(shown, text), used+len(text)+len(", ") }
-
-	var before []string
 	first := at
 	for room := width / 3; first > 0 && at-first < elementsBefore; first-- {
 		text := showAlong(list[first-1], nil, room)
 		if room -= len(text); room < 0 {
 			break
 		}
-		before = append([]string{text}, before...)
+		shown = slices.Insert(shown, 0, text)
 	}
 	if first > 0 {
-		add(ellipsis)
-	}
-	for _, text := range before {
-		add(text)
+		shown = slices.Insert(shown, 0, ellipsis)
 	}
 	for i := at; i < len(list); i, path = i+1, nil {
+		used := len(strings.Join(shown, "")) + len(shown)*len(", ")
 		if i > at && used >= width {
-			add(ellipsis)
+			shown = append(shown, ellipsis)
 			break
 		}
-		add(showAlong(list[i], path, width-used))
+		shown = append(shown, showAlong(list[i], path, width-used))
 	}
 	return "[" + strings.Join(shown, ", ") + "]"
 }

@@ -53,7 +53,7 @@ func (r rules) compareValues(got, want problem.Value) *valueDifference {
 		return r.compareLists(g, w)
 	case float64:
 		g, _ := got.(float64)
-		numbers := r.tolerance.set && isFinite(g) && isFinite(w)
+		numbers := r.tolerance.set && value.IsFinite(g) && value.IsFinite(w)
 		if g == w || math.IsNaN(g) && math.IsNaN(w) || numbers && r.tolerance.allows(g, w) {
 			return nil
 		}
@@ -74,8 +74,6 @@ func (r rules) compareValues(got, want problem.Value) *valueDifference {
 	message := "expected " + brief(want, path) + ", got " + brief(got, path) + remark
 	return &valueDifference{message: message, gotPath: path, wantPath: path}
 }
-
-func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
 func (r rules) compareLists(got, want []problem.Value) *valueDifference {
 	var d *valueDifference
@@ -132,7 +130,7 @@ func (r rules) digestValue(h *maphash.Hash, v problem.Value, numbers []float64) 
 			numbers = r.digestValue(h, element, numbers)
 		}
 	case float64:
-		if isFinite(v) {
+		if value.IsFinite(v) {
 			h.WriteByte(0)
 			return append(numbers, v)
 		}

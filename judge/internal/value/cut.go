@@ -5,12 +5,20 @@ import "slices"
 // An axis is a direction in which an input can be cut: the elements of a list,
 // the columns of a grid, or all that one int parameter counts, together.
 type axis struct {
-	size int
-	// without returns the arguments less the positions from up to to. With renumber,
-	// integers that may be positions on the axis follow what they pointed at.
-	without func(from, to int, renumber bool) []Value
-	// numbered says that there are such integers.
-	numbered bool
+	size    int
+	targets []target
+	// counter is the parameter that holds the size, or -1.
+	counter int
+	// numbered lists the parameters whose integers may be positions on the axis.
+	numbered []int
+}
+
+// target is an extent of one parameter.
+type target struct {
+	extent
+	param int
+	// only picks one of the values that have the extent, and -1 all of them.
+	only int
 }
 
 // extent is one length inside a parameter.
@@ -41,10 +49,30 @@ func (e extent) edit(v Value, change func(Value) Value) Value {
 	return mapItems(v, func(item Value) Value { return e.edit(item, change) })
 }
 
-// cut removes the positions from up to to, as far as v has them.
-func (e extent) cut(v Value, from, to int) Value {
-	size := e.size(v)
-	return e.remove(v, min(from, size), min(to, size))
+// cut returns the arguments less the positions from up to to, as far as each value
+// has them. With renumber, integers that may be positions follow what they pointed at.
+func (s *Schema) cut(args []Value, a axis, from, to int, renumber bool) []Value {
+	args = slices.Clone(args)
+	if a.counter >= 0 {
+		args[a.counter] = int64(a.size - (to - from))
+	}
+	for _, t := range a.targets {
+		at := -1
+		args[t.param] = t.edit(args[t.param], func(v Value) Value {
+			if at++; t.only >= 0 && at != t.only {
+				return v
+			}
+			size := t.size(v)
+			return t.remove(v, min(from, size), min(to, size))
+		})
+	}
+	for _, i := range ifElse(renumber, a.numbered, nil) {
+		args[i] = s.params[i].kind.mapLeaves(args[i], func(l leaf) any {
+			k := l.value.(int64)
+			return min(k, max(int64(from), k-int64(to-from)))
+		})
+	}
+	return args
 }
 
 // maxInnerAxes is the number of inner lists or strings that are each cut alone.
@@ -54,7 +82,7 @@ func (s *Schema) axes(args []Value) []axis {
 	var axes []axis
 	for i, p := range s.params {
 		if n, ok := args[i].(int64); ok && n > 0 && n <= maxValues*charactersPerValue {
-			if a, counts := s.countedAxis(args, i); counts {
+			if a := s.countedAxis(i, int(n)); a.targets != nil || a.numbered != nil {
 				axes = append(axes, a)
 			}
 		}
@@ -71,20 +99,17 @@ func (s *Schema) axes(args []Value) []axis {
 // A failure may need them equal, or alike at each position.
 func (s *Schema) pairedAxes(args []Value) []axis {
 	var axes []axis
-	lastOfSize := map[int]int{}
+	lastOfSize := map[int]target{}
 	for i, p := range s.params {
 		if _, ok := p.kind.(sequence); !ok || fixed(p.kind.extents()[0].span) {
 			continue
 		}
-		outer := p.kind.extents()[0]
+		outer := target{p.kind.extents()[0], i, -1}
 		size := outer.size(args[i])
 		if other, ok := lastOfSize[size]; ok && size > 0 {
-			axes = append(axes, axis{size: size, without: func(from, to int, _ bool) []Value {
-				next := with(args, other, s.params[other].kind.extents()[0].cut(args[other], from, to))
-				return with(next, i, outer.cut(args[i], from, to))
-			}})
+			axes = append(axes, axis{size: size, targets: []target{other, outer}, counter: -1})
 		}
-		lastOfSize[size] = i
+		lastOfSize[size] = outer
 	}
 	return axes
 }
@@ -97,54 +122,29 @@ func freeAxes(e extent, args []Value, i int) []axis {
 		sizes = append(sizes, e.size(v))
 		return v
 	})
-	only := func(which, size int) axis {
-		return axis{size: size, without: func(from, to int, _ bool) []Value {
-			at := -1
-			return with(args, i, e.edit(args[i], func(v Value) Value {
-				if at++; which >= 0 && at != which {
-					return v
-				}
-				return e.cut(v, from, to)
-			}))
-		}}
-	}
 	if len(sizes) == 0 {
 		return nil
 	}
-	axes := []axis{only(-1, slices.Max(sizes))}
-	for which := 0; 1 < len(sizes) && len(sizes) <= maxInnerAxes && which < len(sizes); which++ {
-		axes = append(axes, only(which, sizes[which]))
+	axes := []axis{{size: slices.Max(sizes), targets: []target{{e, i, -1}}, counter: -1}}
+	for only := 0; 1 < len(sizes) && len(sizes) <= maxInnerAxes && only < len(sizes); only++ {
+		axes = append(axes, axis{size: sizes[only], targets: []target{{e, i, only}}, counter: -1})
 	}
 	return axes
 }
 
-// countedAxis returns the axis of all that parameter n counts or numbers, and
-// false where it is just a number.
-func (s *Schema) countedAxis(args []Value, n int) (axis, bool) {
-	name, size := s.params[n].Name, args[n].(int64)
-	numbers := func(p param) bool {
-		return p.Range != nil && p.Range.Hi.Param == name && p.typ.Shape().Innermost() != FloatShape
-	}
-	counts := func(p param) bool {
-		return slices.ContainsFunc(p.kind.extents(), func(e extent) bool { return e.fixedBy() == name })
-	}
-	a := axis{size: int(size), numbered: slices.ContainsFunc(s.params, numbers)}
-	a.without = func(from, to int, renumber bool) []Value {
-		next := with(args, n, size-int64(to-from))
-		for i, p := range s.params {
-			for _, e := range p.kind.extents() {
-				if e.fixedBy() == name {
-					next[i] = e.edit(next[i], func(v Value) Value { return e.cut(v, from, to) })
-				}
-			}
-			if renumber && numbers(p) {
-				next[i] = p.kind.mapLeaves(next[i], func(l leaf) any {
-					k := l.value.(int64)
-					return min(k, max(int64(from), k-int64(to-from)))
-				})
+// countedAxis returns the axis of all that a parameter counts or numbers, which is
+// nothing where it is just a number.
+func (s *Schema) countedAxis(counter, size int) axis {
+	a, name := axis{size: size, counter: counter}, s.params[counter].Name
+	for i, p := range s.params {
+		for _, e := range p.kind.extents() {
+			if e.fixedBy() == name {
+				a.targets = append(a.targets, target{e, i, -1})
 			}
 		}
-		return next
+		if p.Range != nil && p.Range.Hi.Param == name && p.typ.Shape().Innermost() != FloatShape {
+			a.numbered = append(a.numbered, i)
+		}
 	}
-	return a, a.numbered || slices.ContainsFunc(s.params, counts)
+	return a
 }

@@ -5,7 +5,7 @@
 // parameters with the form of their input: lines of stdin, or a JSON object of
 // arguments. It parses, formats, checks, draws and shrinks inputs.
 //
-// A value is held as plain data of its type's Shape, so writing it as JSON or for
-// a driver needs no type. Values are never changed in place once returned, so they
-// may share memory.
+// A value is held as plain data of its type's Shape, so comparing it, or writing it
+// as JSON or for a driver, needs no type. Values are never changed in place once
+// returned, so they may share memory.
 package value

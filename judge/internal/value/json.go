@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,7 +58,7 @@ func (s *Schema) parseObject(data []byte) ([]Value, error) {
 // than encoding/json and lets an error name the element.
 type jsonReader struct{ rest string }
 
-func (r *jsonReader) scalar(t Type) (Value, error) {
+func (r *jsonReader) scalar(t *Type) (Value, error) {
 	if t.is(StringShape) {
 		return r.text("a string")
 	}
@@ -71,7 +72,7 @@ func (r *jsonReader) scalar(t Type) (Value, error) {
 	return t.parseWord(word)
 }
 
-func (r *jsonReader) list(t Type, elem kind) (Value, error) {
+func (r *jsonReader) list(t *Type, elem kind) (Value, error) {
 	if !r.take('[') {
 		return nil, r.unexpected(t.Article())
 	}
@@ -181,4 +182,73 @@ func (r *jsonReader) unexpected(wanted string) error {
 	}
 	line, _, _ := strings.Cut(r.rest, "\n")
 	return fmt.Errorf("expected %s, found %s%s", wanted, Quote(line), lookalikeHint(line[:min(len(line), 4)]))
+}
+
+// EncodeJSON writes v as compact JSON. A float has the shortest digits that read back
+// as it, or is the string "NaN", "Infinity" or "-Infinity". Bytes that are not
+// UTF-8 stay as they are, so that DecodeJSON always gives v back.
+func EncodeJSON(v Value) []byte { return appendJSON(nil, v, ",") }
+
+// EncodeJSON writes the values of the parameters as one JSON object.
+func (s *Schema) EncodeJSON(args []Value) []byte {
+	b := []byte{'{'}
+	for i, p := range s.params {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendJSON(append(appendString(b, p.Name), ':'), args[i], ",")
+	}
+	return append(b, '}')
+}
+
+func appendJSON(b []byte, v Value, comma string) []byte {
+	switch v := v.(type) {
+	case int64:
+		return strconv.AppendInt(b, v, 10)
+	case float64:
+		switch {
+		case math.IsNaN(v):
+			return append(b, `"NaN"`...)
+		case math.IsInf(v, 1):
+			return append(b, `"Infinity"`...)
+		case math.IsInf(v, -1):
+			return append(b, `"-Infinity"`...)
+		case v != 0 && (math.Abs(v) < 1e-9 || math.Abs(v) >= 1e18):
+			return strconv.AppendFloat(b, v, 'e', -1, 64)
+		}
+		return strconv.AppendFloat(b, v, 'f', -1, 64)
+	case bool:
+		return strconv.AppendBool(b, v)
+	case string:
+		return appendString(b, v)
+	case []Value:
+		b = append(b, '[')
+		for i, item := range v {
+			if i > 0 {
+				b = append(b, comma...)
+			}
+			b = appendJSON(b, item, comma)
+		}
+		return append(b, ']')
+	}
+	return append(b, "null"...)
+}
+
+func appendString(b []byte, s string) []byte {
+	b = append(b, '"')
+	for i := range len(s) {
+		switch c := s[i]; {
+		case c == '"' || c == '\\':
+			b = append(b, '\\', c)
+		case c == '\n':
+			b = append(b, `\n`...)
+		case c == '\t':
+			b = append(b, `\t`...)
+		case c < ' ' || c == 0x7f:
+			b = fmt.Appendf(b, `\u%04x`, c)
+		default:
+			b = append(b, c)
+		}
+	}
+	return append(b, '"')
 }

@@ -37,17 +37,17 @@ type kind interface {
 // A source reads JSON, TOML or a driver's result. It knows only shapes, and names
 // the type in its errors.
 type source interface {
-	scalar(Type) (Value, error)
-	list(t Type, elem kind) (Value, error)
+	scalar(*Type) (Value, error)
+	list(t *Type, elem kind) (Value, error)
 }
 
 // scalar has the methods for a kind with nothing inside it.
 type scalar struct{ Type }
 
-func (k scalar) read(from source) (Value, error) { return from.scalar(k.Type) }
-func (k scalar) stdin() stdinForm                { return stdinForm{parse: k.parseWord} }
-func (scalar) extents() []extent                 { return nil }
-func (scalar) repair(v Value) Value              { return v }
+func (k *scalar) read(from source) (Value, error) { return from.scalar(&k.Type) }
+func (k *scalar) stdin() stdinForm                { return stdinForm{parse: k.parseWord} }
+func (*scalar) extents() []extent                 { return nil }
+func (*scalar) repair(v Value) Value              { return v }
 
 // An enumerable kind numbers its values, so that distinct ones can always be drawn.
 type enumerable interface {

@@ -16,11 +16,12 @@ func bindFloat(t Type, s site) kind {
 	return &floatKind{scalar{t}, newLimit(s, "range", s.Range, -math.MaxFloat64, math.MaxFloat64)}
 }
 
-func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+// IsFinite reports whether x is neither NaN nor infinite.
+func IsFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
 func (k *floatKind) check(v Value) error {
 	switch x := v.(float64); {
-	case !isFinite(x):
+	case !IsFinite(x):
 		return fmt.Errorf("is %v, which is not a finite number", x)
 	case !k.holds(x):
 		return k.outside(x)

@@ -25,7 +25,8 @@ func bindGrid(t Type, s site) kind {
 }
 
 func (k *gridKind) stdin() stdinForm {
-	return stdinForm{layout: manyLines, parse: Type{def: stringType}.parseWord, count: k.rows.span, mayBeBlank: k.cols.allowsZero()}
+	row := &Type{def: stringType}
+	return stdinForm{layout: manyLines, parse: row.parseWord, count: k.rows.span, mayBeBlank: k.cols.allowsZero()}
 }
 
 func (k *gridKind) check(v Value) error {

@@ -24,7 +24,7 @@ func bindInteger(t Type, s site) kind {
 	return &integerKind{scalar{t}, l, s.depth == 0, s.isLength}
 }
 
-func (t Type) checkWidth(n int64) error {
+func (t *Type) checkWidth(n int64) error {
 	if int64(int32(n)) != n && t.is(IntShape) {
 		return fmt.Errorf("%d does not fit in an int, which has 32 bits (a long has 64)", n)
 	}

@@ -27,7 +27,7 @@ func bindList(t Type, s site) kind {
 	return k
 }
 
-func (k *listKind) read(from source) (Value, error) { return from.list(k.Type, k.elem) }
+func (k *listKind) read(from source) (Value, error) { return from.list(&k.Type, k.elem) }
 
 // stdin puts words on one line, and such lines one below the other.
 func (k *listKind) stdin() stdinForm {

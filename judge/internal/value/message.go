@@ -2,18 +2,14 @@ package value
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
 // Quote quotes the start of a user's text for a message.
 func Quote(s string) string {
-	count := 0
-	for i := range s {
-		if count++; count > maxQuoted {
-			return fmt.Sprintf("%q...", s[:i])
-		}
-	}
-	return fmt.Sprintf("%q", s)
+	start := fmt.Sprintf("%.*s", maxQuoted, s)
+	return strconv.Quote(start) + ifElse(start != s, "...", "")
 }
 
 const maxQuoted = 40

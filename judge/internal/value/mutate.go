@@ -27,7 +27,7 @@ func (s *Schema) cutOne(args []Value, r *rng) []Value {
 	if axes := s.axes(args); len(axes) > 0 {
 		if a := pick(r, axes...); a.size > 0 {
 			from := r.below(a.size)
-			return a.without(from, from+1, r.oneIn(2))
+			return s.cut(args, a, from, from+1, r.oneIn(2))
 		}
 	}
 	return args

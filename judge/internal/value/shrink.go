@@ -24,19 +24,14 @@ const (
 
 // Shrink returns the smallest input that it can reach from args, which fail, by
 // steps that search says still fail. Every input that it offers passes Check.
-// The result depends on seed and on search's answers alone.
+// The result depends on seed and on search's answers alone. After any kind of step
+// has helped, it starts again with the first.
 func (s *Schema) Shrink(args []Value, seed int64, search Search) []Value {
-	return (&shrinker{s, args, search, newRNG(seed)}).run()
-}
-
-func (s *shrinker) run() []Value {
-	for {
-		for s.pass(s.cuts) || s.pass(s.simplifications) || s.pass(s.sharedSimplifications) {
-		}
-		if !s.pass(s.flattenings) && !s.pass(s.randomCuts) {
-			return s.args
-		}
+	k := &shrinker{s, args, search, newRNG(seed)}
+	for k.pass(k.cuts) || k.pass(k.simplifications) || k.pass(k.sharedSimplifications) ||
+		k.pass(k.flattenings) || k.pass(k.randomCuts) {
 	}
+	return k.args
 }
 
 type shrinker struct {
@@ -52,14 +47,13 @@ type step func() []Value
 
 // pass takes every step that keeps the failure, and reports whether one did. After
 // each it goes on from the same position: what came before has just been tried.
-func (s *shrinker) pass(steps func() iter.Seq[step]) bool {
+func (s *shrinker) pass(steps iter.Seq[step]) bool {
 	for from, shrunk := 0, false; ; shrunk = true {
 		var positions []int
 		var offered []step
-		all := steps()
 		found := s.search(func(yield func([]Value) bool) {
 			position := -1
-			for next := range all {
+			for next := range steps {
 				if position++; position < from {
 					continue
 				}
@@ -77,55 +71,33 @@ func (s *shrinker) pass(steps func() iter.Seq[step]) bool {
 	}
 }
 
-// chunks yields the starts of the pieces of a width in a length: all of them in a
+// chunks returns the starts of the pieces of a width in a length: all of them in a
 // small input, and otherwise a few, from the first to the last.
-func chunks(length, width int, small bool) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		count := (length + width - 1) / width
-		tried := ifElse(small, count, min(count, maxChunks))
-		for i := range tried {
-			// The end goes first, which leaves the positions before it as they are.
-			if !yield((count - 1 - i*(count-1)/max(1, tried-1)) * width) {
-				return
-			}
-		}
+func chunks(length, width int, small bool) []int {
+	count := (length + width - 1) / width
+	starts := make([]int, ifElse(small, count, min(count, maxChunks)))
+	for i := range starts {
+		// The end goes first, which leaves the positions before it as they are.
+		starts[i] = (count - 1 - i*(count-1)/max(1, len(starts)-1)) * width
 	}
+	return starts
 }
 
 // cuts removes halves along every axis, then quarters, and so on.
-func (s *shrinker) cuts() iter.Seq[step] {
+func (s *shrinker) cuts(yield func(step) bool) {
 	axes, small := s.axes(s.args), countLeaves(s.args) <= fewLeaves
-	return func(yield func(step) bool) {
-		for level, more := 1, true; more; level++ {
-			more = false
-			for _, a := range axes {
-				width := (a.size + 1<<level - 1) >> level
-				if a.size == 0 || level > 1 && a.size <= 1<<(level-1) {
-					continue
-				}
-				more = true
-				for from := range chunks(a.size, width, small && a.size <= fewLeaves) {
-					to := min(from+width, a.size)
-					if a.numbered && !yield(func() []Value { return a.without(from, to, true) }) ||
-						!yield(func() []Value { return a.without(from, to, false) }) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-// simplifications moves numbers towards zero and letters towards the first.
-func (s *shrinker) simplifications() iter.Seq[step] {
-	return func(yield func(step) bool) {
-		for i, v := range s.args {
-			if countLeaves(v) > manyLeaves {
+	for level, more := 1, true; more; level++ {
+		more = false
+		for _, a := range axes {
+			width := (a.size + 1<<level - 1) >> level
+			if a.size == 0 || level > 1 && a.size <= 1<<(level-1) {
 				continue
 			}
-			k := s.bind(i, s.args)
-			for change := range leafChanges(leavesOf(k, v)) {
-				if !yield(func() []Value { return with(s.args, i, editLeaves(k, v, change)) }) {
+			more = true
+			for _, from := range chunks(a.size, width, small && a.size <= fewLeaves) {
+				to := min(from+width, a.size)
+				if a.numbered != nil && !yield(func() []Value { return s.cut(s.args, a, from, to, true) }) ||
+					!yield(func() []Value { return s.cut(s.args, a, from, to, false) }) {
 					return
 				}
 			}
@@ -133,27 +105,40 @@ func (s *shrinker) simplifications() iter.Seq[step] {
 	}
 }
 
+// simplifications moves numbers towards zero and letters towards the first.
+func (s *shrinker) simplifications(yield func(step) bool) {
+	for i, v := range s.args {
+		if countLeaves(v) > manyLeaves {
+			continue
+		}
+		k := s.bind(i, s.args)
+		for change := range leafChanges(leavesOf(k, v)) {
+			if !yield(func() []Value { return with(s.args, i, editLeaves(k, v, change)) }) {
+				return
+			}
+		}
+	}
+}
+
 // sharedSimplifications changes a number or letter that several parameters have in
 // all of them at once, so that what was searched for is still found.
-func (s *shrinker) sharedSimplifications() iter.Seq[step] {
-	return func(yield func(step) bool) {
-		if countLeaves(s.args) > fewLeaves {
-			return
+func (s *shrinker) sharedSimplifications(yield func(step) bool) {
+	if countLeaves(s.args) > fewLeaves {
+		return
+	}
+	lastIn := map[any]int{}
+	for i, p := range s.params {
+		if p.isLength {
+			continue
 		}
-		lastIn := map[any]int{}
-		for i, p := range s.params {
-			if p.isLength {
+		for _, old := range leavesOf(s.bind(i, s.args), s.args[i]) {
+			last, seen := lastIn[old.value]
+			if lastIn[old.value] = i; !seen || last == i {
 				continue
 			}
-			for _, old := range leavesOf(s.bind(i, s.args), s.args[i]) {
-				last, seen := lastIn[old.value]
-				if lastIn[old.value] = i; !seen || last == i {
-					continue
-				}
-				for _, simple := range old.kind.simpler(old.value, math.MaxInt) {
-					if !yield(func() []Value { return s.replaced(old.value, simple) }) {
-						return
-					}
+			for _, simple := range old.kind.simpler(old.value, math.MaxInt) {
+				if !yield(func() []Value { return s.replaced(old.value, simple) }) {
+					return
 				}
 			}
 		}
@@ -179,7 +164,7 @@ func leafChanges(leaves []leaf) iter.Seq[func(at int, l leaf) any] {
 	return func(yield func(func(int, leaf) any) bool) {
 		small := len(leaves) <= fewLeaves
 		for width := len(leaves); width > 0; width = ifElse(width > 1, (width+1)/2, 0) {
-			for from := range chunks(len(leaves), width, small) {
+			for _, from := range chunks(len(leaves), width, small) {
 				if !yield(func(at int, l leaf) any {
 					if from <= at && at < from+width {
 						return append(l.kind.simpler(l.value, 1), l.value)[0]
@@ -211,17 +196,15 @@ func leafChanges(leaves []leaf) iter.Seq[func(at int, l leaf) any] {
 	}
 }
 
-func (s *shrinker) flattenings() iter.Seq[step] {
+func (s *shrinker) flattenings(yield func(step) bool) {
 	seed := int64(s.rng.next())
-	return func(yield func(step) bool) {
-		for i, p := range s.params {
-			shaped, ok := p.kind.(reshaper)
-			for try := 0; ok && try < flattenings && countLeaves(s.args[i]) <= fewLeaves; try++ {
-				if !yield(func() []Value {
-					return with(s.args, i, shaped.flattened(s.args[i], try, newRNG(seed, int64(try))))
-				}) {
-					return
-				}
+	for i, p := range s.params {
+		shaped, ok := p.kind.(reshaper)
+		for try := 0; ok && try < flattenings && countLeaves(s.args[i]) <= fewLeaves; try++ {
+			if !yield(func() []Value {
+				return with(s.args, i, shaped.flattened(s.args[i], try, newRNG(seed, int64(try))))
+			}) {
+				return
 			}
 		}
 	}
@@ -229,23 +212,21 @@ func (s *shrinker) flattenings() iter.Seq[step] {
 
 // randomCuts cuts a little and changes a little at once, which gets out of a dead
 // end where each cell is needed but a smaller arrangement would do.
-func (s *shrinker) randomCuts() iter.Seq[step] {
+func (s *shrinker) randomCuts(yield func(step) bool) {
 	seed, size := int64(s.rng.next()), countLeaves(s.args)
 	axes := slices.DeleteFunc(s.axes(s.args), func(a axis) bool { return a.size < 2 })
-	return func(yield func(step) bool) {
-		for i := 0; i < randomCuts && len(axes) > 0 && 8 < size && size <= fewLeaves; i++ {
-			if !yield(func() []Value {
-				r := newRNG(seed, int64(i))
-				a := pick(r, axes...)
-				from := r.below(a.size)
-				smaller := s.repair(a.without(from, from+1, true))
-				for tries := 1 + r.below(3); tries > 0 && smaller != nil; tries-- {
-					smaller = s.mutate(smaller, r)
-				}
-				return ifElse(smaller != nil && countLeaves(smaller) < size, smaller, s.args)
-			}) {
-				return
+	for i := 0; i < randomCuts && len(axes) > 0 && 8 < size && size <= fewLeaves; i++ {
+		if !yield(func() []Value {
+			r := newRNG(seed, int64(i))
+			a := pick(r, axes...)
+			from := r.below(a.size)
+			smaller := s.repair(s.cut(s.args, a, from, from+1, true))
+			for tries := 1 + r.below(3); tries > 0 && smaller != nil; tries-- {
+				smaller = s.mutate(smaller, r)
 			}
+			return ifElse(smaller != nil && countLeaves(smaller) < size, smaller, s.args)
+		}) {
+			return
 		}
 	}
 }

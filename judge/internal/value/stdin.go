@@ -116,7 +116,7 @@ func (r *lineReader) readRows(i int, form stdinForm, later int) error {
 }
 
 // parseWord reads a scalar that has no quotes around it.
-func (t Type) parseWord(word string) (Value, error) {
+func (t *Type) parseWord(word string) (Value, error) {
 	switch t.def.shape.Kind {
 	case IntShape, LongShape:
 		if n, err := strconv.ParseInt(word, 10, 64); err == nil {

@@ -13,7 +13,7 @@ func (t Type) FromTOML(v any) (Value, error) { return t.bind(site{}).read(tomlSo
 
 type tomlSource struct{ v any }
 
-func (s tomlSource) scalar(t Type) (Value, error) {
+func (s tomlSource) scalar(t *Type) (Value, error) {
 	if n, ok := WholeNumber(s.v); ok && t.isInteger() {
 		return n, t.checkWidth(n)
 	}
@@ -23,7 +23,7 @@ func (s tomlSource) scalar(t Type) (Value, error) {
 	return nil, fmt.Errorf("expected %s, found %s", t.Article(), DescribeTOML(s.v))
 }
 
-func (s tomlSource) list(t Type, elem kind) (Value, error) {
+func (s tomlSource) list(t *Type, elem kind) (Value, error) {
 	if items, ok := s.v.([]any); ok {
 		return convertItems(items, func(item any) (Value, error) { return elem.read(tomlSource{item}) })
 	}

@@ -143,12 +143,12 @@ func (t Type) Shape() Shape {
 	return Shape{t.def.shape.Kind, new(t.args[0].Shape())}
 }
 
-func (t Type) is(shape ShapeKind) bool { return t.def.shape.Kind == shape }
+func (t *Type) is(shape ShapeKind) bool { return t.def.shape.Kind == shape }
 
-func (t Type) isInteger() bool { return t.is(IntShape) || t.is(LongShape) }
+func (t *Type) isInteger() bool { return t.is(IntShape) || t.is(LongShape) }
 
 // fit returns a scalar in the type's shape, and reports whether it can have that.
-func (t Type) fit(v any) (Value, bool) {
+func (t *Type) fit(v any) (Value, bool) {
 	switch n := v.(type) {
 	case int64:
 		if t.is(FloatShape) {

@@ -27,11 +27,11 @@ var largeName = regexp.MustCompile(`^[0-9a-f]{32}\.txt$`)
 
 func nameFor(digest []byte) string { return hex.EncodeToString(digest[:16]) + ".txt" }
 
-// loadStored returns the answers in answers.toml, also those of cases that are
+// Answers returns the answers in answers.toml, also those of cases that are
 // gone. It leaves out what is damaged, and fails only where a newer gavel wrote
 // the file, which then must not be replaced.
-func loadStored(p *spec.Problem) ([]spec.StoredAnswer, error) {
-	file := readAnswers(p.Dir, p.File)
+func (s store) Answers() ([]spec.StoredAnswer, error) {
+	file := readAnswers(s.p.Dir, s.p.File)
 	if file.newer {
 		return nil, file.fault
 	}

@@ -150,7 +150,7 @@ func TestAnyBytesSurvive(t *testing.T) {
 		name := "case " + rapid.String().Draw(rt, "name")
 		saved := []spec.StoredAnswer{answer("a", text), {Case: name, Answer: spec.Answer{Parts: []string{text, "2"}, InputHash: "h"}}}
 		mustSave(t, p, true, saved...)
-		all, err := loadStored(p)
+		all, err := p.Store.Answers()
 		if err != nil || len(all) != 2 || all[1].Case != name || all[1].Parts[0] != text {
 			rt.Fatalf("got %+v, %v", all, err)
 		}
@@ -233,7 +233,7 @@ func TestDamagedAnswersAreReportedAndReplaced(t *testing.T) {
 		if p.StoredFault == nil || !strings.Contains(p.StoredFault.Error(), want) || !strings.Contains(p.StoredFault.Error(), "gavel regen") {
 			t.Errorf("got %v, want %q", p.StoredFault, want)
 		}
-		if _, err := loadStored(p); err != nil || !mustSave(t, p, true, answers...) || !maps.Equal(good, snapshot(t, dir)) {
+		if _, err := p.Store.Answers(); err != nil || !mustSave(t, p, true, answers...) || !maps.Equal(good, snapshot(t, dir)) {
 			t.Errorf("%s: the answers were not restored: %v", want, err)
 		}
 	}
@@ -243,7 +243,7 @@ func TestNewerAnswersAreNeverReplaced(t *testing.T) {
 	for _, newer := range []string{"# c\nformat = 2\n<new syntax>\n", "format = 1\n[[answer]]\ncase = 'a'\ninput = 'h'\ndraw = 99\ntext = ''\n"} {
 		dir := folder(t, "problem.toml", twoCases, answersName, newer)
 		p := mustLoad(t, dir)
-		_, loadErr := loadStored(p)
+		_, loadErr := p.Store.Answers()
 		_, saveErr := saveAnswers(p, "ref", []spec.StoredAnswer{answer("a", "1")}, true)
 		for _, err := range []error{p.StoredFault, loadErr, saveErr} {
 			if err == nil || !strings.Contains(err.Error(), "upgrade gavel") {

@@ -19,26 +19,26 @@ import (
 	"github.com/gavel/gavel/judge/problem"
 )
 
-// maxAppended is the size of the largest input or answer that appendCase writes
+// maxAppended is the size of the largest input or answer that Append writes
 // into problem.toml, which people edit and every command parses.
 const maxAppended = 16 << 10
 
-// canAppend returns the error that appendCase would give for any case of that name.
-func canAppend(p *spec.Problem, name string) error {
-	_, err := appended(p, "[[case]]\nname = "+quote(name)+"\n"+"input_file = "+quote(filepath.Base(p.File))+"\n", name)
+// CanAppend returns the error that Append would give for any case of that name.
+func (s store) CanAppend(name string) error {
+	_, err := appended(s.p, "[[case]]\nname = "+quote(name)+"\n"+"input_file = "+quote(filepath.Base(s.p.File))+"\n", name)
 	return err
 }
 
-// appendCase adds a case to the end of problem.toml, in the file's own encoding
+// Append adds a case to the end of problem.toml, in the file's own encoding
 // and line ends, and leaves every byte before it alone. A large input goes in a
 // file beside it and a large answer with the stored ones, so that the problem can
 // be graded at once.
-func appendCase(p *spec.Problem, c spec.NewCase) (err error) {
-	if err := canAppend(p, c.Name); err != nil {
+func (s store) Append(c spec.NewCase) (err error) {
+	if err := s.CanAppend(c.Name); err != nil {
 		return err
 	}
 	entry := fmt.Sprintf("[[case]]\nname = %s\nnote = %s\n", quote(c.Name), quote(strings.ToValidUTF8(c.Note, "?")))
-	task := taskOf(p)
+	p, task := s.p, s.task
 	digest := sha256.Sum256(c.Input)
 	if lines, ok := inlineInput(task, c.Input); ok {
 		entry += lines
@@ -74,7 +74,7 @@ func addStored(p *spec.Problem, answer spec.StoredAnswer) error {
 	if p.StoredFault != nil {
 		return p.StoredFault
 	}
-	answers, err := loadStored(p)
+	answers, err := p.Store.Answers()
 	if err != nil {
 		return err
 	}

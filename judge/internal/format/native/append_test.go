@@ -16,7 +16,7 @@ func TestAppendKeepsEveryByteAndTheFilesStyle(t *testing.T) {
 		for _, end := range []string{"\n", ""} {
 			original := oneCase + "[limits]\ntime = 1 # no more" + end
 			dir := folder(t, "problem.toml", save(original))
-			if err := appendCase(mustLoad(t, dir), spec.NewCase{Name: `new "é"`, Note: "n", Input: []byte("1\n2\n"), Answer: &spec.Answer{Text: "3\n"}}); err != nil {
+			if err := mustLoad(t, dir).Store.Append(spec.NewCase{Name: `new "é"`, Note: "n", Input: []byte("1\n2\n"), Answer: &spec.Answer{Text: "3\n"}}); err != nil {
 				t.Fatal(err)
 			}
 			want := map[string]string{"problem.toml": save(strings.TrimSuffix(original, "\n") + "\n" + entry)}
@@ -44,7 +44,7 @@ args = { g = [], x = [], f = 1 }
 		{oneCase, "", nil},
 	} {
 		dir := folder(t, "problem.toml", test.content)
-		if err := appendCase(mustLoad(t, dir), spec.NewCase{Name: "new", Note: "", Input: []byte(test.input), Answer: test.answer}); err != nil {
+		if err := mustLoad(t, dir).Store.Append(spec.NewCase{Name: "new", Note: "", Input: []byte(test.input), Answer: test.answer}); err != nil {
 			t.Fatal(err)
 		}
 		if got := mustLoad(t, dir).Cases[1]; got.Input.Text != test.input || !reflect.DeepEqual(got.Expect, test.answer) {
@@ -56,7 +56,7 @@ args = { g = [], x = [], f = 1 }
 func TestLargeCaseGoesBesideTheFile(t *testing.T) {
 	dir, large := folder(t, "problem.toml", oneCase), strings.Repeat("1\n", maxAppended)
 	mustSave(t, mustLoad(t, dir), true, answer("a", "1"))
-	if err := appendCase(mustLoad(t, dir), spec.NewCase{Name: "new", Note: "", Input: []byte(large), Answer: &spec.Answer{Text: large + "2\n"}}); err != nil {
+	if err := mustLoad(t, dir).Store.Append(spec.NewCase{Name: "new", Note: "", Input: []byte(large), Answer: &spec.Answer{Text: large + "2\n"}}); err != nil {
 		t.Fatal(err)
 	}
 	p := mustLoad(t, dir)
@@ -73,7 +73,7 @@ func TestRefusedAppendChangesNothing(t *testing.T) {
 		"case = [...]":    {"case = [{ name = 'a', input = '1' }]", "b"},
 	} {
 		dir := folder(t, "problem.toml", test.content)
-		err := appendCase(mustLoad(t, dir), spec.NewCase{Name: test.name, Input: []byte("\xff\n")})
+		err := mustLoad(t, dir).Store.Append(spec.NewCase{Name: test.name, Input: []byte("\xff\n")})
 		if err == nil || !strings.Contains(err.Error(), want) || !maps.Equal(snapshot(t, dir), map[string]string{"problem.toml": test.content}) {
 			t.Errorf("got %v, want %s", err, want)
 		}

@@ -5,7 +5,7 @@ import "github.com/gavel/gavel/judge/internal/spec"
 // complete fills in what problem.toml has no key for.
 func (l *loader) complete() {
 	p := l.p
-	p.Store, p.Scoring = store{p}, spec.SumOf(l.groups, p.Cases)
+	p.Store, p.Scoring = store{p, l.task}, spec.SumOf(l.groups, p.Cases)
 	p.Hints = spec.Hints{
 		AddValidator:   "declare each value as a [[param]], or name a validator",
 		InvalidInput:   "mend the input, or the constraint if that is what is wrong",
@@ -19,14 +19,11 @@ func (l *loader) complete() {
 }
 
 // store writes to problem.toml and answers.toml.
-type store struct{ p *spec.Problem }
-
-func (s store) Answers() ([]spec.StoredAnswer, error) { return loadStored(s.p) }
+type store struct {
+	p    *spec.Problem
+	task task
+}
 
 func (s store) SaveAnswers(referenceHash string, answers []spec.StoredAnswer, write bool) (bool, error) {
 	return saveAnswers(s.p, referenceHash, answers, write)
 }
-
-func (s store) CanAppend(name string) error { return canAppend(s.p, name) }
-
-func (s store) Append(c spec.NewCase) error { return appendCase(s.p, c) }

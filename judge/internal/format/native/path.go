@@ -170,26 +170,18 @@ func (l *loader) glob(pattern string) ([]string, error) {
 		info, err := os.Stat(path)
 		return err == nil && !info.Mode().IsRegular() || !hidden && strings.HasPrefix(filepath.Base(path), ".")
 	})
-	slices.SortStableFunc(matches, compareNaturally)
+	keys := make(map[string]string, len(matches))
+	for _, path := range matches {
+		keys[path] = digits.ReplaceAllStringFunc(path, withLength)
+	}
+	slices.SortStableFunc(matches, func(a, b string) int { return cmp.Compare(keys[a], keys[b]) })
 	return matches, err
 }
 
-// compareNaturally puts 2.in before 10.in.
-func compareNaturally(a, b string) int {
-	const digits = "0123456789"
-	for a != "" && b != "" {
-		restA, restB := strings.TrimLeft(a, digits), strings.TrimLeft(b, digits)
-		order := cmp.Compare(a[0], b[0])
-		if restA == a || restB == b {
-			restA, restB = a[1:], b[1:]
-		} else {
-			x, y := strings.TrimLeft(a[:len(a)-len(restA)], "0"), strings.TrimLeft(b[:len(b)-len(restB)], "0")
-			order = cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(x, y))
-		}
-		if order != 0 {
-			return order
-		}
-		a, b = restA, restB
-	}
-	return cmp.Compare(a, b)
+var digits = regexp.MustCompile(`\d+`)
+
+// withLength puts its length before a number, so that as text 2 comes before 10.
+func withLength(number string) string {
+	number = strings.TrimLeft(number, "0")
+	return fmt.Sprintf("%03d%s", len(number), number)
 }

@@ -70,22 +70,37 @@ type document struct {
 }
 
 func parseTOML(name string, data []byte) (*document, *spec.Fault) {
+	faultAt := func(offset int, what, hint string) *spec.Fault {
+		line := 1 + bytes.Count(data[:offset], []byte("\n"))
+		return &spec.Fault{Where: fmt.Sprintf("%s: line %d", name, line), What: what, Hint: hint}
+	}
 	doc := new(document)
 	if at := doc.scan(data); at >= 0 {
-		return nil, &spec.Fault{
-			Where: fmt.Sprintf("%s: line %d", name, lineAt(data, at)),
-			What:  fmt.Sprintf("lists, tables or dotted keys nest deeper than the limit of %d", maxNesting),
-			Hint:  "look for brackets that are never closed, or text that lacks its quotes",
-		}
+		what := fmt.Sprintf("lists, tables or dotted keys nest deeper than the limit of %d", maxNesting)
+		return nil, faultAt(at, what, "look for brackets that are never closed, or text that lacks its quotes")
 	}
-	if err := toml.Unmarshal(data, &doc.values); err != nil {
-		fault := syntaxFault(name, data, err)
-		if strings.HasPrefix(fault.What, "unexpected EOF") && doc.openString > 0 {
-			fault.Where, fault.Hint = fmt.Sprintf("%s: line %d", name, lineAt(data, doc.openString)), "close the quotes that open on this line"
-		}
-		return nil, fault
+	err := toml.Unmarshal(data, &doc.values)
+	if err == nil {
+		return doc, nil
 	}
-	return doc, nil
+	parseErr, ok := errors.AsType[toml.ParseError](err)
+	if !ok {
+		return nil, &spec.Fault{Where: name, What: err.Error()}
+	}
+	// The library's own line is one too many where it has read past a newline.
+	at, what := min(max(0, parseErr.Position.Start), max(0, len(data)-1)), parseErr.Message
+	if runes := []rune(what); len(runes) > 200 {
+		what = string(runes[:200]) + "…"
+	}
+	switch {
+	case strings.HasPrefix(what, "unexpected EOF") && doc.openString > 0:
+		return nil, faultAt(doc.openString, what, "close the quotes that open on this line")
+	case strings.HasPrefix(what, "invalid UTF-8"):
+		// IndexRune finds bytes that are not UTF-8, but would stop at a real U+FFFD too.
+		at = max(0, bytes.IndexRune(bytes.ReplaceAll(data, []byte("\ufffd"), []byte("???")), utf8.RuneError))
+	}
+	line, _, _ := bytes.Cut(data[bytes.LastIndexByte(data[:at], '\n')+1:], []byte("\n"))
+	return nil, faultAt(at, what, syntaxHint(data, string(line), parseErr.Message))
 }
 
 // scan passes over what lies outside strings and comments. It returns the offset
@@ -156,42 +171,6 @@ func endOfString(data []byte, start int) int {
 		}
 	}
 	return len(data) - 1
-}
-
-func lineAt(data []byte, offset int) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
-
-func syntaxFault(name string, data []byte, err error) *spec.Fault {
-	parseErr, ok := errors.AsType[toml.ParseError](err)
-	if !ok {
-		return &spec.Fault{Where: name, What: err.Error()}
-	}
-	// The library's own line is one too many where it has read past a newline.
-	at := min(max(0, parseErr.Position.Start), max(0, len(data)-1))
-	if strings.HasPrefix(parseErr.Message, "invalid UTF-8") {
-		at = firstInvalid(data)
-	}
-	start := bytes.LastIndexByte(data[:at], '\n') + 1
-	line, _, _ := bytes.Cut(data[start:], []byte("\n"))
-	what := []rune(parseErr.Message)
-	if len(what) > 200 {
-		what = append(what[:200], '…')
-	}
-	return &spec.Fault{
-		Where: fmt.Sprintf("%s: line %d", name, lineAt(data, at)),
-		What:  string(what),
-		Hint:  syntaxHint(data, string(line), parseErr.Message),
-	}
-}
-
-func firstInvalid(data []byte) int {
-	for i := 0; i < len(data); {
-		c, size := utf8.DecodeRune(data[i:])
-		if c == utf8.RuneError && size == 1 {
-			return i
-		}
-		i += size
-	}
-	return 0
 }
 
 var (

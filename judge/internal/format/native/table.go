@@ -3,7 +3,6 @@ package native
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -192,7 +191,7 @@ func finiteNumber(v any) (float64, bool) {
 		return float64(n), true
 	}
 	f, ok := v.(float64)
-	return f, ok && !math.IsNaN(f) && !math.IsInf(f, 0)
+	return f, ok && value.IsFinite(f)
 }
 
 // amount reads a number that is not negative, and reports whether there is one.

@@ -43,14 +43,6 @@ func (t table) readTask() task {
 	return task
 }
 
-// taskOf returns the task of a problem that has been loaded.
-func taskOf(p *spec.Problem) task {
-	if p.Task.Signature != nil {
-		return functionTask{p.Task.Signature}
-	}
-	return programTask{}
-}
-
 type functionTask struct{ *value.Signature }
 
 // notForFunctions has the fault and the hint for each key that a function refuses.

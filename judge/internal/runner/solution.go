@@ -92,6 +92,9 @@ type BuildNotes struct {
 
 // BuildNotes describes a solution that has been built.
 func (s *Solution) BuildNotes() BuildNotes {
+	if s.program == nil {
+		return BuildNotes{}
+	}
 	return BuildNotes{s.program.Warnings, s.program.EmbedsInput()}
 }
 

@@ -2,26 +2,20 @@ package value
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // Quote quotes the start of a user's text for a message.
 func Quote(s string) string {
-	count := 0
-	for i := range s {
-		if count++; count > maxQuoted {
-			return fmt.Sprintf("%q...", s[:i])
-		}
-	}
-	return fmt.Sprintf("%q", s)
+	start := fmt.Sprintf("%.*s", maxQuoted, s)
+	return strconv.Quote(start) + ifElse(start != s, "...", "")
 }
 
 const maxQuoted = 40
 
 // brief writes the start of v for a message.
-func brief(v problem.Value) string {
+func brief(v Value) string {
 	s := []rune(string(appendJSON(nil, v, ", ")))
 	if len(s) > maxQuoted {
 		return string(s[:maxQuoted]) + "..."
@@ -47,11 +41,6 @@ func Named(name string, err error) error {
 }
 
 func atIndex(i int, err error) error { return Named(fmt.Sprintf("[%d]", i), err) }
-
-// badWord says that a word is no value of the type.
-func (t Type) badWord(word string) error {
-	return fmt.Errorf("expected %s, found %s%s", t.Article(), Quote(word), lookalikeHint(word))
-}
 
 // lookalikeHint names a character that word processors put in place of a plain one.
 func lookalikeHint(s string) string {

@@ -2,14 +2,13 @@ package value
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/gavel/gavel/judge/problem"
 )
 
 // A driver reads the arguments on stdin as little-endian words of 8 bytes: their
@@ -29,12 +28,12 @@ import (
 // it to its type.
 
 // Encode returns the stdin of a driver. The values must fit the parameters.
-func (*Signature) Encode(args []problem.Value) []byte {
+func (*Signature) Encode(args []Value) []byte {
 	// The count keeps the input of a function without parameters from being empty.
 	return appendWire(nil, args)
 }
 
-func appendWire(wire []byte, v problem.Value) []byte {
+func appendWire(wire []byte, v Value) []byte {
 	word := binary.LittleEndian.AppendUint64
 	switch v := v.(type) {
 	case int64:
@@ -46,7 +45,7 @@ func appendWire(wire []byte, v problem.Value) []byte {
 	case string:
 		wire = append(word(wire, uint64(len(v))), v...)
 		return append(wire, make([]byte, -len(v)&7)...)
-	case []problem.Value:
+	case []Value:
 		wire = word(wire, uint64(len(v)))
 		for _, item := range v {
 			wire = appendWire(wire, item)
@@ -63,13 +62,13 @@ var errGarbled = errors.New("wrote to descriptor 3, which carries the function's
 
 // DecodeResult reads what a driver wrote. An error other than ErrNoResult is one
 // line that says how the result is not of the type.
-func (t Type) DecodeResult(wire []byte) (problem.Value, error) {
+func (t Type) DecodeResult(wire []byte) (Value, error) {
 	if len(wire) == 0 {
 		return nil, ErrNoResult
 	}
 	r := new(wireReader)
 	r.rest, r.marshalled = bytes.CutPrefix(wire, []byte("M"))
-	v, err := r.value(t.bind(site{}))
+	v, err := t.bind(site{}).read(r)
 	if err == nil && len(r.rest) > 0 {
 		return nil, errGarbled
 	}
@@ -94,10 +93,13 @@ func (e *resultError) Error() string {
 // badItem says that an item is no value of the type.
 func (t Type) badItem(item any) error {
 	got := fmt.Sprint(item)
-	switch item.(type) {
+	switch x := item.(type) {
 	case int64:
 		got = "the integer " + got
 	case float64:
+		if t.is(LongShape) && math.Abs(x) >= 1<<53 && IsFinite(x) {
+			return &resultError{got: "the inexact number " + got, want: "a long (in JavaScript, a bigint)"}
+		}
 		got = "the float " + got
 	case string:
 		got = fmt.Sprintf("the string %.40q", got)
@@ -118,7 +120,7 @@ type wireReader struct {
 	marshalled bool
 	// garbled is set once the bytes are no items. All that is read after it is zero.
 	garbled bool
-	values  uint64
+	values  listItem
 }
 
 func (r *wireReader) take(size uint64) (taken []byte) {
@@ -162,24 +164,40 @@ func (r *wireReader) next() any {
 	return nil
 }
 
-func (r *wireReader) value(k kind) (problem.Value, error) {
-	if item := r.next(); !r.garbled {
-		return k.fromWire(item, r)
+func (r *wireReader) scalar(t *Type) (Value, error) {
+	item := r.next()
+	if r.garbled {
+		return nil, errGarbled
 	}
-	return nil, errGarbled
+	v, fits := t.fit(item)
+	if !fits {
+		return nil, t.badItem(item)
+	}
+	if n, ok := v.(int64); ok && t.checkWidth(n) != nil {
+		return nil, &resultError{got: fmt.Sprint(n), want: "an int of 32 bits"}
+	}
+	if x, ok := v.(float64); ok && !IsFinite(x) {
+		return nil, &resultError{got: fmt.Sprint(x), want: "a finite float"}
+	}
+	return v, nil
 }
 
-func (r *wireReader) list(elem kind, count uint64) (problem.Value, error) {
-	if count > uint64(len(r.rest)) {
+func (r *wireReader) list(t *Type, elem kind) (Value, error) {
+	item := r.next()
+	count, isList := item.(listItem)
+	switch {
+	case r.garbled || count > listItem(len(r.rest)):
 		return nil, errGarbled
+	case !isList:
+		return nil, t.badItem(item)
 	}
 	if r.values += count; r.values > maxResultValues {
 		return nil, fmt.Errorf("returned more than %d values", maxResultValues)
 	}
-	items := make([]problem.Value, count)
+	items := make([]Value, count)
 	for i := range items {
 		var err error
-		if items[i], err = r.value(elem); err != nil {
+		if items[i], err = elem.read(r); err != nil {
 			if wrong, ok := errors.AsType[*resultError](err); ok {
 				wrong.at = fmt.Sprintf("[%d]%s", i, wrong.at)
 			}
@@ -187,4 +205,57 @@ func (r *wireReader) list(elem kind, count uint64) (problem.Value, error) {
 		}
 	}
 	return items, nil
+}
+
+// pythonTypes describes the types of Python that no problem has.
+var pythonTypes = map[byte]otherItem{'N': "None", '{': "a dict", '<': "a set", 's': "bytes", 'y': "a complex number"}
+
+// marshalledItem reads what follows a type's letter in version 2 of Python's marshal format.
+func (r *wireReader) marshalledItem(letter byte) any {
+	switch letter {
+	case 'T', 'F':
+		return letter == 'T'
+	case 'g':
+		return math.Float64frombits(r.word())
+	case 'I': // PyPy alone writes it.
+		return int64(r.word())
+	case 'i':
+		return r.int32()
+	case 'l':
+		return r.digits(r.int32())
+	case 'u', 't':
+		return r.text(uint64(r.int32()))
+	case '[', '(':
+		return listItem(r.int32())
+	case '>': // The driver describes other types in a frozenset of one string.
+		if r.int32() == 1 && bytes.HasPrefix(r.rest, []byte("u")) {
+			r.take(1)
+			return otherItem(r.take(uint64(r.int32())))
+		}
+		return otherItem("a set")
+	}
+	return cmp.Or(pythonTypes[letter], "a value of another type")
+}
+
+func (r *wireReader) int32() int64 { return int64(int32(binary.LittleEndian.Uint32(r.take(4)))) }
+
+// digits reads an integer of count digits of 15 bits, the lowest first. The count
+// has the integer's sign.
+func (r *wireReader) digits(count int64) any {
+	const beyond = otherItem("an integer beyond 64 bits")
+	data := r.take(2 * uint64(max(count, -count)))
+	var size uint64
+	for at := len(data) - 2; at >= 0; at -= 2 {
+		if size>>49 != 0 {
+			return beyond
+		}
+		size = size<<15 | uint64(binary.LittleEndian.Uint16(data[at:]))
+	}
+	switch {
+	case count < 0 && size <= 1<<63:
+		return int64(-size)
+	case count >= 0 && size < 1<<63:
+		return int64(size)
+	}
+	return beyond
 }

@@ -35,7 +35,7 @@ type route struct {
 
 func (b *Board) routes() http.Handler {
 	mux := http.NewServeMux()
-	for _, r := range []route{
+	for _, r := range append([]route{
 		{"GET /{$}", public, 0, b.homePage},
 		{"GET /problems/{slug}", public, 0, b.problemPage},
 		{"GET /problems/{slug}/images/{name...}", public, 0, b.image},
@@ -82,7 +82,7 @@ func (b *Board) routes() http.Handler {
 		{"GET /api/v1/rejudges/{id}", admins, 0, b.getRejudge},
 
 		{"/", anyone, 0, func(r *request) error { return noRoute(mux, r) }},
-	} {
+	}, b.clicsRoutes()...) {
 		mux.Handle(r.pattern, b.handler(r))
 	}
 	assets.Serve(mux)

@@ -1,4 +1,4 @@
-// Package store keeps a board's users, submissions, results and events in one SQLite file.
+// Package store keeps a board's users, submissions, results, contests and events in one SQLite file.
 //
 // A method that writes returns only once its change would survive a power cut.
 // Writes that wait at the same time share one commit, so a slow disk bounds the

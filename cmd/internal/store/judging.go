@@ -23,42 +23,49 @@ func (s *Store) Unfinished() ([]Work, error) { return all[Work](s.read, "unfinis
 // Record stores the result of an attempt. It changes nothing, and returns false,
 // where that attempt has a result already or a later one has begun.
 func (s *Store) Record(work Work, result judge.Result) (recorded bool, err error) {
-	if result.Verdict == "" {
-		return false, errors.New("a result has no verdict")
-	}
-	encoded, err := json.Marshal(result)
-	if err != nil {
-		return false, err
-	}
-	err = s.write(func(t querier) error {
-		var trial bool
-		var rejudge int64
-		err := scan(t, "set-verdict", []any{work.ID, work.Attempt, result.Verdict, result.Score, result.MaxScore}, &work.Problem, &trial, &rejudge)
-		if err != nil {
-			return err
-		}
-		replace := func() error {
-			err := t.exec("set-result", work.ID, string(encoded))
-			// A rejudge that fails takes no XP away.
-			if err != nil || trial || result.Verdict == judge.JE || result.Verdict == judge.SKIP {
-				return err
-			}
-			err = t.exec("clear-passes", work.ID)
-			for _, part := range passedParts(result) {
-				err = errors.Join(err, t.exec("add-pass", work.User, work.Problem, part, work.ID))
-			}
-			return err
-		}
-		if rejudge == 0 {
-			return replace()
-		}
-		return recordChange(t, work, rejudge, replace)
-	})
+	err = s.write(func(t querier) error { return record(t, work, result) })
 	if errors.Is(err, ErrNotFound) {
 		return false, nil
 	}
 	return err == nil, err
 }
+
+func record(t querier, work Work, result judge.Result) error {
+	if result.Verdict == "" {
+		return errors.New("a result has no verdict")
+	}
+	encoded, err := json.Marshal(result)
+	if err != nil {
+		return err
+	}
+	subscores, _ := json.Marshal(Subscores(result)) // it has just encoded as a part of the result
+	var trial bool
+	var rejudge int64
+	err = scan(t, "set-verdict", []any{work.ID, work.Attempt, result.Verdict, result.Score, result.MaxScore}, &work.Problem, &trial, &rejudge)
+	if err != nil {
+		return err
+	}
+	replace := func() error {
+		err := errors.Join(t.exec("set-result", work.ID, string(encoded)),
+			t.exec("set-judgement", work.ID, work.Attempt, now(), result.Verdict, result.Score, string(subscores)))
+		// A rejudge that fails takes no XP away.
+		if err != nil || trial || Failed(result.Verdict) {
+			return err
+		}
+		err = t.exec("clear-passes", work.ID)
+		for _, part := range passedParts(result) {
+			err = errors.Join(err, t.exec("add-pass", work.User, work.Problem, part, work.ID))
+		}
+		return err
+	}
+	if rejudge == 0 {
+		return replace()
+	}
+	return recordChange(t, work, rejudge, replace)
+}
+
+// Failed reports whether a verdict is a fault of the judge, and says nothing of the program.
+func Failed(verdict judge.Verdict) bool { return verdict == judge.JE || verdict == judge.SKIP }
 
 func passedParts(result judge.Result) []string {
 	if len(result.Parts) == 0 && result.Verdict == judge.AC {

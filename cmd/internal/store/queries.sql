@@ -111,6 +111,14 @@ UPDATE submissions SET attempt = attempt + 1, verdict = '', score = NULL
 WHERE ?1 IN (0, id) AND ?2 IN ('', problem) AND ?3 IN ('', verdict) AND problem IN (SELECT value FROM json_each(?4))
 RETURNING id, user, problem, language, attempt;
 
+-- name: selected
+SELECT * FROM summaries WHERE ?1 IN (0, id) AND ?2 IN ('', problem) AND ?3 IN ('', verdict) AND verdict != ''
+AND problem IN (SELECT value FROM json_each(?4)) ORDER BY id;
+
+-- name: next-attempt
+UPDATE submissions SET attempt = attempt + 1, verdict = '', score = NULL WHERE id = ? AND attempt = ?
+RETURNING id, user, problem, language, attempt;
+
 -- name: set-rejudge
 UPDATE submissions SET rejudge = ?1 WHERE id IN (SELECT value FROM json_each(?2));
 

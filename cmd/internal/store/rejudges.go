@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -33,20 +34,65 @@ type rejudgeData struct {
 func (s *Store) StartRejudge(admin int64, selection Selection, problems []string) (id int64, work []Work, err error) {
 	err = s.write(func(t querier) error {
 		work, err = all[Work](t, "start-attempts", selection.ID, selection.Problem, selection.Verdict, toJSON(problems))
-		if err != nil || len(work) == 0 {
-			return err
+		if err == nil {
+			id, err = addRejudge(t, admin, selection, work)
 		}
-		if id, err = appendEvent(t, event{kind: "rejudge", user: admin, data: rejudgeData{selection, len(work)}}); err != nil {
-			return err
-		}
-		ids := make([]int64, len(work))
-		for i, w := range work {
-			ids[i] = w.ID
-		}
-		return t.exec("set-rejudge", id, toJSON(ids))
+		return err
 	})
 	slices.SortFunc(work, func(a, b Work) int { return cmp.Compare(a.ID, b.ID) })
 	return id, work, err
+}
+
+func addRejudge(t querier, admin int64, selection Selection, work []Work) (id int64, err error) {
+	if len(work) == 0 {
+		return 0, nil
+	}
+	if id, err = appendEvent(t, event{kind: "rejudge", user: admin, data: rejudgeData{selection, len(work)}}); err != nil {
+		return 0, err
+	}
+	return id, t.exec("set-rejudge", id, toJSON(each.Map(work, func(w Work) int64 { return w.ID })))
+}
+
+// Selected returns the selected submissions to the problems that have a result, oldest first.
+func (s *Store) Selected(selection Selection, problems []string) ([]Summary, error) {
+	return all[Summary](s.read, "selected", selection.ID, selection.Problem, selection.Verdict, toJSON(problems))
+}
+
+// Rejudged is a submission as it was, with a new result that has not been recorded.
+type Rejudged struct {
+	Summary
+	Result judge.Result
+}
+
+// After returns the new result in brief.
+func (r Rejudged) After() Outcome {
+	parts := slices.DeleteFunc(passedParts(r.Result), func(part string) bool { return part == "" })
+	return Outcome{r.Result.Verdict, r.Result.Score, slices.Sorted(slices.Values(parts))}
+}
+
+// Differs reports whether recording the new result would be a change.
+func (r Rejudged) Differs() bool { return !r.equal(r.After()) }
+
+// ApplyRejudge records the results as one rejudge, all or none, and returns its ID. It
+// leaves out a submission that has been rejudged since.
+func (s *Store) ApplyRejudge(admin int64, selection Selection, results []Rejudged) (id int64, err error) {
+	err = s.write(func(t querier) error {
+		var work []Work
+		byID := map[int64]judge.Result{}
+		for _, r := range results {
+			next, err := all[Work](t, "next-attempt", r.ID, r.Attempt)
+			if err != nil {
+				return err
+			}
+			work, byID[r.ID] = append(work, next...), r.Result
+		}
+		id, err = addRejudge(t, admin, selection, work)
+		for i := 0; i < len(work) && err == nil; i++ {
+			err = record(t, work[i], byID[work[i].ID])
+		}
+		return err
+	})
+	return id, err
 }
 
 // Rejudge is how far one has come.

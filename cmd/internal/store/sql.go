@@ -2,7 +2,7 @@ package store
 
 import (
 	"database/sql"
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,10 +10,10 @@ import (
 	"time"
 )
 
-//go:embed queries.sql
-var queriesFile string
+//go:embed *.sql
+var queryFiles embed.FS
 
-// pool is a set of connections with the statements of queries.sql.
+// pool is a set of connections with the statements of queryFiles.
 type pool struct {
 	db         *sql.DB
 	statements map[string]*sql.Stmt
@@ -21,7 +21,13 @@ type pool struct {
 
 func (p *pool) prepare() error {
 	p.statements = map[string]*sql.Stmt{}
-	for _, section := range strings.Split(queriesFile, "-- name: ")[1:] {
+	var queries []byte
+	files, _ := queryFiles.ReadDir(".") // embedded files can always be listed and read
+	for _, file := range files {
+		text, _ := queryFiles.ReadFile(file.Name())
+		queries = append(queries, text...)
+	}
+	for _, section := range strings.Split(string(queries), "-- name: ")[1:] {
 		name, text, _ := strings.Cut(section, "\n")
 		text, _, _ = strings.Cut(text, ";\n")
 		statement, err := p.db.Prepare(text)

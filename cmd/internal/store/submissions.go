@@ -21,6 +21,8 @@ type Draft struct {
 	Debounce bool
 	// Trial is set for a problem that is not open yet. A trial solves nothing.
 	Trial bool
+	// Received is when it came, however long it then waits for the disk. The default is now.
+	Received time.Time
 }
 
 const debounceTime = 10 * time.Second
@@ -76,6 +78,7 @@ func (s *Submission) columns() []any {
 // user has sent before, by its RequestKey or Debounce, it stores nothing, and returns
 // the earlier submission's ID with an Attempt of 0.
 func (s *Store) Submit(d Draft) (work Work, err error) {
+	received := cmp.Or(d.Received, time.Now()).UnixMilli()
 	err = s.write(func(t querier) error {
 		if d.RequestKey != "" {
 			var same bool
@@ -93,7 +96,7 @@ func (s *Store) Submit(d Draft) (work Work, err error) {
 				return err
 			}
 		}
-		if work, err = one[Work](t, "add-submission", d.User, d.Problem, d.Language, d.Part, now(), d.RequestKey, d.Trial); err != nil {
+		if work, err = one[Work](t, "add-submission", d.User, d.Problem, d.Language, d.Part, received, d.RequestKey, d.Trial); err != nil {
 			return err
 		}
 		return t.exec("add-source", work.ID, d.Source)

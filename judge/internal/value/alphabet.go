@@ -48,7 +48,7 @@ func (a *alphabet) check(s string) error {
 		if strings.Trim(s[i:], " \t") == "" {
 			cause = " (white space at the end: delete it)"
 		}
-		return fmt.Errorf("has %q at index %d, but alphabet is %s%s", c, utf8.RuneCountInString(s[:i]), Quote(a.String()), cause)
+		return fmt.Errorf("has %q at index %d, but may hold only the characters %s%s", c, utf8.RuneCountInString(s[:i]), Quote(a.String()), cause)
 	}
 	return nil
 }

@@ -54,7 +54,7 @@ func (k *gridKind) check(v Value) error {
 			n += strings.Count(row.(string), string(c))
 		}
 		if n != 1 {
-			return fmt.Errorf("has %q %d times, but once is %q", c, n, string(k.once))
+			return fmt.Errorf("must hold exactly one %s; it has %s %c", strings.Join(strings.Split(string(k.once), ""), " and one "), ifElse(n == 0, "no", fmt.Sprint(n, " of")), c)
 		}
 	}
 	return nil

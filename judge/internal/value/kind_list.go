@@ -55,14 +55,14 @@ func (k *listKind) check(v Value) error {
 	}
 	for i := 1; k.sorted && i < len(items); i++ {
 		if compare(items[i-1], items[i]) > 0 {
-			return atIndex(i, fmt.Errorf("is %s after %s, but the list is sorted", brief(items[i]), brief(items[i-1])))
+			return atIndex(i, fmt.Errorf("is %s after %s, but the list must be sorted", brief(items[i]), brief(items[i-1])))
 		}
 	}
 	if k.distinct {
 		seen := make(map[Value]int, len(items))
 		for i, item := range items {
 			if first, ok := seen[mapKey(item)]; ok {
-				return atIndex(i, fmt.Errorf("is %s, as is %s[%d], but the list is distinct", brief(item), k.name, first))
+				return atIndex(i, fmt.Errorf("is %s, as is %s[%d], but no value may repeat", brief(item), k.name, first))
 			}
 			seen[mapKey(item)] = i
 		}

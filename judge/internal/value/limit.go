@@ -67,17 +67,17 @@ func (l *limit[T]) holds(n T) bool {
 func (l *limit[T]) clamp(n T) T { return min(max(n, l.lo), l.hi) }
 
 // outside is the error for a number that the limit does not hold.
-func (l *limit[T]) outside(n T) error { return fmt.Errorf("is %s, but %s", EncodeJSON(n), l) }
+func (l *limit[T]) outside(n T) error { return fmt.Errorf("is %s, but must be %s", EncodeJSON(n), l) }
 
-// String writes the constraint as problem.toml has it, with the names' values.
+// String writes the bounds for a contestant, with the names' values.
 func (l *limit[T]) String() string {
 	bound := func(b problem.Bound, n T) string {
 		return ifElse(b.Param != "", b.Param+" = ", "") + string(EncodeJSON(n))
 	}
 	if l.span.Lo == l.span.Hi {
-		return fmt.Sprintf("%s is %s", l.key, bound(l.span.Lo, l.lo))
+		return bound(l.span.Lo, l.lo)
 	}
-	return fmt.Sprintf("%s is [%s, %s]", l.key, bound(l.span.Lo, l.lo), bound(l.span.Hi, l.hi))
+	return fmt.Sprintf("from %s to %s", bound(l.span.Lo, l.lo), bound(l.span.Hi, l.hi))
 }
 
 // lengthLimit binds a number of elements, characters, rows or columns.
@@ -110,7 +110,7 @@ func (l *lengthLimit) check(n int, unit string) error {
 	if l.holds(int64(n)) {
 		return nil
 	}
-	return fmt.Errorf("has %s, but %s", human.Count(n, unit), l)
+	return fmt.Errorf("has %s, but must have %s", human.Count(n, unit), l)
 }
 
 // draw chooses a length within the limit, and from lo to hi.

@@ -81,6 +81,7 @@ type Attempt struct {
 	ID, User          int64
 	Problem, Language string
 	Created           time.Time
+	MaxScore          float64
 	// Failed says that the judge could not give its latest result.
 	Failed bool
 	Judgement
@@ -106,7 +107,7 @@ func Subscores(result judge.Result) []judge.Subscore {
 }
 
 func (a *Attempt) columns() []any {
-	return []any{&a.ID, &a.User, &a.Problem, &a.Language, (*millis)(&a.Created), &a.Failed,
+	return []any{&a.ID, &a.User, &a.Problem, &a.Language, (*millis)(&a.Created), &a.MaxScore, &a.Failed,
 		&a.Round, (*millis)(&a.Judged), &a.Verdict, &a.Score, fromJSON{&a.Subscores}}
 }
 

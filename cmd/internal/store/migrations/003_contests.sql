@@ -48,7 +48,7 @@ SELECT id, attempt - (verdict = ''), created, result ->> 'verdict', result ->> '
 FROM results JOIN submissions ON id = submission;
 
 CREATE VIEW attempts AS
-SELECT s.id, s.user, s.problem, s.language, s.created, s.verdict IN ('JE', 'SKIP') AS failed,
+SELECT s.id, s.user, s.problem, s.language, s.created, s.max_score, s.verdict IN ('JE', 'SKIP') AS failed,
     ifnull(j.attempt, 1), j.at, ifnull(j.verdict, ''), j.score, j.subscores
 FROM submissions s LEFT JOIN judgements j ON j.submission = s.id
 WHERE NOT s.trial AND s.part = '';

@@ -1,0 +1,136 @@
+package contest
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/internal/each"
+)
+
+// tidy makes names equal that look equal.
+func tidy(name string) string { return strings.Join(strings.Fields(norm.NFC.String(name)), " ") }
+
+// addTeam returns the place of the team with that ID, which it adds if it is new.
+func (l *loader) addTeam(team Team) int {
+	if l.teamPlaces == nil {
+		l.teamPlaces, l.teamsOfUsers = map[string]int{}, map[string]int{}
+	}
+	place, known := l.teamPlaces[team.ID]
+	if !known {
+		place = len(l.Teams)
+		l.Teams, l.teamPlaces[team.ID] = append(l.Teams, team), place
+	}
+	return place
+}
+
+func (l *loader) addUser(where string, team int, user string) {
+	key := store.NameKey(user)
+	if other, known := l.teamsOfUsers[key]; !known {
+		l.teamsOfUsers[key], l.Teams[team].Users = team, append(l.Teams[team].Users, user)
+	} else if other != team {
+		l.fail(where, "a user takes part in one team", "the user %.80q is in two teams, %.80q and %.80q", user, l.Teams[other].Name, l.Teams[team].Name)
+	}
+}
+
+// readTeamsCSV reads rows of a team and one or more users. A header may put them in any columns.
+func (l *loader) readTeamsCSV(file string) {
+	text, ok := l.readText(file, maxFileSize)
+	if !ok {
+		return
+	}
+	rows, err := readRows(text)
+	if err != nil {
+		l.fail(file, "save it as CSV with the columns team,user", "%v", err)
+		return
+	}
+	teamColumn, userColumns := 0, []int(nil)
+	if header := slices.IndexFunc(rows, csvRow.isHeader); header >= 0 {
+		teamColumn, userColumns = rows[header].columns(teamHeadings)[0], rows[header].columns(userHeadings)
+		rows = slices.DeleteFunc(rows[header:], csvRow.isHeader)
+	}
+	for _, row := range rows {
+		where := fmt.Sprintf("%s: line %d", file, row.line)
+		var name string
+		var users []string
+		for i, cell := range row.cells {
+			if i == teamColumn {
+				name = cell
+			} else if cell != "" && (userColumns == nil || slices.Contains(userColumns, i)) {
+				users = append(users, cell)
+			}
+		}
+		if name == "" || users == nil {
+			l.fail(where, "each row has a team and one of its users, as in: Red Pandas,ann", "the row lacks its team or its user")
+			continue
+		}
+		team := l.addTeam(Team{ID: Identifier(store.NameKey(name)), Name: name})
+		for _, user := range users {
+			l.addUser(where, team, user)
+		}
+	}
+	if len(rows) == 0 {
+		l.fail(file, "without a list of teams, anyone may take part alone", "there are no teams")
+	}
+}
+
+var (
+	teamHeadings = []string{"team", "teams", "teamname"}
+	userHeadings = []string{"user", "users", "username", "login", "member"}
+)
+
+type csvRow struct {
+	line  int
+	cells []string
+}
+
+func (r csvRow) isHeader() bool {
+	return r.columns(teamHeadings) != nil && r.columns(userHeadings) != nil
+}
+
+// columns finds headings, also as in "Team name" and "user 2".
+func (r csvRow) columns(headings []string) (found []int) {
+	for i, cell := range r.cells {
+		if slices.Contains(headings, strings.TrimRight(strings.NewReplacer(" ", "", "_", "").Replace(strings.ToLower(cell)), "123456789")) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// readRows returns the rows that are not empty, split at the separator that most lines have.
+func readRows(text []byte) (rows []csvRow, _ error) {
+	reader := csv.NewReader(bytes.NewReader(text))
+	reader.FieldsPerRecord = -1
+	most := 0
+	for _, separator := range "\t;," {
+		lines := 0
+		for line := range bytes.Lines(text) {
+			if bytes.ContainsRune(line, separator) {
+				lines++
+			}
+		}
+		if lines > most {
+			reader.Comma, most = separator, lines
+		}
+	}
+	reader.TrimLeadingSpace = reader.Comma != '\t'
+	for {
+		cells, err := reader.Read()
+		if err == io.EOF {
+			return rows, nil
+		} else if err != nil {
+			return nil, err
+		}
+		if cells = each.Map(cells, tidy); strings.Join(cells, "") != "" {
+			line, _ := reader.FieldPos(0)
+			rows = append(rows, csvRow{line, cells})
+		}
+	}
+}

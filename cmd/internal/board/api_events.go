@@ -33,16 +33,14 @@ type eventStream struct {
 
 func (b *Board) streamEvents(r *request) error {
 	stream := eventStream{w: r.w}
-	control := http.NewResponseController(r.w)
+	var control *http.ResponseController
 	for {
 		sub, err := b.submission(r.viewer, r.pathID())
 		if err != nil {
 			return err
 		}
-		if r.w.status == 0 {
-			r.w.Header().Set("Content-Type", "text/event-stream")
-			r.w.Header().Set("X-Accel-Buffering", "no") // or nginx holds events back
-			r.w.WriteHeader(http.StatusOK)
+		if control == nil {
+			control = r.startEvents()
 		}
 		control.SetWriteDeadline(time.Now().Add(writeTimeout))
 		stream.update(sub)
@@ -74,23 +72,30 @@ func (s *eventStream) update(sub submission) {
 		cases = maps.Collect(slices.All(sub.Result.Cases))
 	} else if sub.Status != s.status {
 		s.status = sub.Status
-		s.send("status", map[string]string{"status": sub.Status})
+		sendEvent(s.w, "status", map[string]string{"status": sub.Status})
 	}
 	for _, i := range slices.Sorted(maps.Keys(cases)) {
 		if !s.sent[i] {
 			s.sent[i] = true
-			s.send("case", caseEvent{i, cases[i]})
+			sendEvent(s.w, "case", caseEvent{i, cases[i]})
 		}
 	}
 	if sub.Result != nil {
-		s.send("done", submissionJSON{submissionHead: head(sub.Summary), Status: sub.Status, Result: sub.Result})
+		sendEvent(s.w, "done", submissionJSON{submissionHead: head(sub.Summary), Status: sub.Status, Result: sub.Result})
 	}
 }
 
-// send leaves a failure to write for the flush to find. JSON has no line breaks, so
+func (r *request) startEvents() *http.ResponseController {
+	r.w.Header().Set("Content-Type", "text/event-stream")
+	r.w.Header().Set("X-Accel-Buffering", "no") // or nginx holds events back
+	r.w.WriteHeader(http.StatusOK)
+	return http.NewResponseController(r.w)
+}
+
+// sendEvent leaves a failure to write for the flush to find. JSON has no line breaks, so
 // no text in an event can end it.
-func (s *eventStream) send(name string, data any) {
-	fmt.Fprintf(s.w, "event: %s\ndata: ", name)
-	json.NewEncoder(s.w).Encode(data)
-	fmt.Fprint(s.w, "\n")
+func sendEvent(w http.ResponseWriter, name string, data any) {
+	fmt.Fprintf(w, "event: %s\ndata: ", name)
+	json.NewEncoder(w).Encode(data)
+	fmt.Fprint(w, "\n")
 }

@@ -50,14 +50,15 @@ type sampleJSON struct {
 	Answer string `json:"answer"`
 }
 
-func summarize(entry *catalog.Entry) problemSummaryJSON {
-	return problemSummaryJSON{entry.Slug, entry.Name(), entry.Difficulty, append([]string{}, entry.Tags...), entry.XP(), entry.Date(), entry.Parts}
+func summarize(v Viewer, entry *catalog.Entry) problemSummaryJSON {
+	difficulty, tags := v.hints(entry)
+	return problemSummaryJSON{entry.Slug, entry.Name(), difficulty, append([]string{}, tags...), entry.XP(), entry.Date(), entry.Parts}
 }
 
 func (b *Board) listProblems(r *request) error {
 	problems := []problemSummaryJSON{}
 	for _, entry := range b.catalog.Playable() {
-		problems = append(problems, summarize(entry))
+		problems = append(problems, summarize(r.viewer, entry))
 	}
 	return r.json(http.StatusOK, map[string]any{"problems": problems})
 }
@@ -74,9 +75,9 @@ func (b *Board) getProblem(r *request) error {
 	}
 	limits := entry.Limits()
 	p := problemJSON{
-		problemSummaryJSON: summarize(entry), Statement: entry.Statement, Interactive: entry.Interactive,
+		problemSummaryJSON: summarize(r.viewer, entry), Statement: entry.Statement, Interactive: entry.Interactive,
 		Limits:  limitsJSON{limits.Time.Milliseconds(), limits.Memory >> 10, limits.Output >> 10, limits.TimeFactor},
-		Samples: []sampleJSON{}, Attachments: entry.Downloads(), Starters: map[string]string{},
+		Samples: []sampleJSON{}, Attachments: entry.Downloads(), Cases: []string{}, Starters: map[string]string{},
 	}
 	if entry.Function != nil {
 		p.Function = map[string]string{"name": entry.Function.Name, "returns": string(entry.Function.Returns)}
@@ -87,7 +88,7 @@ func (b *Board) getProblem(r *request) error {
 	for _, sample := range samples {
 		p.Samples = append(p.Samples, sampleJSON{sample.Name, sample.Note, sample.Raw, sample.Answer})
 	}
-	for _, c := range entry.Cases() {
+	for _, c := range r.viewer.cases(entry) {
 		p.Cases = append(p.Cases, c.Name)
 	}
 	for _, language := range b.languagesFor(r.Context(), entry) {
@@ -116,7 +117,7 @@ func (b *Board) getRanks(r *request) error {
 	var parts []partRanksJSON
 	for _, share := range entry.Shares() {
 		part := partRanksJSON{share.Name, share.XP, []rankJSON{}}
-		for i, solve := range b.standings.Ranking(share.Part) {
+		for i, solve := range b.ranking(r.viewer, share.Part) {
 			part.Ranks = append(part.Ranks, rankJSON{i + 1, solve.UserName, solve.At})
 		}
 		parts = append(parts, part)

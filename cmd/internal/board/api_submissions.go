@@ -130,6 +130,7 @@ func (b *Board) postRejudge(r *request) error {
 		Submission *int64         `json:"submission"`
 		Problem    *string        `json:"problem"`
 		Verdict    *judge.Verdict `json:"verdict"`
+		Preview    bool           `json:"preview"`
 	}
 	if r.ContentLength != 0 {
 		if err := r.readJSON(&body); err != nil {
@@ -140,14 +141,22 @@ func (b *Board) postRejudge(r *request) error {
 		return refuse(http.StatusBadRequest, "a field is empty: give it a value, or leave it out")
 	}
 	selection := store.Selection{ID: valueOf(body.Submission), Problem: valueOf(body.Problem), Verdict: valueOf(body.Verdict)}
-	id, n, err := b.rejudge(r, selection)
+	var answer struct {
+		Queued  int    `json:"queued"`
+		ID      int64  `json:"id,omitempty"`
+		Preview string `json:"preview,omitempty"`
+	}
+	var err error
+	var p *preview
+	if !body.Preview {
+		answer.ID, answer.Queued, err = b.rejudge(r, selection)
+	} else if p, err = b.startPreview(r, selection); p != nil {
+		answer.Preview, answer.Queued = p.id, p.count
+	}
 	if err != nil {
 		return err
 	}
-	return r.json(http.StatusAccepted, struct {
-		Queued int   `json:"queued"`
-		ID     int64 `json:"id,omitempty"`
-	}{n, id})
+	return r.json(http.StatusAccepted, answer)
 }
 
 func (b *Board) getRejudge(r *request) error {

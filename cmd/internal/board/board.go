@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
+	"github.com/gavel/gavel/cmd/internal/board/contests"
 	"github.com/gavel/gavel/cmd/internal/board/queue"
 	"github.com/gavel/gavel/cmd/internal/board/standings"
 	"github.com/gavel/gavel/cmd/internal/store"
@@ -59,6 +60,7 @@ type Board struct {
 	lock      *flock.Flock
 	store     *store.Store
 	catalog   *catalog.Catalog
+	contests  *contests.Set
 	languages []judge.Language
 	queue     *queue.Queue
 	pages     map[string]*template.Template
@@ -69,6 +71,10 @@ type Board struct {
 
 	notices     sync.Map // a session's secret to its notice
 	makingToken sync.Mutex
+
+	scoreboards sync.Map // a scoreboardKey to its *scoreboard
+	previews    sync.Map // an admin's ID to their *preview
+	previewing  sync.WaitGroup
 
 	standings standings.Table
 	// updating keeps an older reading of the store from replacing a newer one in standings.
@@ -91,7 +97,10 @@ func Open(options Options) (*Board, error) {
 	if err := b.openStore(); err != nil {
 		return nil, err
 	}
-	if b.catalog, err = catalog.Open(options.Workspace, options.Engine, b.log); err == nil {
+	if b.contests, err = contests.Open(options.Workspace, b.store, b.log); err == nil {
+		b.catalog, err = catalog.Open(options.Workspace, options.Engine, b.contests, b.log)
+	}
+	if err == nil {
 		err = b.catchUp()
 	}
 	if err != nil {
@@ -120,6 +129,9 @@ func (b *Board) openStore() (err error) {
 func (b *Board) Close() error {
 	if b.catalog != nil {
 		b.catalog.Close()
+	}
+	if b.contests != nil {
+		b.contests.Close()
 	}
 	return errors.Join(b.store.Close(), b.lock.Close())
 }
@@ -166,6 +178,7 @@ func (b *Board) Serve(ctx context.Context, listener net.Listener) (err error) {
 		server.Close()
 	}
 	running.Wait()
+	b.previewing.Wait()
 	return err
 }
 

@@ -4,11 +4,13 @@
 // and returns an error: a refusal is shown as it is, and any other is logged and
 // shown as a fault of the board. Pages and API share what decides anything:
 //
-//   - viewer.go: which routes, problems and submissions a person may see, and how
-//     much of a result. No other file here calls package redact.
+//   - viewer.go and viewer_contests.go: which routes, problems, submissions and
+//     clarifications a person may see, and how much of a result or a scoreboard. No
+//     other file here calls package redact.
 //   - programs.go: what may be submitted or run, and how often.
-//   - rejudges.go: what may be rejudged, and what that changed.
+//   - rejudges.go and previews.go: what may be rejudged, and what that changed.
 //
-// Below it, catalog holds the problems, statement renders them, queue gets work
-// judged, standings derives XP and ranks, and assets holds scripts and styles.
+// Below it, catalog holds the problems, statement renders them, contests holds the
+// contests, queue gets work judged, standings derives XP and ranks, and assets holds
+// scripts and styles.
 package board

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/gavel/gavel/cmd/internal/board/assets"
+	"github.com/gavel/gavel/cmd/internal/board/contests"
+	"github.com/gavel/gavel/cmd/internal/contest"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
@@ -19,6 +21,9 @@ func (b *Board) templateFuncs() template.FuncMap {
 	return template.FuncMap{
 		"asset":        assets.URL,
 		"bytes":        human.Bytes,
+		"clock":        contest.Clock,
+		"never":        func(t time.Time) bool { return t.Equal(contests.Never) },
+		"scoreRow":     func(row contest.Row, scoring contest.Scoring) scoreRow { return scoreRow{row, scoring} },
 		"constraints":  constraints,
 		"duration":     human.Seconds,
 		"elapsed":      elapsed,

@@ -15,7 +15,7 @@ import (
 )
 
 type limits struct {
-	submissions, runs *limiter
+	submissions, runs, questions *limiter
 	// Guesses at one name are limited tightly for each client and loosely over all,
 	// so that one stranger cannot lock a user out.
 	guessesByClient, guesses *limiter
@@ -27,6 +27,7 @@ func newLimits(perMinute int) limits {
 	return limits{
 		submissions:     newLimiter("submissions", perMinute),
 		runs:            newLimiter("runs", perMinute),
+		questions:       newLimiter("questions", perMinute),
 		guessesByClient: newLimiter("attempts to sign in", 5),
 		guesses:         newLimiter("attempts to sign in", 30),
 		hashes:          newLimiter("attempts to sign in or register", 120),

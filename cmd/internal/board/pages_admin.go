@@ -2,11 +2,13 @@ package board
 
 import (
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
+	"github.com/gavel/gavel/cmd/internal/board/contests"
 	"github.com/gavel/gavel/cmd/internal/board/queue"
 	"github.com/gavel/gavel/cmd/internal/store"
 )
@@ -43,7 +45,10 @@ func (b *Board) adminPage(r *request) (err error) {
 		Troubled, Upcoming []*catalog.Entry
 		Orphans            []store.Orphans
 		Search             search
-	}{Sandbox: b.options.Engine.Sandbox()}
+		Contests           []*contests.Contest
+		WrongContests      []contests.Fault
+	}{Sandbox: b.options.Engine.Sandbox(), WrongContests: b.contests.Faults()}
+	page.Contests = slices.DeleteFunc(slices.Clone(b.contests.All()), (*contests.Contest).Final)
 	page.Waiting, page.InFlight = b.queue.Depth()
 	if fleet, ok := b.options.Backend.(queue.Fleet); ok {
 		page.Fleet = new(fleet.Status())

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
+	"github.com/gavel/gavel/cmd/internal/board/contests"
 	"github.com/gavel/gavel/cmd/internal/board/standings"
 	"github.com/gavel/gavel/cmd/internal/store"
 )
@@ -19,15 +20,25 @@ type card struct {
 	Solved, Earned int
 	// Solvers counts those who solved the last part.
 	Solvers int
+	// Withheld says that a contest keeps all solves secret for now.
+	Withheld bool
+	// Difficulty and Tags are the problem's, unless a contest hides them.
+	Difficulty string
+	Tags       []string
 }
 
 func (c card) Complete() bool { return c.Solved == len(c.Standings) }
 
 func (c card) Today() bool { return !c.Date().IsZero() && time.Since(c.Date()) < 24*time.Hour }
 
-func (b *Board) card(user int64, entry *catalog.Entry) card {
-	c := card{Entry: entry, Standings: b.standings.Standings(user, entry.Shares())}
-	for _, standing := range c.Standings {
+func (b *Board) card(v Viewer, user int64, entry *catalog.Entry) card {
+	c := card{Entry: entry, Standings: b.standings.Standings(user, entry.Shares()), Withheld: !v.seesSolves(entry.Slug)}
+	c.Difficulty, c.Tags = v.hints(entry)
+	for i, standing := range c.Standings {
+		if c.Withheld {
+			c.Standings[i] = standings.Standing{Share: standing.Share}
+			continue
+		}
 		c.Solvers = standing.Solvers
 		if standing.Solved {
 			c.Solved++
@@ -37,9 +48,9 @@ func (b *Board) card(user int64, entry *catalog.Entry) card {
 	return c
 }
 
-func (b *Board) cards(user int64) (cards []card) {
+func (b *Board) cards(v Viewer) (cards []card) {
 	for _, entry := range b.catalog.Playable() {
-		cards = append(cards, b.card(user, entry))
+		cards = append(cards, b.card(v, v.ID, entry))
 	}
 	return cards
 }
@@ -49,8 +60,12 @@ func (b *Board) homePage(r *request) error {
 		Newest  *card
 		Earlier []card
 		Tag     string
+		// Contests are those that have not ended.
+		Contests []*contests.Contest
 	}
-	page.Earlier, page.Tag = b.cards(r.viewer.ID), r.FormValue("tag")
+	page.Contests = slices.DeleteFunc(slices.Clone(b.contests.All()), (*contests.Contest).Ended)
+	slices.Reverse(page.Contests)
+	page.Earlier, page.Tag = b.cards(r.viewer), r.FormValue("tag")
 	if page.Tag != "" {
 		page.Earlier = slices.DeleteFunc(page.Earlier, func(c card) bool { return !slices.Contains(c.Tags, page.Tag) })
 	} else if len(page.Earlier) > 0 {
@@ -105,7 +120,7 @@ func (b *Board) ranksPage(r *request) error {
 		Card  card
 		Parts []partRanking
 		Pager pager
-	}{Card: b.card(r.viewer.ID, entry)}
+	}{Card: b.card(r.viewer, r.viewer.ID, entry)}
 	longest := slices.MaxFunc(page.Card.Standings, func(a, b standings.Standing) int { return a.Solvers - b.Solvers })
 	from, to, links, err := paginate(r, longest.Solvers)
 	if err != nil {
@@ -114,7 +129,7 @@ func (b *Board) ranksPage(r *request) error {
 	page.Pager = links
 	for _, standing := range page.Card.Standings {
 		part := partRanking{Standing: standing}
-		for i, solve := range b.standings.Ranking(standing.Part) {
+		for i, solve := range b.ranking(r.viewer, standing.Part) {
 			if from <= i && i < to || solve.User == r.viewer.ID {
 				part.Rows = append(part.Rows, rankRow{i + 1, solve})
 			}
@@ -131,7 +146,7 @@ func (b *Board) progressPage(r *request) error {
 		Submissions                  listing
 		Solved, Total, Rank, Leaders int
 	}{Rank: placeOf(r.viewer.ID, leaders) + 1, Leaders: len(leaders)}
-	for _, c := range b.cards(r.viewer.ID) {
+	for _, c := range b.cards(r.viewer) {
 		page.Total++
 		if c.Complete() {
 			page.Solved++

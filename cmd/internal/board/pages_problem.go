@@ -43,6 +43,7 @@ func (b *Board) newProblemPage(r *request) (*problemPage, error) {
 		return nil, err
 	}
 	entry.Hurry()
+	r.contest = r.viewer.runningContest(entry.Slug)
 	// Without its samples the page still takes submissions.
 	ctx, cancel := context.WithTimeout(r.Context(), samplesWait)
 	defer cancel()
@@ -52,17 +53,18 @@ func (b *Board) newProblemPage(r *request) (*problemPage, error) {
 		samplesErr = nil
 	}
 	page := &problemPage{
-		Card: b.card(r.viewer.ID, entry), Samples: samples, Languages: b.languagesFor(r.Context(), entry),
-		Panel: panel{Cases: notYetRun(entry)}, SamplesLate: late, Fault: cmp.Or(entry.Fault(), samplesErr),
+		Card: b.card(r.viewer, r.viewer.ID, entry), Samples: samples, Languages: b.languagesFor(r.Context(), entry),
+		Panel: panel{Cases: notYetRun(r.viewer, entry), Limited: r.viewer.limited(entry.Slug)}, SamplesLate: late, Fault: cmp.Or(entry.Fault(), samplesErr),
 	}
 	if len(samples) > 0 {
 		page.Input = samples[0].Raw
 	}
 	// Samples that can be run come first.
 	page.RunsSamples = len(samples) > 0 && samples[0].Sample
-	page.UseInput = !page.RunsSamples
+	page.UseInput = !page.RunsSamples && !page.Panel.Limited
 	if r.viewer.ID != 0 {
-		page.Recent.Rows, err = b.store.Submissions(store.Filter{User: r.viewer.ID, Problem: entry.Slug}, 5)
+		page.Recent, err = b.submissions(r, store.Filter{User: r.viewer.ID, Problem: entry.Slug})
+		page.Recent.Rows = page.Recent.Rows[:min(len(page.Recent.Rows), 5)]
 	}
 	return page, err
 }
@@ -141,7 +143,7 @@ func (b *Board) showForm(r *request, result *judge.Result, failure error) error 
 	page.Program, page.Given = formProgram(r), true
 	page.Input, page.UseInput = r.PostFormValue("input"), formInput(r) != nil
 	if failure == nil {
-		page.Panel = panel{Status: "ran", Result: result, Cases: result.Cases}
+		page.Panel = panel{Status: "ran", Result: result, Cases: result.Cases, Limited: page.Panel.Limited}
 	}
 	return b.render(r, "problem", page.Card.Name(), page, failure)
 }
@@ -151,10 +153,11 @@ func (b *Board) submissionPage(r *request) error {
 	if err != nil {
 		return err
 	}
+	r.contest = r.viewer.runningContest(sub.Problem)
 	page := struct {
 		store.Summary
 		Source string
 		Panel  panel
-	}{sub.Summary, sub.Source, b.submissionPanel(sub)}
+	}{sub.Summary, sub.Source, b.submissionPanel(r.viewer, sub)}
 	return b.page(r, "submission", fmt.Sprint("Submission ", sub.ID), page)
 }

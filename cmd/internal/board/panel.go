@@ -26,6 +26,8 @@ type panel struct {
 	Firsts []standings.Standing
 	// Card is the problem with the sender's progress, unless the problem is gone.
 	Card *card
+	// Limited says that a contest hides all cases but the samples.
+	Limited bool
 }
 
 func (p panel) Pending() bool { return p.Status == "queued" || p.Status == "running" }
@@ -80,20 +82,20 @@ func (p panel) Earned() (xp int) {
 	return xp
 }
 
-func notYetRun(entry *catalog.Entry) []judge.CaseResult {
+func notYetRun(v Viewer, entry *catalog.Entry) []judge.CaseResult {
 	var cases []judge.CaseResult
-	for _, c := range entry.Cases() {
+	for _, c := range v.cases(entry) {
 		cases = append(cases, judge.CaseResult{Name: c.Name, Sample: c.Sample})
 	}
 	return cases
 }
 
-func (b *Board) submissionPanel(sub submission) panel {
-	p := panel{Submission: sub.ID, Status: sub.Status, Result: sub.Result, Trial: sub.Trial, Changes: sub.Changes}
+func (b *Board) submissionPanel(v Viewer, sub submission) panel {
+	p := panel{Submission: sub.ID, Status: sub.Status, Result: sub.Result, Trial: sub.Trial, Changes: sub.Changes, Limited: v.limited(sub.Problem)}
 	entry := b.catalog.Lookup(sub.Problem)
 	p.Held = sub.Status == "queued" && (entry == nil || entry.Fault() != nil)
 	if entry != nil && entry.Problem != nil {
-		p.Cases, p.Card = notYetRun(entry), new(b.card(sub.User, entry))
+		p.Cases, p.Card = notYetRun(v, entry), new(b.card(v, sub.User, entry))
 		for _, standing := range p.Card.Standings {
 			if standing.Solve.Submission == sub.ID && sub.Result != nil {
 				p.Firsts = append(p.Firsts, standing)

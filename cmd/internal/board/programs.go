@@ -61,6 +61,8 @@ func (b *Board) check(r *request, p program) (*catalog.Entry, error) {
 		return nil, refuse(http.StatusBadRequest, "the source is not UTF-8 text: save it as UTF-8 and send it again")
 	case p.Part != "" && len(entry.Parts) == 0:
 		return nil, refuse(http.StatusBadRequest, "this problem has no parts")
+	case p.Part != "" && r.viewer.limited(entry.Slug):
+		return nil, refuse(http.StatusBadRequest, "in a contest a program is judged on all parts: choose none")
 	case p.Part != "" && !slices.Contains(entry.Parts, string(p.Part)):
 		return nil, refuse(http.StatusBadRequest, "this problem has no part %.40q: its parts are %s", p.Part, strings.Join(entry.Parts, ", "))
 	}
@@ -76,6 +78,7 @@ func (b *Board) check(r *request, p program) (*catalog.Entry, error) {
 
 // submit stores and queues a program, and returns its ID.
 func (b *Board) submit(r *request, p program) (int64, error) {
+	received := time.Now()
 	entry, err := b.check(r, p)
 	if err != nil {
 		return 0, err
@@ -87,10 +90,14 @@ func (b *Board) submit(r *request, p program) (int64, error) {
 	if err := b.limits.submissions.take(r, r.viewer.Name); err != nil {
 		return 0, err
 	}
-	return b.queue.Submit(store.Draft{
+	id, err := b.queue.Submit(store.Draft{
 		User: r.viewer.ID, Problem: p.Problem, Language: p.Language, Part: string(p.Part), Source: p.Source,
-		RequestKey: key, Debounce: !r.isAPI(), Trial: entry.Upcoming(),
+		RequestKey: key, Debounce: !r.isAPI(), Trial: entry.Upcoming(), Received: received,
 	})
+	if err == nil {
+		b.noteAttempt(id)
+	}
+	return id, err
 }
 
 // run judges a program on the input, or on the samples where that is nil, and
@@ -100,6 +107,8 @@ func (b *Board) run(r *request, p program, input *string) (judge.Result, error) 
 	switch {
 	case err != nil:
 		return judge.Result{}, err
+	case input != nil && r.viewer.limited(entry.Slug):
+		return judge.Result{}, refuse(http.StatusForbidden, "in a contest only the samples can be run, since the answer to your input would come from the jury's solution: run it on your own computer")
 	case entry.Fault() != nil:
 		return judge.Result{}, refuse(http.StatusServiceUnavailable, "this problem is being repaired, so nothing can run now: you can still submit, and it is judged afterwards")
 	case input == nil && !slices.ContainsFunc(entry.Cases(), func(c problem.Case) bool { return c.Sample }):
@@ -128,5 +137,5 @@ func (b *Board) run(r *request, p program, input *string) (judge.Result, error) 
 	if result.Verdict == judge.JE {
 		b.log.Error("could not run", "problem", p.Problem, "user", r.viewer.Name, "error", result.Message)
 	}
-	return r.viewer.result(result), nil
+	return r.viewer.result(p.Problem, result), nil
 }

@@ -19,9 +19,6 @@ const checkWait = 30 * time.Second
 // rejudge queues the selected submissions again, and returns the rejudge's ID and their
 // number. An empty selection is all of them.
 func (b *Board) rejudge(r *request, selection store.Selection) (id int64, count int, err error) {
-	if err := checkVerdict(selection.Verdict); err != nil {
-		return 0, 0, err
-	}
 	problems, err := b.problemsToRejudge(r.Context(), selection)
 	if err != nil {
 		return 0, 0, err
@@ -38,6 +35,9 @@ func (b *Board) rejudge(r *request, selection store.Selection) (id int64, count 
 // problemsToRejudge returns the selection's problems, less those that are gone. It
 // refuses one that cannot be judged, before any verdict is touched.
 func (b *Board) problemsToRejudge(ctx context.Context, selection store.Selection) ([]string, error) {
+	if err := checkVerdict(selection.Verdict); err != nil {
+		return nil, err
+	}
 	slugs, err := b.store.SelectedProblems(selection)
 	if err != nil {
 		return nil, err
@@ -80,7 +80,8 @@ type change struct {
 func (b *Board) changes(viewer Viewer, stored []store.Change) (changes []change, xp int) {
 	shares := b.shares()
 	for _, c := range stored {
-		if !viewer.seesSubmission(c.User, c.Problem) {
+		c.Before, c.After = viewer.outcome(c.Problem, c.Before), viewer.outcome(c.Problem, c.After)
+		if !viewer.seesSubmission(c.User, c.Problem) || c.Before.Equal(c.After) {
 			continue
 		}
 		valued := change{Change: c}
@@ -145,11 +146,19 @@ func (b *Board) rejudgeForm(r *request) error {
 	if selection == (store.Selection{}) {
 		return refuse(http.StatusBadRequest, "choose a problem or a verdict to rejudge")
 	}
-	id, _, err := b.rejudge(r, selection)
+	var id int64
+	var p *preview
+	if r.PostForm.Has("preview") {
+		p, err = b.startPreview(r, selection)
+	} else {
+		id, _, err = b.rejudge(r, selection)
+	}
 	filter := url.Values{"problem": {selection.Problem}, "verdict": {string(selection.Verdict)}}.Encode()
 	switch {
 	case err != nil:
 		return err
+	case p != nil:
+		return r.redirect("/admin/previews/" + p.id)
 	case submission != 0:
 		return r.redirect(fmt.Sprint("/submissions/", submission))
 	case id == 0:

@@ -23,6 +23,10 @@ type frame struct {
 	Next   string
 	Notice notice
 	News   news
+	// Contest is the one that the page belongs to, if any.
+	Contest     *contestBar
+	HasContests bool
+	Alerts      []alert
 	// Error says why the request was refused, if it was.
 	Error string
 	// Page is what the page's own template shows.
@@ -44,6 +48,7 @@ func (b *Board) parsePages() map[string]*template.Template {
 // failure is a refusal, the page shows it. Any other failure is returned.
 func (b *Board) render(r *request, name, title string, page any, failure error) error {
 	f := frame{Site: b.options.Title, Title: title, Path: r.URL.Path, User: r.viewer, Nonce: r.nonce, Closed: b.options.Closed, Page: page}
+	f.Contest, f.HasContests, f.Alerts = newContestBar(r.viewer, r.contest), len(b.contests.All()) > 0, b.alerts(r.viewer)
 	status := http.StatusOK
 	if refused := asRefusal(failure); refused != nil {
 		status, f.Error = refused.status, refused.text

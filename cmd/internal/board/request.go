@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/cmd/internal/board/contests"
 	"github.com/gavel/gavel/cmd/internal/store"
 	"github.com/gavel/gavel/internal/human"
 )
@@ -28,6 +29,8 @@ type request struct {
 	// session is the secret of the cookie that signed the user in, if one did.
 	session string
 	nonce   string
+	// contest is the one that the page belongs to, if any.
+	contest *contests.Contest
 }
 
 func (r *request) isAPI() bool {
@@ -102,6 +105,9 @@ func asRefusal(err error) *refusal {
 	if text, ok := errors.AsType[store.Refusal](err); ok {
 		return &refusal{http.StatusBadRequest, string(text)}
 	}
+	if text, ok := errors.AsType[contests.Conflict](err); ok {
+		return &refusal{http.StatusConflict, string(text)}
+	}
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return &refusal{http.StatusRequestEntityTooLarge, "the request is larger than " + human.Bytes(tooLarge.Limit)}
 	}
@@ -113,7 +119,7 @@ func (b *Board) handler(route route) http.HandlerFunc {
 	return func(w http.ResponseWriter, plain *http.Request) {
 		start := time.Now()
 		plain.Body = http.MaxBytesReader(w, plain.Body, route.maxBody)
-		r := &request{Request: plain, w: &response{ResponseWriter: w}, nonce: rand.Text(), viewer: Viewer{catalog: b.catalog, private: b.options.Private}}
+		r := &request{Request: plain, w: &response{ResponseWriter: w}, nonce: rand.Text(), viewer: b.newViewer()}
 		header := w.Header()
 		header.Set("Content-Security-Policy", fmt.Sprintf(policy, r.nonce))
 		header.Set("X-Content-Type-Options", "nosniff")

@@ -12,6 +12,7 @@ import (
 // Limits on the body of a request. Escapes may make a program several times longer.
 const (
 	smallBody   = 16 << 10
+	messageBody = 12*maxClarification + smallBody
 	programBody = 6*(maxSource+maxInput) + smallBody
 )
 
@@ -46,6 +47,12 @@ func (b *Board) routes() http.Handler {
 		{"GET /leaderboard", public, 0, b.leaderboardPage},
 		{"GET /progress", users, 0, b.progressPage},
 		{"GET /submissions/{id}", users, 0, b.submissionPage},
+		{"GET /contests", public, 0, b.contestsPage},
+		{"GET /contests/{id}", public, 0, inContest(b.contestPage)},
+		{"GET /contests/{id}/scoreboard", public, 0, inContest(b.scoreboardPage)},
+		{"GET /contests/{id}/events", public, 0, inContest(b.streamContest)},
+		{"POST /contests/{id}/clarifications", users, messageBody, inContest(b.clarificationForm)},
+		{"POST /contests/{id}/virtual", users, smallBody, inContest(b.virtualForm)},
 		{"GET /register", anyone, 0, func(r *request) error { return b.showEntry(r, "Register", b.mayRegister()) }},
 		{"POST /register", anyone, smallBody, b.registerForm},
 		{"GET /signin", anyone, 0, func(r *request) error { return b.showEntry(r, "Sign in", nil) }},
@@ -61,6 +68,11 @@ func (b *Board) routes() http.Handler {
 		{"POST /admin/rejudge", admins, smallBody, b.rejudgeForm},
 		{"GET /admin/rejudges", admins, 0, b.rejudgesPage},
 		{"GET /admin/rejudges/{id}", admins, 0, b.rejudgePage},
+		{"GET /admin/previews/{id}", admins, 0, b.previewPage},
+		{"POST /admin/previews/{id}", admins, smallBody, b.previewForm},
+		{"GET /admin/contests/{id}", admins, 0, inContest(b.juryPage)},
+		{"POST /admin/contests/{id}", admins, smallBody, inContest(b.juryForm)},
+		{"GET /admin/contests/{id}/thaw", admins, 0, inContest(b.thawPage)},
 		{"POST /admin/move", admins, smallBody, b.moveForm},
 		{"GET /admin/problems", admins, 0, b.problemsPage},
 		{"POST /admin/problems/{slug}", admins, smallBody, b.settingsForm},
@@ -80,6 +92,18 @@ func (b *Board) routes() http.Handler {
 		{"POST /api/v1/runs", users, programBody, b.postRun},
 		{"POST /api/v1/rejudge", admins, smallBody, b.postRejudge},
 		{"GET /api/v1/rejudges/{id}", admins, 0, b.getRejudge},
+		{"GET /api/v1/previews/{id}", admins, 0, b.getPreview},
+		{"POST /api/v1/previews/{id}/apply", admins, smallBody, b.postApply},
+		{"GET /api/v1/contests", public, 0, b.listContests},
+		{"GET /api/v1/contests/{id}", public, 0, inContest(b.getContest)},
+		{"GET /api/v1/contests/{id}/scoreboard", public, 0, inContest(b.getScoreboard)},
+		{"GET /api/v1/contests/{id}/clarifications", public, 0, inContest(b.listClarifications)},
+		{"POST /api/v1/contests/{id}/clarifications", users, messageBody, inContest(b.postClarification)},
+		{"GET /api/v1/contests/{id}/virtual", users, 0, inContest(b.getVirtual)},
+		{"POST /api/v1/contests/{id}/virtual", users, smallBody, inContest(b.postVirtual)},
+		{"POST /api/v1/contests/{id}/thaw", admins, smallBody, inContest(b.postThaw)},
+		{"POST /api/v1/contests/{id}/extend", admins, smallBody, inContest(b.postExtend)},
+		{"POST /api/v1/contests/{id}/disqualify", admins, smallBody, inContest(b.postDisqualify)},
 
 		{"/", anyone, 0, func(r *request) error { return noRoute(mux, r) }},
 	}, b.clicsRoutes()...) {

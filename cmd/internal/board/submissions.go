@@ -26,7 +26,7 @@ type submission struct {
 func (b *Board) submission(viewer Viewer, id int64) (submission, error) {
 	progress, changed := b.queue.Watch(id)
 	stored, err := b.store.Submission(id)
-	if err != nil || !viewer.seesSubmission(stored.User, stored.Problem) {
+	if err != nil || !viewer.seesSubmission(stored.User, stored.Problem) && !viewer.seesTeammates(stored.Summary) {
 		return submission{}, cmp.Or(ifNotFound(err, nil), errNoSubmission)
 	}
 	sub := submission{Submission: stored, Status: "queued", changed: changed}
@@ -36,13 +36,11 @@ func (b *Board) submission(viewer Viewer, id int64) (submission, error) {
 		// The queue holds it until the standings are updated, and only then is it done.
 		sub.Status, sub.Result, sub.judged = "running", nil, progress.Cases
 	case stored.Result != nil:
-		sub.Status, sub.Result = "done", new(viewer.result(*stored.Result))
+		sub.Status, sub.Result = "done", new(viewer.result(stored.Problem, *stored.Result))
 	case current && progress.Running:
 		sub.Status, sub.judged = "running", progress.Cases
 	}
-	for i, c := range sub.judged {
-		sub.judged[i] = viewer.caseResult(c)
-	}
+	sub.judged, sub.Outcome = viewer.progress(sub.Problem, sub.judged), viewer.outcome(sub.Problem, sub.Outcome)
 	if sub.Attempt == 1 {
 		return sub, nil
 	}
@@ -68,6 +66,9 @@ func (b *Board) submissions(r *request, filter store.Filter) (list listing, err 
 	if list.Rows, err = b.store.Submissions(r.viewer.narrow(filter), pageSize+1); len(list.Rows) > pageSize {
 		list.Rows, list.Next = list.Rows[:pageSize], list.Rows[pageSize-1].ID
 		list.Older = r.withNumber("before", list.Next)
+	}
+	for i, row := range list.Rows {
+		list.Rows[i].Outcome = r.viewer.outcome(row.Problem, row.Outcome)
 	}
 	return list, err
 }

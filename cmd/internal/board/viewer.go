@@ -2,11 +2,14 @@ package board
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
+	"github.com/gavel/gavel/cmd/internal/board/contests"
 	"github.com/gavel/gavel/cmd/internal/redact"
 	"github.com/gavel/gavel/cmd/internal/store"
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/problem"
 )
 
 // What a viewer may not know of is refused in the same words as what does not exist.
@@ -21,8 +24,14 @@ var errUnderRepair = refuse(http.StatusServiceUnavailable, "this problem is bein
 type Viewer struct {
 	// User has an ID of 0 for a visitor who is not signed in.
 	store.User
-	catalog *catalog.Catalog
-	private bool
+	catalog  *catalog.Catalog
+	contests *contests.Set
+	private  bool
+}
+
+// newViewer returns a visitor who is not signed in.
+func (b *Board) newViewer() Viewer {
+	return Viewer{catalog: b.catalog, contests: b.contests, private: b.options.Private}
 }
 
 // mayUse refuses a route that is not for the viewer.
@@ -71,16 +80,46 @@ func (v Viewer) narrow(filter store.Filter) store.Filter {
 // SeesHidden reports whether the viewer sees hidden cases, exact figures and the causes of faults.
 func (v Viewer) SeesHidden() bool { return v.Admin }
 
-func (v Viewer) result(r judge.Result) judge.Result {
-	if v.SeesHidden() {
+func (v Viewer) result(slug string, r judge.Result) judge.Result {
+	switch limited, scores := v.limits(slug); {
+	case v.SeesHidden():
 		return r
+	case limited:
+		return redact.InContest(r, scores)
 	}
 	return redact.Result(r)
 }
 
-func (v Viewer) caseResult(c judge.CaseResult) judge.CaseResult {
-	if v.SeesHidden() {
-		return c
+// progress returns what the viewer may see of the cases judged so far, which it changes.
+func (v Viewer) progress(slug string, cases map[int]judge.CaseResult) map[int]judge.CaseResult {
+	if v.limited(slug) {
+		return nil
 	}
-	return redact.Case(c)
+	for i, c := range cases {
+		if !v.SeesHidden() {
+			cases[i] = redact.Case(c)
+		}
+	}
+	return cases
+}
+
+func (v Viewer) outcome(slug string, o store.Outcome) store.Outcome {
+	if limited, scores := v.limits(slug); limited && !scores {
+		return store.Outcome{Verdict: o.Verdict}
+	}
+	return o
+}
+
+// cases returns those of a problem that the viewer may know of.
+func (v Viewer) cases(entry *catalog.Entry) []problem.Case {
+	limited := v.limited(entry.Slug)
+	return slices.DeleteFunc(entry.Cases(), func(c problem.Case) bool { return limited && !c.Sample })
+}
+
+// hints returns a problem's difficulty and tags, which in a contest would help to solve it.
+func (v Viewer) hints(entry *catalog.Entry) (difficulty string, tags []string) {
+	if v.limited(entry.Slug) {
+		return "", nil
+	}
+	return entry.Difficulty, entry.Tags
 }

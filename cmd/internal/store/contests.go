@@ -146,3 +146,17 @@ func (s *Store) Names() (map[string]User, error) {
 	}
 	return names, err
 }
+
+// AddAccount adds a user with the password that a contest's files give, whatever its
+// length. It does nothing if anyone has, or ever had, the name.
+func (s *Store) AddAccount(name, password string) error {
+	var taken bool
+	if err := scan(s.read, "ever-named", []any{NameKey(name)}, &taken); err != nil || taken {
+		return err
+	}
+	hash := saltedHash(password)
+	return s.write(func(t querier) error {
+		_, err := addUser(t, name, hash, false)
+		return err
+	})
+}

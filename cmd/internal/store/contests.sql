@@ -43,3 +43,6 @@ SELECT id, name, admin, created, unread, name_key FROM users WHERE NOT removed
 UNION ALL
 SELECT u.id, u.name, u.admin, u.created, u.unread, f.name_key FROM former_names f JOIN users u ON u.id = f.user
 WHERE NOT u.removed AND f.name_key NOT IN (SELECT name_key FROM users);
+
+-- name: ever-named
+SELECT ?1 IN (SELECT name_key FROM users) OR ?1 IN (SELECT name_key FROM former_names);

@@ -40,9 +40,13 @@ func hashPassword(password string) (string, error) {
 	if n := utf8.RuneCountInString(password); n < minPasswordLength || n > maxPasswordLength {
 		return "", Refusal(fmt.Sprintf("a password has %d to %d characters", minPasswordLength, maxPasswordLength))
 	}
+	return saltedHash(password), nil
+}
+
+func saltedHash(password string) string {
 	salt := make([]byte, 16)
 	rand.Read(salt)
-	return derive(password, salt, argonKiB, argonPasses), nil
+	return derive(password, salt, argonKiB, argonPasses)
 }
 
 func passwordMatches(hash, password string) bool {

@@ -71,7 +71,7 @@ func (r Rejudged) After() Outcome {
 }
 
 // Differs reports whether recording the new result would be a change.
-func (r Rejudged) Differs() bool { return !r.equal(r.After()) }
+func (r Rejudged) Differs() bool { return !r.Equal(r.After()) }
 
 // ApplyRejudge records the results as one rejudge, all or none, and returns its ID. It
 // leaves out a submission that has been rejudged since.
@@ -180,7 +180,7 @@ func recordChange(t querier, work Work, rejudge int64, replace func() error) err
 		return err
 	}
 	after, err := one[snapshot](t, "snapshot", work.ID)
-	if err != nil || before.equal(after.Outcome) {
+	if err != nil || before.Equal(after.Outcome) {
 		return err
 	}
 	data := changeData{before.Outcome, after.Outcome, without(after.solved, before.solved), without(before.solved, after.solved)}

@@ -38,7 +38,8 @@ type Outcome struct {
 
 func (o *Outcome) columns() []any { return []any{&o.Verdict, &o.Score, fromJSON{&o.Parts}} }
 
-func (o Outcome) equal(other Outcome) bool { return reflect.DeepEqual(o, other) }
+// Equal reports whether two outcomes say the same.
+func (o Outcome) Equal(other Outcome) bool { return reflect.DeepEqual(o, other) }
 
 // Partial reports whether it solved some parts and failed others.
 func (o Outcome) Partial() bool { return len(o.Parts) > 0 && o.Score != nil && o.Verdict != judge.AC }

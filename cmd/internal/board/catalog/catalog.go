@@ -32,10 +32,19 @@ const (
 	restFactor = 50
 )
 
+// Contests decide when their problems open, and may bring some of their own.
+type Contests interface {
+	// Reload is given the problems under cases before any is shown, and returns the paths of more.
+	Reload(slugs []string) (packages []string)
+	// Opens returns the zero time for a problem of no contest. No other date counts against a binding one.
+	Opens(slug string) (at time.Time, binding bool)
+}
+
 // Catalog is safe for concurrent use.
 type Catalog struct {
 	workspace string
 	engine    *judge.Judge
+	contests  Contests
 	log       *slog.Logger
 	// entries are newest first. The slice is replaced and never changed.
 	entries  atomic.Pointer[[]*Entry]
@@ -56,8 +65,8 @@ type Catalog struct {
 
 // Open loads the workspace's problems, and follows edits to them until Close. A
 // problem that does not load is no error here.
-func Open(workspace string, engine *judge.Judge, log *slog.Logger) (*Catalog, error) {
-	c := &Catalog{workspace: workspace, engine: engine, log: log, turn: semaphore.NewWeighted(1), checked: make(chan struct{}, 1)}
+func Open(workspace string, engine *judge.Judge, contests Contests, log *slog.Logger) (*Catalog, error) {
+	c := &Catalog{workspace: workspace, engine: engine, contests: contests, log: log, turn: semaphore.NewWeighted(1), checked: make(chan struct{}, 1)}
 	c.open, c.stop = context.WithCancel(context.Background())
 	c.SetSettings(nil)
 	if err := c.refresh(); err != nil {
@@ -127,8 +136,15 @@ func (c *Catalog) refresh() error {
 		return err
 	}
 	current := map[string]*Entry{}
+	var slugs []string
 	for _, path := range paths {
 		current[path] = c.load(path, c.byPath[path])
+		slugs = append(slugs, current[path].Slug)
+	}
+	for _, path := range c.contests.Reload(slugs) {
+		if current[path] == nil {
+			current[path] = c.load(path, c.byPath[path])
+		}
 	}
 	for path, old := range c.byPath {
 		if current[path] != old {

@@ -76,7 +76,11 @@ func (e *Entry) Shares() []standings.Share { return standings.Shares(e.Slug, e.P
 
 // Date returns when the problem opens. The zero time means always.
 func (e *Entry) Date() time.Time {
-	if date := e.Settings().Date; !date.IsZero() || e.Problem == nil {
+	start, binding := e.catalog.contests.Opens(e.Slug)
+	if binding {
+		return start
+	}
+	if date := cmp.Or(e.Settings().Date, start); !date.IsZero() || e.Problem == nil {
 		return date
 	}
 	return e.Problem.Date

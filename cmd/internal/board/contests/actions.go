@@ -17,6 +17,12 @@ type Conflict string
 
 func (c Conflict) Error() string { return string(c) }
 
+// ErrNotEnded refuses an early thaw.
+const ErrNotEnded = Conflict("the contest has not ended: thaw it afterwards")
+
+// ErrNotAlone says that a user has no standings of their own.
+const ErrNotAlone = Conflict("you have not begun this contest alone")
+
 // with calls use on the latest version of a contest, while nothing else changes it.
 func (s *Set) with(id string, use func(*entry) error) error {
 	s.mu.Lock()
@@ -65,7 +71,7 @@ func (s *Set) Extend(id string, admin int64, minutes int64) error {
 func (s *Set) Thaw(id string, admin int64) error {
 	return s.amend(id, admin, "thaw", func(c *Contest, next *state) error {
 		if !c.Ended() {
-			return Conflict("the contest has not ended: thaw it afterwards")
+			return ErrNotEnded
 		}
 		if c.Frozen() {
 			next.Thawed = time.Now().UTC()
@@ -132,6 +138,9 @@ func (s *Set) VirtualAttempts(c *Contest, user int64) ([]store.Attempt, error) {
 // Virtual returns the standings of a user who takes a contest alone, among the teams as
 // those stood after the same time. The freeze hides their results, but not the user's.
 func (s *Set) Virtual(c *Contest, user store.User) (contest.Standings, error) {
+	if c.VirtualStart(user.ID).IsZero() {
+		return contest.Standings{}, ErrNotAlone
+	}
 	own, err := s.VirtualAttempts(c, user.ID)
 	start, record := c.VirtualStart(user.ID), c.Record()
 	rules, attempts, elapsed := record.Rules, slices.Clone(record.Attempts), time.Since(start)

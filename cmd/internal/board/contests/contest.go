@@ -16,7 +16,6 @@ import (
 type Contest struct {
 	// Contest has the extension applied, and disqualified teams hidden.
 	contest.Contest
-	Extension time.Duration
 	// Thawed is zero until the freeze has been lifted.
 	Thawed         time.Time
 	Clarifications []store.Clarification
@@ -48,6 +47,12 @@ type roster struct {
 
 // Address is that of the contest's page.
 func (c *Contest) Address() string { return "/contests/" + url.PathEscape(c.ID) }
+
+// ExtraMinutes is how much longer it is than its files say.
+func (c *Contest) ExtraMinutes() int { return c.state.ExtraMinutes }
+
+// Disqualified reports whether an admin has taken the team with that ID off the scoreboard.
+func (c *Contest) Disqualified(team string) bool { return slices.Contains(c.state.Disqualified, team) }
 
 // Started reports whether its start has come.
 func (c *Contest) Started() bool { return !time.Now().Before(c.Start) }
@@ -100,7 +105,7 @@ func (c *Contest) TeamOf(user store.User) *Team {
 		return nil
 	case c.Open:
 		id := fmt.Sprint("u", user.ID)
-		return &Team{id, user.Name, slices.Contains(c.state.Disqualified, id), []int64{user.ID}}
+		return &Team{id, user.Name, c.Disqualified(id), []int64{user.ID}}
 	case c.members[user.ID] != nil:
 		return c.members[user.ID]
 	}
@@ -123,8 +128,7 @@ func (c *Contest) RunningFor(user int64) bool {
 // newContest applies what admins have done to what the files say.
 func newContest(files contest.Contest, s state, users *roster) *Contest {
 	c := &Contest{Contest: files, state: s, users: users, members: map[int64]*Team{}, listed: map[string]*Team{}}
-	c.Extension = time.Duration(s.ExtraMinutes) * time.Minute
-	c.Duration += c.Extension
+	c.Duration += time.Duration(s.ExtraMinutes) * time.Minute
 	if !s.FrozenSince.IsZero() {
 		c.Freeze = max(c.Freeze, c.End().Sub(s.FrozenSince))
 	}
@@ -133,8 +137,8 @@ func newContest(files contest.Contest, s state, users *roster) *Contest {
 	}
 	c.Teams = nil
 	for _, listed := range files.Teams {
-		listed.Hidden = listed.Hidden || slices.Contains(s.Disqualified, listed.ID)
-		team, admins := &Team{ID: listed.ID, Name: listed.Name, Disqualified: slices.Contains(s.Disqualified, listed.ID)}, 0
+		listed.Hidden = listed.Hidden || c.Disqualified(listed.ID)
+		team, admins := &Team{ID: listed.ID, Name: listed.Name, Disqualified: c.Disqualified(listed.ID)}, 0
 		for _, name := range listed.Users {
 			c.listed[store.NameKey(name)] = team
 			switch user, known := users.byName[store.NameKey(name)]; {

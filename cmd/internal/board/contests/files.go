@@ -192,4 +192,3 @@ func (s *Set) refresh(e *entry) error {
 	s.publish()
 	return err
 }
-

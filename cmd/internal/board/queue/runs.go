@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 
 	"github.com/gavel/gavel/judge"
 )
@@ -35,4 +36,21 @@ func (q *Queue) Run(ctx context.Context, user int64, problem string, task Task) 
 	case <-q.open.Done():
 		return judge.Result{}, ErrStopping
 	}
+}
+
+// Preview judges a stored submission as a rejudge would, and records nothing.
+func (q *Queue) Preview(ctx context.Context, id int64) (judge.Result, error) {
+	if err := ctx.Err(); err != nil {
+		return judge.Result{}, err
+	}
+	sub, err := q.options.Store.Submission(id)
+	if err != nil {
+		return judge.Result{}, err
+	}
+	task := Task{Job: judge.Job{Submission: Program(fmt.Sprint(id), sub.Language, sub.Part, sub.Source)}, NoCache: true}
+	result, err := q.Run(ctx, rejudgeLane, sub.Problem, task)
+	if err != nil && ctx.Err() == nil && !errors.Is(err, ErrStopping) {
+		return Failed(sub.Problem, task.Submission, err), nil
+	}
+	return result, err
 }

@@ -1,0 +1,105 @@
+package board
+
+import (
+	"time"
+
+	"github.com/gavel/gavel/cmd/internal/board/contests"
+	"github.com/gavel/gavel/cmd/internal/contest"
+	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/internal/each"
+)
+
+// contestRecord returns all that has happened in a contest, with nothing hidden, or nil.
+// The channel is closed when there may be more.
+func (b *Board) contestRecord(id string) (*contest.Record, <-chan struct{}) {
+	changed := b.contests.Changed()
+	if c := b.contests.Lookup(id); c != nil {
+		return c.Record(), changed
+	}
+	return nil, changed
+}
+
+func (b *Board) contestIDs() []string {
+	return each.Map(b.contests.All(), func(c *contests.Contest) string { return c.ID })
+}
+
+// noteAttempt brings scoreboards up to date with a submission. After a failure, followStore does.
+func (b *Board) noteAttempt(id int64) {
+	if err := b.contests.Update(id); err != nil {
+		b.log.Error("cannot update the scoreboards", "submission", id, "error", err)
+	}
+}
+
+// inContest wraps the handler of a route whose address names a contest.
+func inContest(handle func(*request, *contests.Contest) error) func(*request) error {
+	return func(r *request) (err error) {
+		if r.contest, err = r.viewer.contest(r.PathValue("id")); err != nil {
+			return err
+		}
+		return handle(r, r.contest)
+	}
+}
+
+// contestBar heads each page of a contest, and those of its problems while it runs.
+type contestBar struct {
+	*contests.Contest
+	// Team has no ID for one who takes no part.
+	Team contests.Team
+	// Virtual is when the viewer began it alone, if they did.
+	Virtual time.Time
+	// Now is the board's time, and Until what the clock counts down to, if anything.
+	Now, Until time.Time
+	// News is the jury's latest message for the viewer, unless the contest is over.
+	News *clarification
+}
+
+// Alone reports whether the viewer is taking the contest alone at present.
+func (bar contestBar) Alone() bool { return bar.Ended() && !bar.Until.IsZero() }
+
+// Left is the time on the clock.
+func (bar contestBar) Left() time.Duration { return bar.Until.Sub(bar.Now) }
+
+func newContestBar(v Viewer, c *contests.Contest) *contestBar {
+	if c == nil {
+		return nil
+	}
+	bar := &contestBar{Contest: c, Team: v.teamIn(c), Virtual: c.VirtualStart(v.ID), Now: time.Now()}
+	for _, until := range []time.Time{bar.Virtual.Add(c.Duration), c.End(), c.Start} {
+		if until.After(bar.Now) {
+			bar.Until = until
+		}
+	}
+	var latest *store.Clarification
+	for _, m := range v.clarifications(c) {
+		if m.From == "" && (m.To == "" || m.To == bar.Team.ID) && !c.Final() {
+			latest = m
+		}
+	}
+	if latest != nil {
+		bar.News = new(showClarification(c, latest, map[string]string{bar.Team.ID: bar.Team.Name}))
+	}
+	return bar
+}
+
+// alert is what an admin must attend to in a contest.
+type alert struct {
+	Address, Title string
+	// Failed counts submissions that the judge failed on, and Unanswered questions.
+	Failed, Unanswered int
+}
+
+func (b *Board) alerts(v Viewer) (alerts []alert) {
+	if !v.Admin {
+		return nil
+	}
+	for _, c := range b.contests.All() {
+		a := alert{Address: c.Address(), Title: c.Title, Failed: c.Failed()}
+		if !c.Final() {
+			a.Unanswered = len(unanswered(c))
+		}
+		if a.Failed+a.Unanswered > 0 {
+			alerts = append(alerts, a)
+		}
+	}
+	return alerts
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/gavel/gavel/cmd/internal/report"
 	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/files"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
 )
@@ -28,6 +29,7 @@ type grader struct {
 	watch    bool
 	feedback string
 	limits   limitFlags
+	marking  marking
 }
 
 func (a *app) gradeCommand() *cobra.Command {
@@ -46,7 +48,8 @@ In the grid each case has a mark: "." passed, "-" was not run, and a letter is
 the first of WA, TLE, MLE, OLE, RE or JE.`,
 		Example: `  gavel grade
   gavel grade sum attempt.py --watch
-  gavel grade sum class.zip -o grades.csv --feedback feedback`,
+  gavel grade sum class.zip -o grades.csv --feedback feedback
+  gavel grade sum class.zip --roster roster.csv --gradebook marks.csv --feedback feedback.zip`,
 		ValidArgsFunction: a.completeProblem,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			g.problem, g.paths = args[:min(len(args), 1)], args[min(len(args), 1):]
@@ -71,9 +74,9 @@ the first of WA, TLE, MLE, OLE, RE or JE.`,
 	flags.BoolVar(&g.options.NoCache, "no-cache", false, "run every case again; builds stay cached")
 	flags.BoolVar(&g.watch, "watch", false, "keep running, and grade what changes on each save")
 	flags.BoolVarP(&g.options.Verbose, "verbose", "v", false, "show every case, and interactions' transcripts")
-	g.out = a.outputFlags(cmd, "text", "json", "csv", "junit", "html")
-	flags.StringVar(&g.feedback, "feedback", "", "write a file for each submitter into `DIR`")
-	cmd.MarkFlagDirname("feedback")
+	g.out = a.outputFlags(cmd, "text", "json", "csv", "junit", "html", "gradescope")
+	flags.StringVar(&g.feedback, "feedback", "", "write a file for each submitter into `DIR`, or into a .zip")
+	g.marking.addFlags(cmd)
 	a.judgeFlags(cmd)
 	return cmd
 }
@@ -81,6 +84,9 @@ the first of WA, TLE, MLE, OLE, RE or JE.`,
 func (g *grader) run(ctx context.Context) error {
 	began := time.Now()
 	if err := g.checkArgs(); err != nil {
+		return err
+	}
+	if err := g.checkMarking(); err != nil {
 		return err
 	}
 	if g.watch {
@@ -122,7 +128,11 @@ func (g *grader) run(ctx context.Context) error {
 // folders and the submissions'.
 func (g *grader) open(hide []string) (*judge.Judge, error) {
 	if g.feedback != "" {
-		if err := makeWritableDir(g.feedback); err != nil {
+		prepare := makeWritableDir
+		if g.feedbackIsZip() {
+			prepare = checkWritable
+		}
+		if err := prepare(g.feedback); err != nil {
 			return nil, usagef("", "--feedback %s: %v", g.feedback, cause(err))
 		}
 	}
@@ -132,6 +142,10 @@ func (g *grader) open(hide []string) (*judge.Judge, error) {
 		}
 	}
 	return g.openJudge(hide...)
+}
+
+func (g *grader) feedbackIsZip() bool {
+	return isZip(g.feedback) && !files.IsDir(g.feedback)
 }
 
 func makeWritableDir(dir string) error {
@@ -152,7 +166,7 @@ func (g *grader) grade(ctx context.Context, j *judge.Judge, jobs []job, began ti
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	// If stdout is the only output, grading stops when it is closed.
-	onlyStdout := g.out.inFile == "" && g.feedback == ""
+	onlyStdout := g.out.inFile == "" && g.feedback == "" && g.marking.gradebook == ""
 	options := g.options
 	options.OnEvent = func(e judge.Event) {
 		g.screen.Change(func() { stream.Event(e) })
@@ -169,6 +183,9 @@ func (g *grader) grade(ctx context.Context, j *judge.Judge, jobs []job, began ti
 		return nil, err
 	}
 	r.Results, r.Elapsed = results, time.Since(began)
+	if err := g.marking.mark(r, g.options.Part); err != nil {
+		return nil, err
+	}
 	if err := stream.End(r); err != nil && onlyStdout {
 		return nil, err
 	}
@@ -176,15 +193,23 @@ func (g *grader) grade(ctx context.Context, j *judge.Judge, jobs []job, began ti
 }
 
 // publish writes whatever grade has not shown already.
-func (g *grader) publish(ctx context.Context, j *judge.Judge, jobs []job, r *report.Report) error {
-	err := errors.Join(g.out.writeFile(g.renderer(r, report.CSVFile)), g.out.writeStdout(g.renderer(r, report.CSV)))
+func (g *grader) publish(ctx context.Context, j *judge.Judge, jobs []job, r *report.Report) (err error) {
+	if g.feedback != "" || g.out.format.value == "gradescope" {
+		for i, p := range problemsOf(jobs) {
+			if r.Problems[i].Samples, err = j.Samples(ctx, p); err != nil {
+				return err
+			}
+		}
+	}
+	err = errors.Join(g.out.writeFile(g.renderer(r, report.CSVFile)), g.marking.writeGradebook(r), g.writeFeedback(r),
+		g.out.writeStdout(g.renderer(r, report.CSV)))
+	if g.out.onStdout != "text" {
+		report.WriteUnmatched(g.stderr, g.styleOf(os.Stderr), r)
+	}
 	if g.out.onStdout == "" {
 		report.WriteSummary(g.stderr, g.styleOf(os.Stderr), r)
 	}
-	if g.feedback == "" {
-		return err
-	}
-	return errors.Join(err, g.writeFeedback(ctx, j, problemsOf(jobs), r))
+	return err
 }
 
 func (g *grader) renderer(r *report.Report, csv func(io.Writer, *report.Report) error) render {
@@ -198,16 +223,25 @@ func (g *grader) renderer(r *report.Report, csv func(io.Writer, *report.Report) 
 			return report.JUnit(w, r)
 		case "html":
 			return report.HTML(w, r)
+		case "gradescope":
+			return report.Gradescope(w, r)
 		}
 		return report.Text(w, r, report.TextOptions{Style: func() report.Style { return s }, Verbose: g.options.Verbose})
 	}
 }
 
-func (g *grader) writeFeedback(ctx context.Context, j *judge.Judge, problems []*judge.Problem, r *report.Report) (err error) {
-	for i, p := range problems {
-		if r.Problems[i].Samples, err = j.Samples(ctx, p); err != nil {
+func (g *grader) writeFeedback(r *report.Report) error {
+	switch {
+	case g.feedback == "":
+		return nil
+	case g.feedbackIsZip():
+		return replaceFile(g.feedback, func(w io.Writer) error {
+			omitted, err := report.FeedbackZip(w, r)
+			if len(omitted) > 0 {
+				g.warnf("%s has nothing for %s: the course system could not tell whose it is", g.feedback, human.List(omitted, "and"))
+			}
 			return err
-		}
+		})
 	}
 	if err := report.Feedback(g.feedback, r); err != nil {
 		return fmt.Errorf("cannot write feedback: %w", err)

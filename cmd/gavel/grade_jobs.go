@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -107,20 +108,31 @@ func (g *grader) collect(problems []*judge.Problem) (jobs []job, empty []string,
 	return nil, nil, usagef("put some in submissions/<slug>/, or name one: gavel grade PROBLEM PATH", "no problem has any submissions")
 }
 
-// protect refuses an -o or a --feedback that would replace a file that is read.
+// protect refuses, before any work, an output that would replace a file that is read or
+// that could not be made from these jobs.
 func (g *grader) protect(problems []*judge.Problem, jobs []job) error {
-	in := inputsOf(g.problem, problems...)
-	names := make([]judge.Result, len(jobs))
+	if g.out.format.value == "gradescope" && len(jobs) > 1 {
+		return usagef("for one program in several files, add --one", "--format gradescope takes one submission, but there are %d", len(jobs))
+	}
+	in, names := inputsOf(g.problem, problems...), g.outline(jobs)
 	for i, job := range jobs {
-		names[i] = judge.Result{Problem: job.Problem.Slug, Submission: job.Submission.Name, Submitter: job.Submission.Submitter}
+		names.Results = append(names.Results, judge.Result{Problem: job.Problem.Slug, Submission: job.Submission.Name,
+			Submitter: job.Submission.Submitter, Folder: job.Submission.Folder})
 		if i == 0 || job.upload != jobs[i-1].upload {
 			in = in.with(job.upload.Paths...)
 		}
 	}
-	if err := g.out.protect(in); err != nil || g.feedback == "" {
+	if err := g.marking.mark(names, g.options.Part); err != nil {
 		return err
 	}
-	return in.protect("--feedback", "text", report.FeedbackTargets(g.feedback, names)...)
+	if g.marking.rosterFile != "" {
+		in = in.with(g.marking.rosterFile)
+	}
+	feedback := []string{g.feedback}
+	if g.feedback != "" && !g.feedbackIsZip() {
+		feedback = report.FeedbackTargets(g.feedback, names)
+	}
+	return cmp.Or(g.out.protect(in), in.protect("--feedback", "text", feedback...), in.protect("--gradebook", "csv", g.marking.gradebook))
 }
 
 // applyLimits gives each job its problem under the limits in force. limited keeps
@@ -161,13 +173,20 @@ func problemsOf(jobs []job) []*judge.Problem {
 
 // newReport returns a report on the jobs, as yet without results.
 func (g *grader) newReport(j *judge.Judge, jobs []job) *report.Report {
-	r := &report.Report{Sandbox: j.Sandbox()}
+	r := g.outline(jobs)
+	r.Sandbox = j.Sandbox()
+	return r
+}
+
+// outline is what a report has before there is a judge.
+func (g *grader) outline(jobs []job) *report.Report {
+	r := &report.Report{}
 	uploaded := !g.reading.One && slices.ContainsFunc(g.paths, func(path string) bool { return files.IsDir(path) || isZip(path) })
 	for i, job := range jobs {
 		if p := job.Problem; i == 0 || p != jobs[i-1].Problem {
 			r.Problems = append(r.Problems, report.Problem{Problem: p.Problem, Cases: p.Cases(), Notes: p.Notes(), Upload: job.upload, Uploaded: uploaded})
 		}
-		r.Origins = append(r.Origins, job.origin)
+		r.Origins, r.Sources = append(r.Origins, job.origin), append(r.Sources, job.Submission.Files)
 	}
 	return r
 }

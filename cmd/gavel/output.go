@@ -106,30 +106,35 @@ func (o *output) writeStdout(r render) error {
 	return renderTo(o.app.stdout, r, o.onStdout, o.app.style())
 }
 
-// writeFile replaces the file in one step, so that no reader sees half a report.
-func (o *output) writeFile(r render) (err error) {
+func (o *output) writeFile(r render) error {
 	if o.inFile == "" {
 		return nil
 	}
+	return replaceFile(o.file, func(w io.Writer) error {
+		return renderTo(w, r, o.inFile, report.Style{Color: o.app.color.value == "always"})
+	})
+}
+
+// replaceFile replaces the file in one step, so that no reader sees half of it.
+func replaceFile(path string, write func(io.Writer) error) (err error) {
 	defer func() {
 		if err != nil {
-			err = fmt.Errorf("cannot write %s: %w", o.file, cause(err))
+			err = fmt.Errorf("cannot write %s: %w", path, cause(err))
 		}
 	}()
-	style := report.Style{Color: o.app.color.value == "always"}
-	if isSpecial(o.file) {
-		f, err := os.OpenFile(o.file, os.O_WRONLY|os.O_APPEND, 0)
+	if isSpecial(path) {
+		f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return err
 		}
-		return errors.Join(renderTo(f, r, o.inFile, style), f.Close())
+		return errors.Join(write(f), f.Close())
 	}
-	f, err := replacement(o.file)
+	f, err := replacement(path)
 	if err != nil {
 		return err
 	}
 	defer f.Cleanup()
-	if err := renderTo(f, r, o.inFile, style); err != nil {
+	if err := write(f); err != nil {
 		return err
 	}
 	return f.CloseAtomicallyReplace()

@@ -14,7 +14,7 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
-// CSV writes a header and a row for each result, in plain UTF-8.
+// CSV writes a header and a row for each result, or with marks for each student, in plain UTF-8.
 func CSV(w io.Writer, r *Report) error {
 	var subscores []string
 	for i := range r.Results {
@@ -29,17 +29,26 @@ func CSV(w io.Writer, r *Report) error {
 	for _, name := range subscores {
 		header = append(header, csvText(name))
 	}
-	withOrigins := slices.ContainsFunc(r.Origins, isNotable)
+	withMarks := r.marks != nil
+	withOrigins := withMarks || slices.ContainsFunc(r.Origins, isNotable)
 	if withOrigins {
 		header = append(header, originColumns...)
 	}
+	if withMarks {
+		header = append(header, markColumns...)
+	}
 	_, err := fmt.Fprintln(w, strings.Join(append(header, "message"), ","))
-	for i := 0; i < len(r.Results) && err == nil; i++ {
-		row := csvRow(&r.Results[i], subscores)
+	for e := range r.entries() {
+		row, extra := csvRow(e.result, subscores), []string(nil)
 		if withOrigins {
-			row = slices.Insert(row, len(row)-1, each.Map(r.origin(i).cells(), csvText)...)
+			extra = e.origin.cells()
 		}
-		_, err = fmt.Fprintln(w, strings.Join(row, ","))
+		if withMarks {
+			extra = append(extra, e.mark.cells()...)
+		}
+		if err == nil {
+			_, err = fmt.Fprintln(w, strings.Join(slices.Insert(row, len(row)-1, each.Map(extra, csvText)...), ","))
+		}
 	}
 	return err
 }
@@ -52,11 +61,26 @@ func CSVFile(w io.Writer, r *Report) error {
 	if err := CSV(&b, r); err != nil {
 		return err
 	}
-	if utf8.RuneCount(b.Bytes()) != b.Len() {
-		io.WriteString(w, "\uFEFF")
-	}
-	_, err := b.WriteTo(w)
+	_, err := w.Write(forSpreadsheet(b.Bytes()))
 	return err
+}
+
+func forSpreadsheet(text []byte) []byte {
+	if utf8.RuneCount(text) != len(text) {
+		return append([]byte("\uFEFF"), text...)
+	}
+	return text
+}
+
+// CSVTable returns rows of text as plain UTF-8, or as a file for a spreadsheet.
+func CSVTable(rows [][]string, asFile bool) (text []byte) {
+	for _, row := range rows {
+		text = fmt.Appendln(text, strings.Join(each.Map(row, csvText), ","))
+	}
+	if asFile {
+		return forSpreadsheet(text)
+	}
+	return text
 }
 
 func csvRow(r *judge.Result, subscores []string) []string {

@@ -1,106 +1,40 @@
 package report
 
 import (
-	"bytes"
 	_ "embed"
-	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
-	"syscall"
+	"sync"
 	"text/template"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/gavel/gavel/cmd/internal/redact"
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
 //go:embed feedback.tmpl
 var feedbackTemplate string
 
-// Feedback writes a text file for each submitter into dir, which it creates. It
-// replaces files of the same names, and leaves others alone.
-func Feedback(dir string, r *Report) error {
-	letter, err := template.New("feedback").Funcs(templateFuncs).Parse(feedbackTemplate)
-	if err := errors.Join(err, os.MkdirAll(dir, 0o777)); err != nil {
-		return err
-	}
-	samples := map[string][]judge.Sample{}
-	for _, p := range r.Problems {
-		samples[p.Slug] = p.Samples
-	}
-	leftOut := map[*judge.Result]map[string]string{}
-	for i, o := range r.Origins {
-		leftOut[&r.Results[i]] = o.LeftOut
-	}
-	taken := map[string]bool{}
-	for _, p := range people(r.Results) {
-		var results []feedbackResult
-		for _, result := range p.results {
-			shown := redacted(result, samples[result.Problem])
-			shown.LeftOut = leftOut[result]
-			results = append(results, shown)
-		}
-		var b bytes.Buffer
-		if err := letter.Execute(&b, map[string]any{"Name": p.name, "Results": results}); err != nil {
-			return err
-		}
-		// A file that is made in dir gets the group and default ACL of dir.
-		if err := renameio.WriteFile(filepath.Join(dir, feedbackName(p.name, taken)), b.Bytes(), 0o666, renameio.WithTempDir(dir)); err != nil {
-			return err
-		}
-	}
-	return nil
+// feedbackTemplates has the template "feedback" for a whole letter, and those that it uses.
+var feedbackTemplates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("feedback").Funcs(templateFuncs).Parse(feedbackTemplate))
+})
+
+// write writes the text of a letter.
+func (l letter) write(w io.Writer, r *Report) error {
+	return feedbackTemplates().Execute(w, map[string]any{"Name": l.name, "Results": each.Map(l.results, r.feedbackOn)})
 }
 
-// FeedbackTargets returns the files that Feedback would write for results with these
-// names, except those that hold feedback already.
-func FeedbackTargets(dir string, results []judge.Result) (paths []string) {
-	taken := map[string]bool{}
-	for _, p := range people(results) {
-		if path := filepath.Join(dir, feedbackName(p.name, taken)); !holdsFeedback(path) {
-			paths = append(paths, path)
-		}
+// feedbackOn returns the result at an index as its submitter may see it.
+func (r *Report) feedbackOn(i int) feedbackResult {
+	result := &r.Results[i]
+	p := r.Problems[slices.IndexFunc(r.Problems, func(p Problem) bool { return p.Slug == result.Problem })]
+	shown := redacted(result, p.Samples)
+	shown.LeftOut = r.origin(i).LeftOut
+	if m := r.marks[i]; m != nil && m.Counted.Index == i {
+		shown.Arithmetic = p.Book.Arithmetic(m)
 	}
-	return paths
-}
-
-func holdsFeedback(path string) bool {
-	heading, _, _ := strings.Cut(feedbackTemplate, "{{")
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	start, _ := io.ReadAll(io.LimitReader(f, int64(len(heading))))
-	return string(start) == heading
-}
-
-var (
-	unfitForFileName  = regexp.MustCompile(`[^\pL\pM\pN.-]+`)
-	reservedOnWindows = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
-)
-
-// feedbackName returns a name that is safe in a shell and on any system, and that
-// differs from those taken by more than case.
-func feedbackName(submitter string, taken map[string]bool) string {
-	stem := strings.Trim(unfitForFileName.ReplaceAllString(submitter, "_"), "._-")
-	const maxLength = 120 // bytes
-	stem = strings.ToValidUTF8(stem[:min(len(stem), maxLength)], "")
-	if stem == "" || reservedOnWindows.MatchString(stem) {
-		stem = "_" + stem
-	}
-	name := stem + ".txt"
-	for n := 2; taken[strings.ToLower(name)]; n++ {
-		name = fmt.Sprintf("%s-%d.txt", stem, n)
-	}
-	taken[strings.ToLower(name)] = true
-	return name
+	return shown
 }
 
 // feedbackResult has a result's cases as its submitter may see them.
@@ -108,6 +42,8 @@ type feedbackResult struct {
 	*judge.Result
 	Samples, Hidden []judge.CaseResult
 	LeftOut         map[string]string
+	// Arithmetic is how the mark came about, if this result gave it.
+	Arithmetic []string
 }
 
 func redacted(r *judge.Result, samples []judge.Sample) feedbackResult {

@@ -26,7 +26,8 @@ func JSON(w io.Writer, r *Report) error {
 		both := struct {
 			*judge.Result
 			origin
-		}{&result, r.origin(i)}
+			Student string `json:"student,omitempty"`
+		}{&result, r.origin(i), r.student(i)}
 		if err := encodeJSON(w, separator, both, ""); err != nil {
 			return err
 		}
@@ -46,6 +47,11 @@ func JSON(w io.Writer, r *Report) error {
 			continue
 		}
 		if err := encodeJSON(w, `,"`+key+`":`, lists[key], ""); err != nil {
+			return err
+		}
+	}
+	if books := r.books(); books != nil {
+		if err := encodeJSON(w, ",\n"+`"marks":`, books, ""); err != nil {
 			return err
 		}
 	}

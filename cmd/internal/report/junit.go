@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge"
@@ -53,8 +54,8 @@ type junitNote struct {
 func JUnit(w io.Writer, r *Report) error {
 	// The totals come first, so each suite is made twice and none is kept.
 	var total junitCounts
-	for i := range r.Results {
-		for _, c := range junitSuiteOf(&r.Results[i], r.Sandbox).Cases {
+	for e := range r.entries() {
+		for _, c := range junitSuiteOf(e.result, r.Sandbox).Cases {
 			total.count(c)
 		}
 	}
@@ -63,11 +64,12 @@ func JUnit(w io.Writer, r *Report) error {
 		xml.Header, total.Tests, total.Failures, total.Errors, decimal(r.Elapsed.Seconds(), 3))
 	encoder := xml.NewEncoder(w)
 	encoder.Indent("  ", "  ")
-	for i := range r.Results {
-		suite := junitSuiteOf(&r.Results[i], r.Sandbox)
-		for k, value := range r.origin(i).cells() {
+	names := slices.Concat(originColumns, markColumns)
+	for e := range r.entries() {
+		suite := junitSuiteOf(e.result, r.Sandbox)
+		for k, value := range append(e.origin.cells(), e.mark.cells()...) {
 			if value != "" && value != "false" {
-				suite.Properties = append(suite.Properties, junitProperty{originColumns[k], SafeLine(value)})
+				suite.Properties = append(suite.Properties, junitProperty{names[k], SafeLine(value)})
 			}
 		}
 		if err := encoder.Encode(suite); err != nil {
@@ -91,7 +93,7 @@ func (n *junitCounts) count(c junitCase) {
 }
 
 func junitSuiteOf(r *judge.Result, sandbox string) junitSuite {
-	suite := junitSuite{Name: SafeLine(r.Problem + "/" + r.Submission), Properties: []junitProperty{
+	suite := junitSuite{Name: SafeLine(r.Problem + "/" + cmp.Or(r.Submission, r.Submitter)), Properties: []junitProperty{
 		{"language", SafeLine(r.Language)}, {"verdict", string(r.Verdict)},
 		{"score", scoreOrDash(r.Score)}, {"max_score", decimal(r.MaxScore, 2)}, {"sandbox", sandbox},
 	}}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gavel/gavel/cmd/internal/course"
 	"github.com/gavel/gavel/judge"
 	"github.com/gavel/gavel/judge/problem"
 )
@@ -16,7 +17,12 @@ type Report struct {
 	Results []judge.Result
 	// Origins is empty, or has an element for each of Results.
 	Origins []judge.Origin
+	// Sources is empty, or has the files of each of Results.
+	Sources [][]judge.File
 	Elapsed time.Duration
+
+	// marks has the student's, by the index of each result that has a student.
+	marks map[int]*course.Mark
 }
 
 // Problem is a problem that was graded. No two in a Report share a slug.
@@ -32,6 +38,8 @@ type Problem struct {
 	Uploaded bool
 	// Samples is filled in for feedback only.
 	Samples []judge.Sample
+	// Book is set by Mark.
+	Book *course.Book
 }
 
 // rangeOf returns where the results on one problem start and end.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/cmd/internal/course"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -16,6 +17,8 @@ import (
 type person struct {
 	name    string
 	results []*judge.Result
+	// indexes says where each of those is.
+	indexes []int
 }
 
 // people groups results by submitter, in order of first appearance. Ada and ada are
@@ -44,7 +47,8 @@ func people(results []judge.Result) []person {
 			index[key] = len(all)
 			all = append(all, person{name: name})
 		}
-		all[index[key]].results = append(all[index[key]].results, &results[i])
+		p := &all[index[key]]
+		p.results, p.indexes = append(p.results, &results[i]), append(p.indexes, i)
 	}
 	return all
 }
@@ -92,31 +96,14 @@ func rank(r *Report) []standing {
 	return rows
 }
 
-// bestScore is the best of a person's scores on a problem. The parts of a puzzle
-// may come from different programs, so there each part's best counts.
 func bestScore(results []*judge.Result, slug string) *float64 {
-	var best *float64
-	parts := map[string]float64{}
+	var best course.Best
 	for _, r := range results {
-		if r.Problem != slug || r.Score == nil {
-			continue
-		}
-		if best == nil || *r.Score > *best {
-			best = r.Score
-		}
-		for _, part := range r.Parts {
-			parts[part.Name] = max(parts[part.Name], part.Score)
+		if r.Problem == slug && r.Score != nil {
+			best.Add(*r.Score, r.Parts)
 		}
 	}
-	sum := 0.0
-	for _, score := range parts {
-		sum += score
-	}
-	// Each part's score is rounded, so their sum may be slightly above the total.
-	if best != nil && sum > *best+0.01*float64(len(parts)) {
-		return &sum
-	}
-	return best
+	return best.Score()
 }
 
 func scoreOrDash(score *float64) string {
@@ -146,18 +133,27 @@ func standings(w io.Writer, s Style, r *Report) {
 		}
 		table = append(table, cells)
 	}
+	fmt.Fprintf(w, "%s\n\n", s.Bold("Standings"))
+	writeTable(w, s, table, nameColumn)
+	fmt.Fprintln(w)
+}
+
+// writeTable aligns the cells under the first row, to the right except in the given columns.
+func writeTable(w io.Writer, s Style, table [][]string, leftAligned ...int) {
 	for column := range table[0] {
 		width, pad := widest(table, func(cells []string) string { return cells[column] }), padLeft
-		if column == nameColumn {
+		if slices.Contains(leftAligned, column) {
 			pad = padRight
 		}
 		for _, cells := range table {
 			cells[column] = pad(cells[column], width)
 		}
 	}
-	fmt.Fprintf(w, "%s\n\n  %s\n", s.Bold("Standings"), s.Dim(strings.Join(table[0], "  ")))
-	for _, cells := range table[1:] {
-		fmt.Fprintf(w, "  %s\n", strings.Join(cells, "  "))
+	for i, cells := range table {
+		line := strings.TrimRight(strings.Join(cells, "  "), " ")
+		if i == 0 {
+			line = s.Dim(line)
+		}
+		fmt.Fprintf(w, "  %s\n", line)
 	}
-	fmt.Fprintln(w)
 }

@@ -122,6 +122,7 @@ func (s *Stream) End(r *Report) error {
 	if len(r.Problems) > 1 {
 		standings(&b, style, r)
 	}
+	writeMarks(&b, style, r)
 	writeSkipped(&b, style, r.Results)
 	if !slices.ContainsFunc(r.Problems, func(p Problem) bool { return s.tables[p.Slug].isClass() }) {
 		writeRecap(&b, style, r)

@@ -1,0 +1,117 @@
+package course
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/gavel/gavel/internal/human"
+)
+
+// Penalty is the share of a mark that late work loses.
+type Penalty struct {
+	Percent float64
+	// Daily takes it for each day begun, and not once.
+	Daily bool
+}
+
+var penaltySyntax = pattern(`(?i)^([\d.,]+) ?% ?(/ ?d(?:ay)?|per day)?$`)
+
+// ParsePenalty reads "10%" or "10%/day".
+func ParsePenalty(text string) (Penalty, error) {
+	if m := penaltySyntax().FindStringSubmatch(strings.TrimSpace(text)); m != nil && parseNumber(m[1]) > 0 && parseNumber(m[1]) <= 100 {
+		return Penalty{parseNumber(m[1]), m[2] != ""}, nil
+	}
+	return Penalty{}, errors.New("must be a share such as 10% or 10%/day, above 0 and up to 100")
+}
+
+// Lateness is how a submission stands to its deadline.
+type Lateness struct {
+	// Due is the student's own where Extended is set. Either time is zero where it is not known.
+	Submitted, Due time.Time
+	Extended       bool
+	// Days counts those begun since the deadline. It is 1 for work that is only flagged as late.
+	Days int
+	// Percent is the share of the mark that this costs.
+	Percent float64
+}
+
+// lateness judges a submission, given the student's own deadline and time from the roster.
+func (rules Rules) lateness(w *Work, own Lateness) Lateness {
+	if !w.Time.IsZero() {
+		own.Submitted = w.Time
+	}
+	switch {
+	case own.timed():
+		own.Days = max(0, int(math.Ceil(own.Submitted.Sub(own.Due).Hours()/24)))
+	case w.Late && !own.Extended:
+		own.Days = 1
+	}
+	if own.Percent = rules.Late.Percent * float64(min(own.Days, 1)); rules.Late.Daily {
+		own.Percent = min(100, rules.Late.Percent*float64(own.Days))
+	}
+	return own
+}
+
+func (l Lateness) timed() bool { return !l.Submitted.IsZero() && !l.Due.IsZero() }
+
+// deadline reads a student's extension and time of submission.
+func (r *Roster) deadline(s *Student, due time.Time) (Lateness, error) {
+	l := Lateness{Due: due}
+	if r == nil {
+		return l, nil
+	}
+	for column, role := range r.roles {
+		cell := r.rows[s.row].cell(column)
+		if role != extension && role != submitted || strings.Trim(cell, "-–") == "" {
+			continue
+		}
+		when, err := ParseTime(cell, due.Location())
+		switch {
+		case role == submitted && due.IsZero():
+			continue
+		case err != nil:
+			return l, fmt.Errorf("line %d: %s is %q: %w", s.line, r.heading(column), cell, err)
+		case role == extension:
+			l.Due, l.Extended = when, true
+		default:
+			l.Submitted = when
+		}
+	}
+	return l, nil
+}
+
+// explain words the lateness, or returns "" where there is nothing to say.
+func (l Lateness) explain(penalty Penalty) string {
+	var text string
+	switch {
+	case l.timed():
+		text = fmt.Sprintf("handed in %s, due %s", showTime(l.Submitted.In(l.Due.Location())), showTime(l.Due))
+		if l.Extended {
+			text += " by your extension"
+		}
+		if l.Days == 0 {
+			return text + ": on time"
+		}
+		text += ": " + human.Count(l.Days, "day") + " begun"
+	case l.Days == 0:
+		return ""
+	case penalty.Daily:
+		text = "marked as late, which counts as 1 day"
+	default:
+		text = "marked as late"
+	}
+	switch sum := penalty.Percent * float64(l.Days); {
+	case l.Percent == 0:
+		return text + ", with no penalty"
+	case !penalty.Daily:
+		return fmt.Sprintf("%s, which costs %s%%", text, Decimal(l.Percent))
+	case sum > l.Percent:
+		return fmt.Sprintf("%s × %s%% is more than 100%%", text, Decimal(penalty.Percent))
+	}
+	return fmt.Sprintf("%s × %s%% = %s%%", text, Decimal(penalty.Percent), Decimal(l.Percent))
+}
+
+func showTime(t time.Time) string { return strings.TrimSuffix(t.Format(time.DateTime), ":00") }

@@ -1,0 +1,64 @@
+package report
+
+import (
+	"io"
+	"math"
+	"strings"
+
+	"github.com/gavel/gavel/judge"
+)
+
+// gradescopeResults is results.json. Its texts are marked as plain, since the default is HTML.
+type gradescopeResults struct {
+	Score            *float64         `json:"score,omitempty"`
+	Seconds          float64          `json:"execution_time"`
+	Output           string           `json:"output"`
+	OutputFormat     string           `json:"output_format"`
+	TestOutputFormat string           `json:"test_output_format"`
+	TestNameFormat   string           `json:"test_name_format"`
+	StdoutVisibility string           `json:"stdout_visibility"`
+	Tests            []gradescopeTest `json:"tests"`
+}
+
+type gradescopeTest struct {
+	Name       string `json:"name"`
+	Status     string `json:"status"`
+	Output     string `json:"output"`
+	Visibility string `json:"visibility"`
+}
+
+// Gradescope writes results.json for the report's only result. It has no more than feedback
+// has, so a hidden case stays secret even if its visibility is changed. A fault of the judge
+// gives no score, which Gradescope needs, so that it is not taken for the student's.
+func Gradescope(w io.Writer, r *Report) error {
+	shown := r.feedbackOn(0)
+	results := gradescopeResults{Score: shown.Score, Seconds: math.Ceil(r.Elapsed.Seconds()), Tests: []gradescopeTest{},
+		OutputFormat: "text", TestOutputFormat: "text", TestNameFormat: "text", StdoutVisibility: "hidden"}
+	if m := r.marks[0]; m != nil {
+		results.Score = m.Value
+	}
+	if OutcomeOf(shown.Result) == NotGraded {
+		results.Score = new(0.0)
+	}
+	add := func(cases []judge.CaseResult, visibility string) {
+		for _, c := range cases {
+			test := gradescopeTest{Name: SafeLine(c.Name), Status: "failed", Visibility: visibility,
+				Output: strings.TrimSpace(verdictName(c.Verdict) + "\n" + SafeLine(c.Message) + "\n" + fieldsText(shownFields(c.Detail), ""))}
+			if c.Verdict == judge.AC {
+				test.Status = "passed"
+			}
+			results.Tests = append(results.Tests, test)
+		}
+	}
+	if ran(shown.Result) && shown.Score != nil {
+		add(shown.Samples, "visible")
+		add(shown.Hidden, "hidden")
+	}
+	var summary strings.Builder
+	shown.Samples, shown.Hidden = nil, nil
+	if err := feedbackTemplates().ExecuteTemplate(&summary, "result", shown); err != nil {
+		return err
+	}
+	results.Output = strings.TrimSpace(summary.String())
+	return WriteJSON(w, results)
+}

@@ -52,8 +52,6 @@ type Rules struct {
 type Book struct {
 	// Rules has Column and OutOf filled in.
 	Rules
-	// System is the roster's, or "" without one.
-	System string
 	// Marks is in the order of the roster.
 	Marks     []*Mark
 	Unmatched []Unmatched
@@ -96,7 +94,6 @@ func NewBook(roster *Roster, works []Work, rules Rules) (*Book, error) {
 	if roster == nil {
 		b.matchSubmitters(works)
 	} else {
-		b.System = roster.System
 		for _, s := range roster.Students {
 			b.Marks = append(b.Marks, &Mark{Student: s})
 		}
@@ -154,7 +151,7 @@ func (b *Book) mark(m *Mark) (err error) {
 		notes = append(notes, "late by Canvas, but taken to be within the extension")
 	}
 	// Nothing but a new score replaces a mark, and nothing replaces an excuse.
-	if old := b.cell(m.Student); old != "" && (m.Score == nil || strings.EqualFold(old, "EX") || old == "N/A" && b.System == Canvas) {
+	if old := b.cell(m.Student); old != "" && (m.Score == nil || strings.EqualFold(old, "EX") || old == "N/A" && b.roster.System == Canvas) {
 		m.Value, notes = nil, append(notes, "the roster's "+old+" stays")
 	}
 	m.Note = strings.Join(notes, "; ")

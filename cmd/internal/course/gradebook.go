@@ -120,6 +120,9 @@ func (r *Roster) Gradebook(books ...*Book) ([]byte, error) {
 	if r.System != Plain {
 		return r.forImport(s), nil
 	}
+	if r.width() == 1 { // it had no separator
+		s.separator = ','
+	}
 	text := s.format(r.lineEnd)
 	if r.byteOrderMark == utf16LEMark || r.byteOrderMark == utf16BEMark {
 		return unicode.UTF16(r.byteOrderMark == utf16LEMark, unicode.UseBOM).NewEncoder().Bytes([]byte(text))

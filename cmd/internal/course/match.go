@@ -49,10 +49,8 @@ func (x index) find(w *Work) (students []*Student, doubt string) {
 		if len(students) == 0 {
 			return nil, "no student has the id " + w.ID
 		}
-		// Moodle names a group's folder by the group's number, which may be some student's too.
-		fits := func(own string) bool { return resembles(name, own) }
-		if s := students[0]; len(students) == 1 && squash(name) != "" && !slices.ContainsFunc(slices.Concat(s.names, s.logins), fits) {
-			return students, fmt.Sprintf("the id %s is that of %s, but the name is not", w.ID, describe(students))
+		if named := x.findByName(name, w.ID); len(students) == 1 && contradicts(name, named, students[0]) {
+			return append(named, students...), fmt.Sprintf("the id %s is that of %s, but the name is not", w.ID, describe(students))
 		}
 	case w.Login && x.byLogin[loginKey(name)] != nil:
 		students = x.byLogin[loginKey(name)]
@@ -66,6 +64,15 @@ func (x index) find(w *Work) (students []*Student, doubt string) {
 		return students, ""
 	}
 	return students, "it fits " + describe(students)
+}
+
+// contradicts says that a name, which fits the named students, is not that of the one whose id it
+// came with. Moodle names a group's folder by the group's number, which may be some student's too.
+func contradicts(name string, named []*Student, s *Student) bool {
+	if len(named) > 0 {
+		return !slices.Contains(named, s)
+	}
+	return squash(name) != "" && !slices.ContainsFunc(slices.Concat(s.names, s.logins), func(own string) bool { return resembles(name, own) })
 }
 
 func (x index) findByName(name, id string) []*Student {

@@ -64,7 +64,7 @@ func nameKeys(name string) (keys []string) {
 	return keys
 }
 
-// resembles says that some word of the name is in the submitter's.
+// resembles says that some word of the name is one of the submitter's, or starts or ends their only one.
 func resembles(submitter, name string) bool {
 	// Older versions of Canvas drop every letter that is not ASCII.
 	ascii := strings.Map(func(r rune) rune {
@@ -73,9 +73,9 @@ func resembles(submitter, name string) bool {
 		}
 		return r
 	}, norm.NFC.String(name))
-	submitter = squash(submitter)
+	typed := plainWords(submitter)
 	return slices.ContainsFunc(slices.Concat(append(spellings(name), words(ascii))...), func(word string) bool {
-		return len(word) > 1 && strings.Contains(submitter, word)
+		return slices.Contains(typed, word) || len(typed) == 1 && len(word) > 1 && (strings.HasPrefix(typed[0], word) || strings.HasSuffix(typed[0], word))
 	})
 }
 

@@ -27,8 +27,10 @@ func (l letter) write(w io.Writer, r *Report) error {
 
 // feedbackOn returns the result at an index as its submitter may see it.
 func (r *Report) feedbackOn(i int) feedbackResult {
-	result := &r.Results[i]
-	p := r.Problems[slices.IndexFunc(r.Problems, func(p Problem) bool { return p.Slug == result.Problem })]
+	result, p := &r.Results[i], Problem{}
+	if j := slices.IndexFunc(r.Problems, func(p Problem) bool { return p.Slug == result.Problem }); j >= 0 {
+		p = r.Problems[j]
+	}
 	shown := redacted(result, p.Samples)
 	shown.LeftOut = r.origin(i).LeftOut
 	if m := r.marks[i]; m != nil && m.Counted.Index == i {

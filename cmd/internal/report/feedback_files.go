@@ -46,7 +46,7 @@ func (r *Report) letters() (all []letter) {
 		}
 		for _, i := range p.indexes {
 			who := person{name: p.name}
-			if m := r.marks[i]; m != nil && r.Problems[0].Book.System != "" {
+			if m := r.marks[i]; m != nil && r.system != "" {
 				who = person{student: m.Student}
 			} else if twoIDs {
 				who.id = r.origin(i).ID
@@ -126,9 +126,9 @@ func FeedbackZip(w io.Writer, r *Report) (omitted []string, err error) {
 func (r *Report) uploadName(l letter) string {
 	i := l.results[0]
 	o, m, stem := r.origin(i), r.marks[i], strings.ReplaceAll(strings.TrimSuffix(l.file, ".txt"), "_", "-")
-	if book := r.Problems[0].Book; book != nil && book.System == o.Layout && book.System != course.Plain && m == nil {
+	if m == nil && r.system == o.Layout && o.ID != "" {
 		return "" // its id may be another student's
-	} else if book != nil && book.System == course.Moodle && m != nil {
+	} else if m != nil && r.system == course.Moodle {
 		o.Layout, o.ID = course.Moodle, m.ID
 	}
 	switch o.Layout {

@@ -14,7 +14,9 @@ import (
 // Mark gives each problem its Book. The roster may be nil. onePart says that only one
 // part of each puzzle was graded, and is all that counts.
 func (r *Report) Mark(roster *course.Roster, rules course.Rules, onePart bool) (err error) {
-	r.marks = map[int]*course.Mark{}
+	if r.marks = map[int]*course.Mark{}; roster != nil {
+		r.system = roster.System
+	}
 	for i := range r.Problems {
 		p, works := &r.Problems[i], []course.Work(nil)
 		rules.Title, rules.MaxScore = cmp.Or(p.Title, p.Slug), 0
@@ -177,7 +179,7 @@ func (r *Report) entryOf(p Problem, m *course.Mark) entry {
 	if m.Counted != nil {
 		e.result, e.origin = &r.Results[m.Counted.Index], r.origin(m.Counted.Index)
 	}
-	if p.Book.System != course.Plain {
+	if r.system != course.Plain {
 		e.origin.ID = cmp.Or(e.origin.ID, m.ID)
 	}
 	return e

@@ -23,6 +23,8 @@ type Report struct {
 
 	// marks has the student's, by the index of each result that has a student.
 	marks map[int]*course.Mark
+	// system is the roster's, if there is one.
+	system string
 }
 
 // Problem is a problem that was graded. No two in a Report share a slug.

@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"io"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func HTML(w io.Writer, r *Report) error {
 		start, end := r.rangeOf(p.Slug)
 		section := htmlSectionOf(fmt.Sprintf("p%d", i+1), p, r.Results[start:end])
 		section.Compact = cells > maxCells
-		section.origin = func(i int) origin { return r.origin(start + i) }
+		section.report, section.start = r, start
 		view.Sections = append(view.Sections, section)
 	}
 	return page.Execute(w, view)
@@ -73,8 +74,9 @@ type htmlSection struct {
 	Problem
 	ID      string
 	Results []judge.Result
-	// origin returns that of the result at an index.
-	origin func(int) origin
+	// start is the index of the first of those in the report.
+	report *Report
+	start  int
 	// Columns are the cases that were selected.
 	Columns  []judge.CaseResult
 	Verdicts verdictCounts
@@ -90,6 +92,8 @@ type htmlSection struct {
 type htmlRow struct {
 	*judge.Result
 	Origin    origin
+	Student   string
+	Sources   []htmlSource
 	CPUMillis float64
 	MemoryKiB int64
 	// Note says how the verdict compares with that of the submission's folder.
@@ -103,12 +107,31 @@ type htmlRow struct {
 }
 
 // HasDetails says that there is more to show than the row.
-func (r htmlRow) HasDetails() bool {
-	return r.Message != "" || r.BuildNotes != "" || r.Origin.ID != "" || len(r.Origin.LeftOut)+len(r.Parts)+len(r.Groups)+len(r.Shown)+len(r.Others) > 0
+func (r htmlRow) HasDetails() bool { return r.HasRemarks() || r.Sources != nil }
+
+// HasRemarks says that there is something to show beside the source.
+func (r htmlRow) HasRemarks() bool {
+	return r.Message != "" || r.Student != "" || r.BuildNotes != "" || r.Origin.ID != "" || len(r.Origin.LeftOut)+len(r.Parts)+len(r.Groups)+len(r.Shown)+len(r.Others) > 0
 }
 
 // UploadNotes sum up how the submissions were read.
 func (s htmlSection) UploadNotes() []string { return s.uploadNotes(0) }
+
+// Marks is nil where none were given.
+func (s htmlSection) Marks() *book { return s.book() }
+
+// AllVerdicts has those of submissions, and those that only cases got.
+func (s htmlSection) AllVerdicts() []judge.Verdict {
+	counts := maps.Clone(s.Verdicts)
+	for i := range s.Results {
+		for _, c := range s.Results[i].Cases {
+			if c.Verdict != judge.SKIP {
+				counts[c.Verdict]++
+			}
+		}
+	}
+	return counts.Seen()
+}
 
 // Span is the number of columns in the section's table.
 func (s htmlSection) Span() int { return 6 + len(s.Columns) }
@@ -139,7 +162,11 @@ func (s htmlSection) Rows() iter.Seq[htmlRow] {
 
 func (s htmlSection) row(index int) htmlRow {
 	r := &s.Results[index]
-	row := htmlRow{Result: r, Origin: s.origin(index)}
+	at := s.start + index
+	row := htmlRow{Result: r, Origin: s.report.origin(at), Student: s.report.student(at)}
+	if all := s.report.Sources; at < len(all) {
+		row.Sources = htmlSources(all[at], r.Language, min(maxOneSource, maxPageSource/len(all)))
+	}
 	row.CPUMillis, row.MemoryKiB = peak(r.Cases)
 	switch outcome := OutcomeOf(r); {
 	case outcome == FailedAsExpected:

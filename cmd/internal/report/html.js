@@ -1,4 +1,4 @@
-// Sorting, filtering and folding for the HTML report. Each row, with its details, is
+// Sorting, filtering, folding and highlighting for the HTML report. Each row, with its details, is
 // a tbody. Without this script the page shows everything, in the report's order.
 "use strict";
 (() => {
@@ -49,20 +49,59 @@
   }
 
   /**
+   * With a case chosen, the verdict is that on the case, and "all" means all failures.
+   * @param {HTMLTableSectionElement} body
+   * @param {string} verdict
+   * @param {string} caseIndex
+   * @returns {boolean}
+   */
+  function hasVerdict(body, verdict, caseIndex) {
+    if (!caseIndex) return !verdict || body.dataset.verdict === verdict;
+    const columnsBeforeCases = 6;
+    const mark = String(sortKey(body.rows[0], columnsBeforeCases + Number(caseIndex)));
+    if (verdict === "CE" || verdict === "SKIP") return mark === "–" && body.dataset.verdict === verdict;
+    return verdict ? mark === (verdict === "AC" ? "·" : verdict[0]) : mark !== "·" && mark !== "–";
+  }
+
+  /**
    * @param {HTMLElement} section
    * @returns {void}
    */
   function filter(section) {
     const fold = (/** @type {string} */ text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
     const name = fold(section.querySelector("input")?.value ?? "");
-    const verdict = section.querySelector("select")?.value;
-    const bodies = Array.from(section.querySelectorAll("tbody"));
+    const [verdicts, cases] = Array.from(section.querySelectorAll("select"));
+    verdicts.options[0].text = cases.value ? "Any failure" : "All verdicts";
+    const bodies = Array.from(section.querySelectorAll("tbody")).filter((body) => body.dataset.verdict);
     for (const body of bodies) {
-      const named = fold(body.rows[0].cells[0].textContent ?? "").includes(name);
-      body.hidden = !named || (Boolean(verdict) && body.dataset.verdict !== verdict);
+      const named = fold(`${body.rows[0].cells[0].textContent}\n${body.dataset.student ?? ""}`).includes(name);
+      body.hidden = !named || !hasVerdict(body, verdicts.value, cases.value);
     }
     const output = section.querySelector("output");
-    if (output) output.value = name || verdict ? `${bodies.filter((body) => !body.hidden).length} of ${bodies.length}` : "";
+    if (output) output.value = name || verdicts.value || cases.value ? `${bodies.filter((body) => !body.hidden).length} of ${bodies.length}` : "";
+  }
+
+  /**
+   * Turns a source's text into numbered lines of coloured runs. Each run in data-runs is a
+   * length and a class.
+   * @param {HTMLElement} code
+   * @returns {void}
+   */
+  function highlight(code) {
+    const span = (/** @type {string} */ className, textContent = "") => Object.assign(document.createElement("span"), { className, textContent });
+    const text = code.textContent ?? "";
+    let line = span("line");
+    let start = 0;
+    code.replaceChildren(line);
+    for (const run of code.dataset.runs?.match(/\d+\D/g) ?? []) {
+      const end = start + parseInt(run, 10);
+      text.slice(start, end).split("\n").forEach((piece, i) => {
+        if (i > 0) line = code.appendChild(span("line"));
+        if (piece) line.append(span(run.slice(-1), piece));
+      });
+      start = end;
+    }
+    delete code.dataset.runs;
   }
 
   document.documentElement.classList.add("scripted");
@@ -77,7 +116,9 @@
     if (table && header && target.closest("thead")) {
       sortBy(table, header);
     } else if (toggle) {
-      toggle.setAttribute("aria-expanded", String(target.closest("tbody")?.classList.toggle("open")));
+      const body = target.closest("tbody");
+      Array.from(body?.querySelectorAll("code") ?? []).filter((code) => code.dataset.runs).forEach(highlight);
+      toggle.setAttribute("aria-expanded", String(body?.classList.toggle("open")));
     }
   });
 })();

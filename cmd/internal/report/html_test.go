@@ -113,7 +113,21 @@ func TestHTMLInABrowser(t *testing.T) {
 	tab.do(chromedp.SendKeys(chromedp.CSS("input"), "zoe"))
 	tab.expect(names, "Zoë")
 
+	choose := func(verdict, caseIndex string) string {
+		return `((v, c) => (v.value = "` + verdict + `", c.value = "` + caseIndex + `", c.dispatchEvent(new Event("input", {bubbles: true})), ` + names + `))(...document.querySelectorAll("select"))`
+	}
+	tab.open(smallClass(), 1200)
+	tab.expect(choose("CE", ""), "dee")
+	tab.expect(choose("", "0"), "Zoë")
+	tab.expect(choose("AC", "0"), "ada,bo,cy")
+
 	tab.open(largeClass(), 1200)
+	tab.expect(choose("", "1"), "s1234")
+	tab.click("tbody:not([hidden]) .name button")
+	tab.expect(`[...document.querySelectorAll(".line")].map(l => l.textContent).join("|")`, "# 😀 <b>\\x1b||if x:|\tprint(\"é\", 42)")
+	tab.expect(`[".k", ".s", ".n"].map(class_ => document.querySelector(".source " + class_).textContent.trim()).join(" ")`, `if "é" 42`)
+	tab.expect(`((left, right) => left.right < right.left && left.top === right.top)(...[...document.querySelectorAll(".open td > div > div")].slice(-2).map(d => d.getBoundingClientRect()))`, "true")
+	tab.expect(choose("", "")+".length", "3000")
 	tab.expect(`document.querySelectorAll(".grid tbody").length`, "3000")
 	tab.click("thead th:nth-child(8) button")
 	tab.expect(`document.querySelector(".grid tbody .name").textContent`, "s1234.py")

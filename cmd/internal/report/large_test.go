@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,7 +24,9 @@ func largeClass() *Report {
 		}
 		results[i].Submission = fmt.Sprintf("s%d.py", i)
 	}
-	return reportOn(results...)
+	r := reportOn(results...)
+	r.Sources = slices.Repeat([][]judge.File{{{Name: "sum.py", Data: []byte("# 😀 <b>\x1b\r\n\r\nif x:\r\n\tprint(\"é\", 42)\r\n")}}}, len(results))
+	return r
 }
 
 // heapMeter is a writer that notes the live heap after each MiB.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -18,13 +19,13 @@ func (a *app) userCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "user",
 		Short: "Add, list and manage the board's users",
-		Long: `Add, list, reset, rename and remove the board's users, also while it is running.
+		Long: `Add, import, list, reset, rename and remove the board's users, also while it is running.
 
 A token serves the API, and in place of a password to sign in and set one.`,
 		Example: "  gavel user add root --admin\n  gavel user reset alice",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return usagef("see `gavel user --help`", "say what to do: add, list, reset, rename, remove or admin")
+			return usagef("see `gavel user --help`", "say what to do: add, import, list, reset, rename, remove or admin")
 		},
 	}
 	dataFlag(cmd, &data)
@@ -46,7 +47,7 @@ A token serves the API, and in place of a password to sign in and set one.`,
 	})
 	remove := a.storeCommand(&data, "remove NAME", "Close a user's account, and take them off the standings", onUser((*store.Store).Remove))
 	list := a.storeCommand(&data, "list", "List each user's name, role and first day", a.listUsers)
-	cmd.AddCommand(add, list, reset, rename, remove, promote)
+	cmd.AddCommand(add, a.importCommand(&data), list, reset, rename, remove, promote)
 	return cmd
 }
 
@@ -66,7 +67,7 @@ func (a *app) storeCommand(data *string, use, short string, act storeAction) *co
 				return err
 			}
 			announce()
-			return errors.Join(refusalAsUsage(act(s, args)), s.Close())
+			return cmp.Or(refusalAsUsage(act(s, args)), s.Close())
 		},
 	}
 }

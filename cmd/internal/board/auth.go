@@ -62,7 +62,11 @@ func readForm(r *request) error {
 	if new(http.CrossOriginProtection).Check(r.Request) != nil {
 		return refuse(http.StatusForbidden, "the form came from another site")
 	}
-	if err := r.ParseForm(); asRefusal(err) != nil {
+	err := r.ParseForm()
+	if err == nil && strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
+		err = r.ParseMultipartForm(rosterBody) // no body is larger, so none of it goes to disk
+	}
+	if asRefusal(err) != nil {
 		return err
 	} else if err != nil {
 		return refuse(http.StatusBadRequest, "the form cannot be read")

@@ -28,8 +28,10 @@ type Work struct {
 	// Score is nil where it was not judged. Parts are those of a puzzle.
 	Score *float64
 	Parts []judge.Subscore
-	// Empty says that it stands for an account that has submitted nothing.
-	Empty bool
+	// Account is its user's on a board. Empty says that it is no submission, but only that
+	// account's claim to a student.
+	Account int64
+	Empty   bool
 }
 
 // Rules say how scores become marks.
@@ -85,8 +87,28 @@ type Mark struct {
 	inDoubt bool
 }
 
-// Missing says that nothing was handed in that could be the student's.
-func (m *Mark) Missing() bool { return m.Counted == nil && !m.inDoubt }
+// Remark has the lateness and the note.
+func (m *Mark) Remark() string {
+	if m.Days == 0 {
+		return m.Note
+	}
+	late := human.Count(m.Days, "day") + " late"
+	if m.Percent > 0 {
+		late += ", " + Decimal(m.Percent) + "% off"
+	}
+	return strings.TrimSuffix(late+"; "+m.Note, "; ")
+}
+
+// Absent names the students to whom no submission could belong.
+func (b *Book) Absent() []string {
+	names := []string{}
+	for _, m := range b.Marks {
+		if m.Counted == nil && !m.inDoubt {
+			names = append(names, m.Name)
+		}
+	}
+	return names
+}
 
 // NewBook marks the submissions. Without a roster, each submitter is a student.
 func NewBook(roster *Roster, works []Work, rules Rules) (*Book, error) {

@@ -99,7 +99,10 @@ func (x index) findByName(name, id string) []*Student {
 
 // sender is equal for submissions that are known to come from one person.
 func (w *Work) sender() string {
-	if w.ID != "" {
+	switch {
+	case w.Account != 0:
+		return fmt.Sprint(w.Account)
+	case w.ID != "":
 		return w.Layout + "/" + w.ID
 	}
 	return path.Dir(w.Name) + "//" + strings.ToLower(cmp.Or(w.Submitter, w.Name))

@@ -56,6 +56,9 @@ type Student struct {
 	names, logins []string
 }
 
+// Key is the surest thing by which a Work with Login set finds the student in a later roster.
+func (s *Student) Key() string { return cmp.Or(s.Login, s.Email, cmp.Or(s.logins...), s.Name) }
+
 // ReadRoster reads a gradebook of Canvas, a grading worksheet of Moodle, or any list of
 // names, logins or addresses.
 func ReadRoster(file io.Reader) (*Roster, error) {

@@ -93,10 +93,11 @@ type studentMark struct {
 	DaysLate   int      `json:"days_late,omitempty"`
 	Penalty    float64  `json:"penalty,omitempty"`
 	Note       string   `json:"note,omitempty"`
+	Remark     string   `json:"-"`
 }
 
 func studentMarkOf(m *course.Mark) studentMark {
-	shown := studentMark{Student: m.Name, ID: m.ID, Score: m.Score, Mark: m.Value, DaysLate: m.Days, Penalty: m.Percent, Note: m.Note}
+	shown := studentMark{Student: m.Name, ID: m.ID, Score: m.Score, Mark: m.Value, DaysLate: m.Days, Penalty: m.Percent, Note: m.Note, Remark: m.Remark()}
 	if m.Counted != nil {
 		shown.Submission = m.Counted.Name
 	}
@@ -123,12 +124,7 @@ func (p Problem) book() *book {
 		return nil
 	}
 	b := &book{Problem: p.Slug, Column: p.Book.Column, OutOf: p.Book.OutOf, Warnings: p.Book.Warnings,
-		Students: []studentMark{}, Missing: []string{}, Unmatched: []unmatched{}}
-	for _, m := range p.Book.Marks {
-		if b.Students = append(b.Students, studentMarkOf(m)); m.Missing() {
-			b.Missing = append(b.Missing, m.Name)
-		}
-	}
+		Students: append([]studentMark{}, each.Map(p.Book.Marks, studentMarkOf)...), Missing: p.Book.Absent(), Unmatched: []unmatched{}}
 	for _, u := range p.Book.Unmatched {
 		b.Unmatched = append(b.Unmatched, unmatched{u.Name, u.Reason})
 	}

@@ -24,7 +24,7 @@ func writeMarks(w io.Writer, s Style, r *Report) {
 		table := [][]string{{"student", "id", "score", "mark", ""}}
 		for _, m := range b.Students {
 			table = append(table, []string{clip(SafeLine(m.Student), maxNameWidth), clip(SafeLine(m.ID), maxNameWidth),
-				scoreOrDash(m.Score), scoreOrDash(m.Mark), SafeLine(m.Remark())})
+				scoreOrDash(m.Score), scoreOrDash(m.Mark), SafeLine(m.Remark)})
 		}
 		if !slices.ContainsFunc(b.Students, func(m studentMark) bool { return m.ID != "" }) {
 			table[0][1] = ""
@@ -33,18 +33,6 @@ func writeMarks(w io.Writer, s Style, r *Report) {
 		fmt.Fprintln(w)
 		b.writeUnmatched(w, s)
 	}
-}
-
-// Remark has the lateness and the note.
-func (m studentMark) Remark() string {
-	if m.DaysLate == 0 {
-		return m.Note
-	}
-	late := human.Count(m.DaysLate, "day") + " late"
-	if m.Penalty > 0 {
-		late += ", " + decimal(m.Penalty, 2) + "% off"
-	}
-	return strings.TrimSuffix(late+"; "+m.Note, "; ")
 }
 
 // WriteUnmatched writes what follows each table of marks, for a run whose report is not text.

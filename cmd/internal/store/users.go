@@ -122,8 +122,10 @@ func (s *Store) SetPassword(user int64, password string) error {
 	if err != nil {
 		return err
 	}
-	return s.write(func(t querier) error {
-		return errors.Join(t.exec("set-password", user, hash), t.exec("revoke-older", user, Session, math.MaxInt64),
-			t.exec("revoke-by-label", user, operatorLabel))
-	})
+	return s.write(func(t querier) error { return setPassword(t, user, hash) })
+}
+
+func setPassword(t querier, user int64, hash string) error {
+	return errors.Join(t.exec("set-password", user, hash), t.exec("revoke-older", user, Session, math.MaxInt64),
+		t.exec("revoke-by-label", user, operatorLabel))
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/cache"
 )
 
@@ -28,13 +29,8 @@ func MeasureCache(dir string) (CacheUsage, error) {
 	}
 	items, err := cache.List(dir)
 	usage := CacheUsage{Dir: dir, Limit: limit}
-	for i, item := range items {
-		if i == 0 || item.Kind != items[i-1].Kind {
-			usage.Kinds = append(usage.Kinds, CacheKind{Name: item.Kind})
-		}
-		kind := &usage.Kinds[len(usage.Kinds)-1]
-		kind.Entries++
-		kind.Bytes += item.Size
+	for _, kind := range each.Group(items, func(item cache.Item) string { return item.Kind }) {
+		usage.Kinds = append(usage.Kinds, CacheKind{Name: kind[0].Kind, Entries: len(kind), Bytes: cache.Size(kind)})
 	}
 	return usage, err
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/runner"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/toolchain"
 )
 
 // ErrInvalid matches, with errors.Is, every error that is a mistake in a problem
@@ -53,7 +53,7 @@ func Open(options Options) (*Judge, error) {
 	if options.Jobs < 0 || options.Jobs > maxJobs {
 		return nil, &spec.Fault{What: fmt.Sprintf("%d jobs", options.Jobs), Hint: fmt.Sprintf("ask for 1 to %d", maxJobs)}
 	}
-	languages, err := loadLanguages(options.Workspace)
+	languages, err := toolchain.LoadTable(options.Workspace)
 	if err != nil {
 		return nil, err
 	}
@@ -102,11 +102,6 @@ func hidden(options Options, c *cache.Cache) []string {
 	folders := append([]string{options.Workspace, c.Dir()}, options.Hide...)
 	if home, err := os.UserHomeDir(); err == nil {
 		folders = append(folders, home)
-	}
-	for i, folder := range folders {
-		if absolute, err := filepath.Abs(folder); err == nil {
-			folders[i] = absolute
-		}
 	}
 	return folders
 }

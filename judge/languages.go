@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/admit"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/spec"
@@ -25,20 +26,18 @@ type Language struct {
 
 // Languages returns the language table of a workspace, installed or not.
 func Languages(workspace string) ([]Language, error) {
-	table, err := loadLanguages(workspace)
+	table, err := toolchain.LoadTable(workspace)
 	if err != nil {
 		return nil, err
 	}
-	var languages []Language
-	for _, row := range table.Languages() {
-		languages = append(languages, Language{ID: row.ID, Name: row.Name, Extensions: slices.Clone(row.Extensions), Functions: row.HasDriver()})
-	}
-	return languages, nil
+	return each.Map(table.Languages(), func(row *toolchain.Language) Language {
+		return Language{ID: row.ID, Name: row.Name, Extensions: slices.Clone(row.Extensions), Functions: row.HasDriver()}
+	}), nil
 }
 
 // Starter returns the code that a contestant starts from, under its usual name.
 func Starter(workspace string, p *Problem, language string) (File, error) {
-	table, err := loadLanguages(workspace)
+	table, err := toolchain.LoadTable(workspace)
 	if err != nil {
 		return File{}, err
 	}
@@ -47,10 +46,6 @@ func Starter(workspace string, p *Problem, language string) (File, error) {
 		return File{}, err
 	}
 	return row.Starter(p.spec)
-}
-
-func loadLanguages(workspace string) (*toolchain.Table, error) {
-	return toolchain.LoadTable(cmp.Or(workspace, "."))
 }
 
 // Toolchain says whether a language can be used on this machine.
@@ -105,11 +100,9 @@ type SandboxLevel struct {
 
 // SandboxLevels tries every level, strongest first.
 func SandboxLevels() []SandboxLevel {
-	var levels []SandboxLevel
-	for _, found := range sandbox.Survey() {
-		levels = append(levels, SandboxLevel{Name: string(found.Level), Available: found.Available, Reason: found.Reason, Hint: found.Hint})
-	}
-	return levels
+	return each.Map(sandbox.Survey(), func(a sandbox.Availability) SandboxLevel {
+		return SandboxLevel{Name: string(a.Level), Available: a.Available, Reason: a.Reason, Hint: a.Hint}
+	})
 }
 
 // Example returns a program that adds two integers, for a problem in the style

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/gavel/gavel/internal/each"
 )
 
 // Count puts a number before a noun: "1 case", "2 cases".
@@ -26,11 +28,7 @@ func Article(noun string) string {
 
 // List joins items with commas and a conjunction: "a, b or c".
 func List[S ~string](items []S, conjunction string) string {
-	words := make([]string, len(items))
-	for i, item := range items {
-		words[i] = string(item)
-	}
-	return english.WordSeries(words, conjunction)
+	return english.WordSeries(each.Map(items, func(item S) string { return string(item) }), conjunction)
 }
 
 // Bytes shows a limit on size in the units that limits are set in: "64 KiB",

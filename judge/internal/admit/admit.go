@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/runner"
 	"github.com/gavel/gavel/judge/internal/spec"
@@ -90,19 +91,13 @@ func Language(table *toolchain.Table, id string) (*toolchain.Language, error) {
 	if language, ok := table.Lookup(id); ok {
 		return language, nil
 	}
-	var ids []string
-	for _, language := range table.Languages() {
-		ids = append(ids, language.ID)
-	}
+	ids := each.Map(table.Languages(), func(l *toolchain.Language) string { return l.ID })
 	return nil, &spec.Fault{What: fmt.Sprintf("unknown language %q", id), Hint: "use one of " + strings.Join(ids, ", ")}
 }
 
 // forbidden says why the problem does not take the source, or returns "".
 func forbidden(p *spec.Problem, language *toolchain.Language, files []spec.File) string {
-	var size int64
-	for _, file := range files {
-		size += int64(len(file.Data))
-	}
+	size := each.Sum(files, func(f spec.File) int64 { return int64(len(f.Data)) })
 	switch limit := min(cmp.Or(p.Admission.CodeLimit, maxSourceBytes), maxSourceBytes); {
 	case len(files) > maxSourceFiles:
 		return fmt.Sprintf("the submission has %d files, and the limit is %d", len(files), maxSourceFiles)

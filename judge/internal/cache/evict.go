@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/gavel/gavel/internal/each"
 )
 
 // Item is an entry or a log.
@@ -44,6 +46,9 @@ func List(dir string) ([]Item, error) {
 	}
 	return items, nil
 }
+
+// Size is the room that the items take.
+func Size(items []Item) int64 { return each.Sum(items, func(item Item) int64 { return item.Size }) }
 
 // Clear removes all that List finds, and nothing else that dir may hold.
 func Clear(dir string) error {
@@ -87,10 +92,7 @@ func evict(root string, target int64) error {
 	if err != nil {
 		return err
 	}
-	var usage int64
-	for _, item := range items {
-		usage += item.Size
-	}
+	usage := Size(items)
 	processes := livingProcesses(root)
 	held, opened := neededSince(processes, heldFile), neededSince(processes, openedFile)
 	slices.SortFunc(items, func(a, b Item) int { return a.used.Compare(b.used) })

@@ -118,14 +118,14 @@ func foldASCII(r rune) rune {
 	return r
 }
 
-// foldUnicode returns the least of the characters that fold to r.
+// foldUnicode returns the lowest of the characters that fold to r.
 func foldUnicode(r rune) rune {
 	if r < utf8.RuneSelf {
 		return foldASCII(r)
 	}
-	least := r
+	lowest := r
 	for f := unicode.SimpleFold(r); f != r; f = unicode.SimpleFold(f) {
-		least = min(least, f)
+		lowest = min(lowest, f)
 	}
-	return least
+	return lowest
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 )
 
@@ -33,10 +34,8 @@ func (r rules) compareUnordered(got, want *cursor) *Mismatch {
 		differs := r.differingBuckets(got, want)
 		extra, missing = r.surplus(got, want, differs), r.surplus(want, got, differs)
 	case counts[0] == counts[1]:
-		wanted, numbers := slices.Collect(r.lines(want, math.MaxInt)), 0
-		for _, line := range wanted {
-			numbers += len(line.numbers)
-		}
+		wanted := slices.Collect(r.lines(want, math.MaxInt))
+		numbers := each.Sum(wanted, func(line item) int { return len(line.numbers) })
 		if extra, missing = r.tolerance.pair(slices.Collect(r.lines(got, numbers)), wanted); missing == none {
 			return nil
 		}

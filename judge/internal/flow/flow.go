@@ -3,10 +3,12 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/clip"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/runner"
@@ -67,44 +69,35 @@ func blameInput(err error) error {
 
 // Grade prepares every problem, and reports all their mistakes, before it runs anything.
 func Grade(ctx context.Context, env *runner.Env, jobs []Job, r Request, observer grade.Observer) error {
-	if err := check(jobs, r); err != nil {
+	problems := each.Distinct(each.Map(jobs, func(job Job) *spec.Problem { return job.Problem }))
+	if err := cmp.Or(r.Prepare.Check(), checkSelection(problems, r.Selection)); err != nil {
 		return err
 	}
 	suites := map[*spec.Problem]*suite.Suite{}
-	ready := make([]grade.Job, len(jobs))
 	var faults []error
-	for i, job := range jobs {
-		if _, seen := suites[job.Problem]; !seen {
-			preparer, s, err := Prepare(ctx, env, job.Problem, r)
-			if err == nil {
-				defer preparer.Close()
-			} else if !errors.Is(err, spec.ErrInvalid) {
-				return err
-			}
-			suites[job.Problem], faults = s, append(faults, err)
+	for _, p := range problems {
+		preparer, s, err := Prepare(ctx, env, p, r)
+		if err == nil {
+			defer preparer.Close()
+		} else if !errors.Is(err, spec.ErrInvalid) {
+			return err
 		}
-		ready[i] = grade.Job{Suite: suites[job.Problem], Submission: job.Submission}
+		suites[p], faults = s, append(faults, err)
 	}
 	if err := errors.Join(faults...); err != nil {
 		return err
 	}
 	r.Grade.Part = r.Selection.Part
+	ready := each.Map(jobs, func(job Job) grade.Job { return grade.Job{Suite: suites[job.Problem], Submission: job.Submission} })
 	return grade.Run(ctx, env, ready, r.Grade, observer)
 }
 
-// check refuses a selection that fits none of the problems. Where it fits only some,
+// checkSelection refuses one that fits none of the problems. Where it fits only some,
 // the others' submissions are skipped.
-func check(jobs []Job, r Request) (fault error) {
-	if err := r.Prepare.Check(); err != nil {
-		return err
-	}
-	seen := map[*spec.Problem]bool{}
-	for _, job := range jobs {
-		if !seen[job.Problem] {
-			seen[job.Problem] = true
-			if fault = r.Selection.Check(job.Problem); fault == nil {
-				break
-			}
+func checkSelection(problems []*spec.Problem, s suite.Selection) (fault error) {
+	for _, p := range problems {
+		if fault = s.Check(p); fault == nil {
+			break
 		}
 	}
 	return fault

@@ -3,10 +3,12 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/internal/files"
@@ -61,16 +63,9 @@ func Load(path string) (*spec.Problem, error) {
 		return loadZip(path)
 	}
 	if files.IsDir(path) {
-		f := formatOf(path, false)
-		if f == nil {
-			f = &formats[0]
-		}
+		f := cmp.Or(formatOf(path, false), &formats[0])
 		return f.load(filepath.Join(path, f.file), path)
 	}
-	for _, f := range formats {
-		if filepath.Base(path) == f.file {
-			return f.load(path, filepath.Dir(path))
-		}
-	}
-	return formats[0].load(path, filepath.Dir(path))
+	f := formats[max(0, slices.IndexFunc(formats, func(f format) bool { return f.file == filepath.Base(path) }))]
+	return f.load(path, filepath.Dir(path))
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/runner"
 	"github.com/gavel/gavel/judge/internal/spec"
@@ -18,14 +19,6 @@ import (
 type Job struct {
 	Suite      *suite.Suite
 	Submission spec.Submission
-}
-
-// Jobs returns a job for each submission.
-func Jobs(s *suite.Suite, submissions []spec.Submission) (jobs []Job) {
-	for _, submission := range submissions {
-		jobs = append(jobs, Job{s, submission})
-	}
-	return jobs
 }
 
 // Options adjust one call of Run.
@@ -69,7 +62,8 @@ func Run(ctx context.Context, env *runner.Env, jobs []Job, options Options, obse
 	}
 	group, working := errgroup.WithContext(ctx)
 	group.SetLimit(env.Pool.Size())
-	for _, identical := range groupBy(gradings, func(g *grading) cache.Key { return g.key }) {
+	// Of identical submissions, taken in turn, all but the first find their work done.
+	for _, identical := range each.Group(gradings, func(g *grading) cache.Key { return g.key }) {
 		group.Go(func() error {
 			for _, g := range identical {
 				if working.Err() == nil && observer.Started != nil {
@@ -87,28 +81,14 @@ func Run(ctx context.Context, env *runner.Env, jobs []Job, options Options, obse
 	return group.Wait()
 }
 
-// All is Run for a caller that wants the results, in order. It calls onFinished, which
-// may be nil, with the number that are done.
-func All(ctx context.Context, env *runner.Env, jobs []Job, options Options, onFinished func(done int)) ([]*Result, error) {
+// All is Run on one suite, for a caller that wants the results in order. It calls
+// onFinished, which may be nil, with the number that are done.
+func All(ctx context.Context, env *runner.Env, s *suite.Suite, submissions []spec.Submission, options Options, onFinished func(done int)) ([]*Result, error) {
+	jobs := each.Map(submissions, func(submission spec.Submission) Job { return Job{s, submission} })
 	results, done := make([]*Result, len(jobs)), 0
 	return results, Run(ctx, env, jobs, options, Observer{Finished: func(job int, r *Result) {
 		if results[job], done = r, done+1; onFinished != nil {
 			onFinished(done)
 		}
 	}})
-}
-
-// groupBy puts together the items that have one key, unless it is empty. Of submissions
-// or cases that are taken one after the other, all but the first find their work done.
-func groupBy[T any](items []T, keyOf func(T) cache.Key) (groups [][]T) {
-	index := map[cache.Key]int{}
-	for _, item := range items {
-		key := keyOf(item)
-		if i, ok := index[key]; ok && key != "" {
-			groups[i] = append(groups[i], item)
-		} else {
-			index[key], groups = len(groups), append(groups, []T{item})
-		}
-	}
-	return groups
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/panics"
 	"github.com/gavel/gavel/judge/internal/admit"
 	"github.com/gavel/gavel/judge/internal/cache"
@@ -92,12 +93,10 @@ func (g *grading) judgeCases(ctx context.Context) error {
 	if err := g.env.Build(ctx, g.solution); err != nil {
 		return err
 	}
-	sets := groupBy(pending, func(i int) cache.Key {
-		if g.suite.Problem.SharedCases {
-			return g.suite.Cases[i].Key
-		}
-		return ""
-	})
+	sets := slices.Collect(slices.Chunk(pending, 1))
+	if g.suite.Problem.SharedCases {
+		sets = each.Group(pending, func(i int) cache.Key { return g.suite.Cases[i].Key })
+	}
 	return g.env.Pool.Each(ctx, len(sets), func(ctx context.Context, slots *runner.Slots, n int) error {
 		return g.judgeOnce(ctx, slots, log, sets[n])
 	})

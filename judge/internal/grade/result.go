@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/panics"
 	"github.com/gavel/gavel/judge/internal/admit"
 	"github.com/gavel/gavel/judge/internal/clip"
@@ -15,6 +16,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/runner"
 	"github.com/gavel/gavel/judge/internal/score"
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/suite"
 )
 
 // Result is what one submission got. Package judge documents it.
@@ -56,11 +58,7 @@ func (r *Result) TimedOut() bool {
 func (r *Result) Ran() bool { return r.Score != nil && r.Verdict != spec.CE }
 
 func (g *grading) blankCases() []CaseResult {
-	cases := make([]CaseResult, len(g.suite.Cases))
-	for i, c := range g.suite.Cases {
-		cases[i] = CaseResult{Name: c.Name, Sample: c.Sample}
-	}
-	return cases
+	return each.Map(g.suite.Cases, func(c *suite.Case) CaseResult { return CaseResult{Name: c.Name, Sample: c.Sample} })
 }
 
 // named returns a result that has no verdict.
@@ -153,16 +151,13 @@ func (g *grading) score(ctx context.Context, r *Result, marks []score.Mark) scor
 		// These groups promise a true score, and there is none.
 		return total
 	}
-	shown := func(grades []score.Grade) (shown []score.Grade) {
-		for _, grade := range grades {
-			if g.refused != nil {
-				grade.Verdict, grade.Score = spec.SKIP, 0
-			}
-			shown = append(shown, grade.Rounded())
+	shown := func(grade score.Grade) score.Grade {
+		if g.refused != nil {
+			grade.Verdict, grade.Score = spec.SKIP, 0
 		}
-		return shown
+		return grade.Rounded()
 	}
-	r.Parts, r.Groups = shown(total.Parts), shown(total.Listed)
+	r.Parts, r.Groups = each.Map(total.Parts, shown), each.Map(total.Listed, shown)
 	return total
 }
 

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/clip"
 	"github.com/gavel/gavel/judge/internal/runner"
 	"github.com/gavel/gavel/judge/internal/spec"
@@ -18,37 +19,28 @@ func changes(ctx context.Context, preparer *suite.Preparer, cases []*suite.Case)
 	if err != nil {
 		return nil, err
 	}
-	old := map[string]*spec.Answer{}
-	for i := range stored {
-		old[stored[i].Case] = &stored[i].Answer
+	var names []string
+	old, now := map[string]*spec.Answer{}, map[string]*suite.Case{}
+	for _, c := range cases {
+		now[c.Name], names = c, append(names, c.Name)
+	}
+	for _, s := range stored {
+		old[s.Case], names = &s.Answer, append(names, s.Case)
 	}
 	var changes []Change
-	note := func(name string, was *spec.Answer, now *suite.Case) error {
-		change, err := changeOf(ctx, preparer, name, was, now)
-		if change.Kind != "" {
+	for _, name := range each.Distinct(names) {
+		if change, err := changeOf(ctx, preparer, name, old[name], now[name]); err != nil {
+			return nil, err
+		} else if change.Kind != "" {
 			changes = append(changes, change)
-		}
-		delete(old, name)
-		return err
-	}
-	for _, c := range cases {
-		if err := note(c.Name, old[c.Name], c); err != nil {
-			return nil, err
-		}
-	}
-	for _, left := range stored {
-		if err := note(left.Case, old[left.Case], nil); err != nil {
-			return nil, err
 		}
 	}
 	return changes, nil
 }
 
-// changeOf has no Kind where the stored answer is the case's, or both are nil.
+// changeOf has no Kind where the stored answer is the case's.
 func changeOf(ctx context.Context, preparer *suite.Preparer, name string, was *spec.Answer, now *suite.Case) (Change, error) {
-	if was == nil && now == nil {
-		return Change{}, nil
-	} else if was == nil {
+	if was == nil {
 		return describe(preparer.Task, name, "added", runner.Answer{}, now.Answer)
 	}
 	old, err := preparer.ReadAnswer(ctx, was)

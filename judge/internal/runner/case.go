@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/clip"
@@ -62,11 +63,7 @@ func (a Answer) MarshalText() ([]byte, error) {
 
 // Stored returns the answer as a problem keeps it. Its File lasts as long as the blob.
 func (a Answer) Stored() spec.Answer {
-	stored := spec.Answer{Text: string(a.Text.Data), File: a.Text.Path}
-	for _, part := range a.Parts {
-		stored.Parts = append(stored.Parts, part.Text)
-	}
-	return stored
+	return spec.Answer{Text: string(a.Text.Data), File: a.Text.Path, Parts: each.Map(a.Parts, func(part check.PartAnswer) string { return part.Text })}
 }
 
 // Outcome is what a solution got on one case. Its JSON form is what is cached, so it

@@ -29,8 +29,6 @@ func (*host) attributes(*slot.Setup) *syscall.SysProcAttr {
 
 func ownProgram() (string, error) { return os.Executable() }
 
-func startError(_ Level, err error) error { return err }
-
 func hint(level Level, _ error) string {
 	if level == Off {
 		return ""

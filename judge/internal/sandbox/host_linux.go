@@ -162,10 +162,3 @@ func (h *host) close() error {
 
 // ownProgram works even after the binary has been replaced.
 func ownProgram() (string, error) { return "/proc/self/exe", nil }
-
-func startError(level Level, err error) error {
-	if errno, ok := errors.AsType[syscall.Errno](err); ok && level.HasNamespaces() {
-		return fmt.Errorf("make namespaces: %w", errno)
-	}
-	return err
-}

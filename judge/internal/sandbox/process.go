@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"sync"
@@ -65,8 +66,10 @@ func (p *process) start() (err error) {
 	err = cmd.Start()
 	p.os = cmd.Process
 	slotEnd.Close()
-	if err != nil {
-		return startError(p.setup.Level, err)
+	if errno, ok := errors.AsType[syscall.Errno](err); ok && p.setup.Level.HasNamespaces() {
+		return fmt.Errorf("make namespaces: %w", errno)
+	} else if err != nil {
+		return err
 	}
 	// The helper's Go runtime starts meanwhile.
 	if err := p.sandbox.host.addSlot(&p.setup); err != nil {

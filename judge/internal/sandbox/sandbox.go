@@ -122,9 +122,6 @@ func newSandbox(level Level, c Config) (*Sandbox, error) {
 	}
 	s := &Sandbox{setup: slot.Setup{Level: level}, live: map[*process]bool{}}
 	for _, dir := range append([]string{c.TempDir}, c.Hidden...) {
-		if dir == "" {
-			continue
-		}
 		dir, err := filepath.Abs(dir)
 		if err != nil {
 			return nil, err

@@ -170,14 +170,11 @@ func aggregate(rules *spec.Grading, members []Grade) Grade {
 	return grade
 }
 
-// graderVerdicts are the words that a grader reads and prints.
-var graderVerdicts = map[string]spec.Verdict{"AC": spec.AC, "WA": spec.WA, "TLE": spec.TLE, "RTE": spec.RE}
-
 func (t *tree) askGrader(g *spec.Group, members []Grade) Grade {
 	var stdin strings.Builder
 	for _, member := range members {
 		word := "WA"
-		for known, verdict := range graderVerdicts {
+		for known, verdict := range spec.Classes {
 			if verdict == member.Verdict.Class() {
 				word = known
 			}
@@ -188,7 +185,7 @@ func (t *tree) askGrader(g *spec.Group, members []Grade) Grade {
 	if err != nil {
 		t.fail("%w", err)
 	} else if fields := strings.Fields(printed); len(fields) == 2 {
-		verdict, known := graderVerdicts[fields[0]]
+		verdict, known := spec.Classes[fields[0]]
 		if score, ok := spec.ParseScore(fields[1]); ok && known {
 			return Grade{Verdict: verdict, Score: score}
 		}

@@ -3,6 +3,8 @@ package spec
 import (
 	"errors"
 	"strings"
+
+	"github.com/gavel/gavel/internal/human"
 )
 
 // ErrInvalid is what every Fault matches.
@@ -18,15 +20,8 @@ type Fault struct {
 }
 
 func (f *Fault) Error() string {
-	var b strings.Builder
-	if f.Where != "" {
-		b.WriteString(f.Where + ": ")
-	}
-	b.WriteString(f.What)
-	if f.Hint != "" {
-		b.WriteString("\n  hint: " + f.Hint)
-	}
-	return b.String()
+	text := strings.TrimPrefix(f.Where+": "+f.What, ": ")
+	return human.WithHint(errors.New(text), f.Hint).Error()
 }
 
 // Is makes a Fault match ErrInvalid.

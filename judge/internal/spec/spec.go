@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
@@ -129,11 +130,7 @@ type Program struct {
 // With returns a generator with its arguments filled in.
 func (p *Program) With(seed, size int64) *Program {
 	fill := strings.NewReplacer("{seed}", strconv.FormatInt(seed, 10), "{size}", strconv.FormatInt(size, 10))
-	filled := &Program{Path: p.Path}
-	for _, arg := range p.Args {
-		filled.Args = append(filled.Args, fill.Replace(arg))
-	}
-	return filled
+	return &Program{Path: p.Path, Args: each.Map(p.Args, fill.Replace)}
 }
 
 // Validator reads an input on stdin.

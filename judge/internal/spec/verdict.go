@@ -30,6 +30,9 @@ func (v Verdict) Class() Verdict {
 	return v
 }
 
+// Classes has them under the names that rules and graders use.
+var Classes = map[string]Verdict{"AC": AC, "WA": WA, "TLE": TLE, "RTE": RE}
+
 // Then is the verdict of v followed by next: the first failure, or else SKIP if either
 // is. The empty verdict changes nothing.
 func (v Verdict) Then(next Verdict) Verdict {

@@ -17,7 +17,7 @@ import (
 const (
 	// generatorSize is the largest {size} where nothing would reject too large an input.
 	generatorSize = 1000
-	// A program of the author's that overruns at this size or more is spared larger ones.
+	// A program of the author's that overruns at this size or more gets no larger ones.
 	largeSize = 16
 	// maxRepeats in a row mean that the parameters allow no more different inputs.
 	maxRepeats = 5000
@@ -33,7 +33,7 @@ func (s *search) find(ctx context.Context) (failure *trial, err error) {
 	var drawErr error
 	var firstSkip, firstFault *trial
 	tooLarge, start := int64(-1), time.Now()
-	spared := func(size int64) bool { return tooLarge >= 0 && size >= tooLarge }
+	excluded := func(size int64) bool { return tooLarge >= 0 && size >= tooLarge }
 	candidates := func(yield func(candidate) bool) {
 		examples, seen := s.examples(), map[[sha256.Size]byte]bool{}
 		for run, repeats := 0, 0; repeats < maxRepeats && ctx.Err() == nil; run++ {
@@ -41,7 +41,7 @@ func (s *search) find(ctx context.Context) (failure *trial, err error) {
 				return
 			}
 			draw := value.NewStressRun(s.options.Seed, run, s.largestSize(run))
-			if spared(draw.Size) {
+			if excluded(draw.Size) {
 				continue
 			}
 			a, err := s.candidateFor(draw, examples)
@@ -59,7 +59,7 @@ func (s *search) find(ctx context.Context) (failure *trial, err error) {
 	}
 	err = s.tryInOrder(ctx, candidates, func(t *trial) bool {
 		// Asked again here, in order, since more jobs start a run sooner.
-		if spared(t.size) {
+		if excluded(t.size) {
 			return false
 		}
 		if t.skipped == "" {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/runner"
@@ -17,7 +18,6 @@ import (
 // cases that have neither, or a stored one for another input.
 func (p *Preparer) Answers(ctx context.Context, cases []*Case) (err error) {
 	var missing, stale []string
-	whyStale := "stale answer for %s: the input has changed"
 	generated := ""
 	for _, c := range cases {
 		switch stored := c.Spec.Stored; {
@@ -39,7 +39,7 @@ func (p *Preparer) Answers(ctx context.Context, cases []*Case) (err error) {
 			return err
 		}
 	}
-	return errors.Join(regenFault(p.Problem, "no answer for %s", missing), regenFault(p.Problem, whyStale+generated, stale))
+	return errors.Join(regenFault(p.Problem, "no answer for %s", missing), regenFault(p.Problem, "stale answer for %s: the input has changed"+generated, stale))
 }
 
 // ReadAnswer takes a snapshot of an answer.
@@ -60,10 +60,7 @@ func regenFault(p *spec.Problem, format string, names []string) error {
 		return nil
 	}
 	const shown = 5
-	var quoted []string
-	for _, name := range names[:min(shown, len(names))] {
-		quoted = append(quoted, fmt.Sprintf("case %q", name))
-	}
+	quoted := each.Map(names[:min(shown, len(names))], func(name string) string { return fmt.Sprintf("case %q", name) })
 	list := strings.Join(quoted, ", ")
 	if len(names) > shown {
 		list += fmt.Sprintf(" and %d more", len(names)-shown)

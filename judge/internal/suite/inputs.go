@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"sync"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/runner"
@@ -62,14 +63,8 @@ func (p *Preparer) Each(ctx context.Context, n int, work func(context.Context, *
 	if err != nil {
 		return err
 	}
-	var distinct []error
-	seen := map[string]bool{}
-	for _, fault := range faults {
-		if fault != nil && !seen[fault.Error()] {
-			seen[fault.Error()] = true
-			distinct = append(distinct, fault)
-		}
-	}
+	faults = each.Filter(faults, func(fault error) bool { return fault != nil })
+	distinct := each.Map(each.Group(faults, error.Error), func(repeats []error) error { return repeats[0] })
 	if more := len(distinct) - maxCaseFaults; more > 0 {
 		distinct = append(distinct[:maxCaseFaults], fmt.Errorf("and %d more", more))
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/runner"
 	"github.com/gavel/gavel/judge/internal/spec"
@@ -100,12 +101,8 @@ func derive(t spec.Timing, slowest timed) (limit time.Duration, arithmetic strin
 func byCases(p *spec.Problem, own []spec.Submission, bound spec.Bound) map[string][]spec.Submission {
 	sets := map[string][]spec.Submission{}
 	for _, s := range own {
-		var globs []string
-		for _, rule := range p.Expectations.For(s) {
-			if rule.Bound == bound && !slices.Contains(globs, rule.Cases) {
-				globs = append(globs, rule.Cases)
-			}
-		}
+		binding := each.Filter(p.Expectations.For(s), func(rule spec.Rule) bool { return rule.Bound == bound })
+		globs := each.Distinct(each.Map(binding, func(rule spec.Rule) string { return rule.Cases }))
 		if bound == spec.InTime && globs != nil {
 			globs = []string{strings.Join(globs, "\n")}
 		}
@@ -123,17 +120,14 @@ func timeAll(ctx context.Context, env *runner.Env, p *spec.Problem, own []spec.S
 	defer preparer.Close()
 	sets := byCases(p, own, bound)
 	for _, globs := range slices.Sorted(maps.Keys(sets)) {
-		var matchers []func(string) bool
-		for glob := range strings.SplitSeq(globs, "\n") {
-			matchers = append(matchers, spec.Matcher(glob))
-		}
+		matchers := each.Map(strings.Split(globs, "\n"), spec.Matcher)
 		cases, err := preparer.Prepare(ctx, func(c *spec.Case) bool {
 			return slices.ContainsFunc(matchers, func(matches func(string) bool) bool { return matches(c.Name) })
 		})
 		if err != nil {
 			return nil, nil, err
 		}
-		results, err := grade.All(ctx, env, grade.Jobs(cases, sets[globs]), grade.Options{NoCache: noCache, StopAtTLE: true}, nil)
+		results, err := grade.All(ctx, env, cases, sets[globs], grade.Options{NoCache: noCache, StopAtTLE: true}, nil)
 		if err != nil {
 			return nil, nil, err
 		}

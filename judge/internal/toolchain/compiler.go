@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
@@ -155,16 +154,13 @@ func (j *job) runPreparation(ctx context.Context, cmd sandbox.Command, dir strin
 	return fmt.Errorf("%w: %s: %s %s", errPreparing, filepath.Base(cmd.Args[0]), outcome.Broke, printed)
 }
 
-// head keeps the start of what is written to it, from any goroutine.
+// head keeps the start of what is written to it.
 type head struct {
-	mu      sync.Mutex
 	kept    []byte
 	clipped bool
 }
 
 func (h *head) Write(data []byte) (int, error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
 	room := messageLimit - len(h.kept)
 	h.clipped = h.clipped || len(data) > room
 	h.kept = append(h.kept, data[:min(len(data), room)]...)

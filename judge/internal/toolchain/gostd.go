@@ -1,8 +1,8 @@
 package toolchain
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"go/build"
 	"os"
@@ -86,13 +86,11 @@ func (j *job) exportGo(ctx context.Context, dir string, packages []string) error
 		cmd.Dir = scratch
 		cmd.Env = append(env, "GOROOT="+j.install.Root, "GOTMPDIR="+scratch, "GOPATH="+filepath.Join(scratch, "path"),
 			"GOENV=off", "GOTOOLCHAIN=local", "GOWORK=off", "GO111MODULE=off", "CGO_ENABLED=0")
-		var stderr bytes.Buffer
-		cmd.Stderr = &stderr
 		out, err := cmd.Output()
-		if err != nil {
-			return nil, fmt.Errorf("go list: %w: %s", err, stderr.Bytes())
+		if failed, ok := errors.AsType[*exec.ExitError](err); ok {
+			return nil, fmt.Errorf("go list: %w: %s", err, failed.Stderr)
 		}
-		return out, nil
+		return out, err
 	}
 	out, err := list("HOME="+os.Getenv("HOME"), "XDG_CACHE_HOME="+os.Getenv("XDG_CACHE_HOME"), "GOCACHE="+os.Getenv("GOCACHE"))
 	if err != nil { // The user may have no build cache.

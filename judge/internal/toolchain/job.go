@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 )
@@ -134,13 +135,10 @@ func (j *job) vars(out string) variables {
 	if j.units != nil {
 		units = append([]string{start}, j.units[1:]...)
 	}
-	for i, name := range units {
-		units[i] = operand(name)
-	}
 	return variables{
 		"{program}": {j.install.Program}, "{bin}": {filepath.Dir(j.install.Program)}, "{root}": {j.install.Root},
 		"{flags}": j.lang.Flags, "{link}": j.install.Link, "{out}": {out}, "{class}": {j.Class},
-		"{entry}": {operand(start)}, "{package}": {"./" + path.Dir(j.entry)}, "{sources}": units,
+		"{entry}": {operand(start)}, "{package}": {"./" + path.Dir(j.entry)}, "{sources}": each.Map(units, operand),
 	}
 }
 
@@ -174,13 +172,7 @@ func (v variables) expand(command []string) []string {
 
 // scratchFiles returns the files of the layout that pass the test.
 func (y *layout) scratchFiles(test func(name string) bool) []sandbox.File {
-	var files []sandbox.File
-	for _, name := range y.names() {
-		if test(name) {
-			files = append(files, dataFile(name, y.files[name]))
-		}
-	}
-	return files
+	return each.Map(each.Filter(y.names(), test), func(name string) sandbox.File { return dataFile(name, y.files[name]) })
 }
 
 func dataFile(name string, data []byte) sandbox.File {

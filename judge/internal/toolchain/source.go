@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -106,7 +107,7 @@ func noLanguage(files []spec.File) error {
 
 // narrow keeps the items that pass the test, or all of them if none does.
 func narrow[T any](items []T, test func(T) bool) []T {
-	if kept := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !test(item) }); len(kept) > 0 {
+	if kept := each.Filter(items, test); len(kept) > 0 {
 		return kept
 	}
 	return items

@@ -100,13 +100,7 @@ func splice(source []byte, start, end int, with string) []byte {
 
 // spellings returns the names that a function is found under, its own first.
 func spellings(name string) []string {
-	names := []string{name}
-	for _, other := range []string{camelCase(name), snakeCase(name), pascalCase(name)} {
-		if !slices.Contains(names, other) {
-			names = append(names, other)
-		}
-	}
-	return names
+	return each.Distinct([]string{name, camelCase(name), snakeCase(name), pascalCase(name)})
 }
 
 func snakeCase(name string) string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/clip"
@@ -32,9 +33,9 @@ func (v *verifier) checkChecker(ctx context.Context) (Finding, error) {
 			return Finding{}, err
 		}
 		if len(p.Task.Checkers) > 0 {
-			lapses, err := v.feedJunk(ctx)
-			if lapses != nil || err != nil {
-				return Finding{Status: findingAdvice, Summary: "it mishandles output that makes no sense", Details: lapses, Hint: p.Hints.RejectJunk}, err
+			mistakes, err := v.feedJunk(ctx)
+			if mistakes != nil || err != nil {
+				return Finding{Status: findingAdvice, Summary: "it mishandles output that makes no sense", Details: mistakes, Hint: p.Hints.RejectJunk}, err
 			}
 			passed = append(passed, "rejects junk")
 		} else if p.Hints.Comparison != "" {
@@ -73,11 +74,7 @@ func (v *verifier) judgeReference(ctx context.Context) error {
 
 // testOutputs checks the outputs that the problem gives as right or wrong, and counts them.
 func (v *verifier) testOutputs(ctx context.Context) (n int, _ error) {
-	for _, test := range v.problem.ValidatorTests {
-		if test.Output != "" {
-			n++
-		}
-	}
+	n = each.Count(v.problem.ValidatorTests, func(test spec.ValidatorTest) bool { return test.Output != "" })
 	return n, v.eachTest(ctx, func(ctx context.Context, slots *runner.Slots, test *spec.ValidatorTest, c *suite.Case) error {
 		if test.Output == "" {
 			return nil
@@ -111,29 +108,29 @@ var junkOutputs = []struct{ name, text string }{
 const junkCases = 4
 
 // feedJunk says where the checker fails on junk, or accepts it on every case tried.
-func (v *verifier) feedJunk(ctx context.Context) (lapses []string, err error) {
+func (v *verifier) feedJunk(ctx context.Context) (mistakes []string, err error) {
 	err = v.env.Pool.Do(ctx, func(slots *runner.Slots) error {
 		for _, junk := range junkOutputs {
-			lapse := "it accepts " + junk.name + " on every case tried"
+			mistake := "it accepts " + junk.name + " on every case tried"
 			for _, c := range v.cases[:min(len(v.cases), junkCases)] {
 				result, err := v.suite.Runner.Check(ctx, slots, c.Case, runner.Answer{Text: blob.Of([]byte(junk.text))})
 				if runner.IsCheckerFailure(err) {
-					lapse = fmt.Sprintf("case %q with %s: %v", c.Name, junk.name, err)
+					mistake = fmt.Sprintf("case %q with %s: %v", c.Name, junk.name, err)
 					break
 				} else if err != nil {
 					return err
 				}
 				if !result.Accepted {
-					lapse = ""
+					mistake = ""
 				}
 			}
-			if lapse != "" {
-				lapses = append(lapses, lapse)
+			if mistake != "" {
+				mistakes = append(mistakes, mistake)
 			}
 		}
 		return nil
 	})
-	return lapses, err
+	return mistakes, err
 }
 
 // checkAnswers leaves the cases with the reference's answers, so that the later

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/runner"
@@ -37,10 +38,8 @@ func (v *verifier) checkInputs(ctx context.Context) (Finding, error) {
 		judges = append(judges, human.Count(running, "validator"))
 	}
 	f := Finding{Status: findingOK, Summary: human.Count(len(cases), "case") + " valid by " + human.List(judges, "and")}
-	for _, item := range slices.Concat(notRun, p.NotRun) {
-		if line := "not run: " + item; !slices.Contains(f.Details, line) {
-			f.Status, f.Details = findingAdvice, append(f.Details, line)
-		}
+	for _, item := range each.Distinct(slices.Concat(notRun, p.NotRun)) {
+		f.Status, f.Details = findingAdvice, append(f.Details, "not run: "+item)
 	}
 	if judges == nil {
 		f.Status, f.Summary, f.Hint = findingAdvice, "nothing checks them", p.Hints.AddValidator
@@ -144,11 +143,7 @@ func (v *verifier) checkGenerators(ctx context.Context) (Finding, error) {
 	if err != nil {
 		return Finding{}, err
 	}
-	for _, c := range v.cases {
-		if c.Spec.Input.Generate != nil {
-			made = append(made, c)
-		}
-	}
+	made = append(made, each.Filter(v.cases, func(c *suite.Case) bool { return c.Spec.Input.Generate != nil })...)
 	if len(made) == 0 {
 		return Finding{Status: findingSkipped, Summary: "there are none"}, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/clip"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/spec"
@@ -20,7 +21,7 @@ func (v *verifier) checkSubmissions(ctx context.Context) (Finding, error) {
 	}
 	v.problem, v.suite = timed, new(*v.suite)
 	v.suite.Problem = timed
-	v.results, err = grade.All(ctx, v.env, grade.Jobs(v.suite, v.submissions), grade.Options{NoCache: true}, func(done int) { v.progress(done, len(v.submissions)) })
+	v.results, err = grade.All(ctx, v.env, v.suite, v.submissions, grade.Options{NoCache: true}, func(done int) { v.progress(done, len(v.submissions)) })
 	if err != nil {
 		return Finding{}, err
 	}
@@ -68,13 +69,8 @@ func meantToFail(r *grade.Result) bool {
 func caseFailed(c grade.CaseResult) bool { return c.Verdict.Failed() }
 
 func catchOf(r *grade.Result) Catch {
-	catch := Catch{Submission: r.Submission.Name, Verdict: r.Verdict, Cases: []string{}}
-	for _, c := range r.Cases {
-		if caseFailed(c) {
-			catch.Cases = append(catch.Cases, c.Name)
-		}
-	}
-	return catch
+	failed := each.Map(each.Filter(r.Cases, caseFailed), func(c grade.CaseResult) string { return c.Name })
+	return Catch{Submission: r.Submission.Name, Verdict: r.Verdict, Cases: append([]string{}, failed...)}
 }
 
 func describeUnexpected(r *grade.Result) string {

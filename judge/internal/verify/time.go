@@ -34,15 +34,15 @@ func (r *TimedRun) millis() float64 { return r.CPUMillis / r.TimeFactor }
 
 func byTime(a, b *TimedRun) int { return cmp.Compare(a.millis(), b.millis()) }
 
-// inTimePatience is the multiple of the limit for which a submission that should be in
+// inTimeFactor is the multiple of the limit for which a submission that should be in
 // time, and is not, may run in order to show what it needs.
-const inTimePatience = 5
+const inTimeFactor = 5
 
 func (v *verifier) checkTimeLimit(ctx context.Context) (Finding, error) {
 	rule := v.problem.Timing
 	t := &Timing{LimitMillis: runner.Millis(v.problem.Limits.Time), SlowestAccepted: v.referenceRun}
 	accepted, wrong, tooSlow := v.bounding()
-	acceptedRuns, err := v.timeAll(ctx, accepted, inTimePatience*t.LimitMillis)
+	acceptedRuns, err := v.timeAll(ctx, accepted, inTimeFactor*t.LimitMillis)
 	if err != nil {
 		return Finding{}, err
 	} else if acceptedRuns != nil {
@@ -50,7 +50,7 @@ func (v *verifier) checkTimeLimit(ctx context.Context) (Finding, error) {
 	} else if t.SlowestAccepted == nil {
 		return Finding{Status: findingSkipped, Summary: "no accepted program ran"}, nil
 	}
-	wrongRuns, err := v.timeAll(ctx, wrong, inTimePatience*t.LimitMillis)
+	wrongRuns, err := v.timeAll(ctx, wrong, inTimeFactor*t.LimitMillis)
 	if err != nil {
 		return Finding{}, err
 	}
@@ -97,8 +97,8 @@ func (v *verifier) bounding() (accepted, wrong, tooSlow []*grade.Result) {
 }
 
 // timeAll returns the slowest run of each submission. Cases that ran out of time run
-// again for up to patience, in milliseconds before the time factor.
-func (v *verifier) timeAll(ctx context.Context, results []*grade.Result, patience float64) (runs []*TimedRun, _ error) {
+// again for up to limit, in milliseconds before the time factor.
+func (v *verifier) timeAll(ctx context.Context, results []*grade.Result, limit float64) (runs []*TimedRun, _ error) {
 	var reruns []func(context.Context, *runner.Slots) error
 	for _, r := range results {
 		slowest := v.slowestOf(r.Submission.Name, r.Language, r.Cases)
@@ -112,7 +112,7 @@ func (v *verifier) timeAll(ctx context.Context, results []*grade.Result, patienc
 		if err != nil {
 			return nil, err
 		}
-		s = s.WithTime(runner.Duration(patience * slowest.TimeFactor))
+		s = s.WithTime(runner.Duration(limit * slowest.TimeFactor))
 		s.Limits.CPU = s.Time
 		reruns = append(reruns, func(ctx context.Context, slots *runner.Slots) error { return v.rerun(ctx, slots, s, r.Cases, slowest) })
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
@@ -32,7 +33,7 @@ var plainName = regexp.MustCompile(`^[a-zA-Z0-9_][a-zA-Z0-9_.-]*$`)
 
 // scan reads a folder of test data and all below it, in the order of judging.
 func (l *loader) scan(dir string, parent settings) (*folder, error) {
-	file := l.settingsFile(dir)
+	file := l.first(path.Join(dir, groupFile), path.Join(dir, oldGroupFile))
 	s, err := l.readSettings(file, parent)
 	if err != nil {
 		return nil, err
@@ -116,8 +117,7 @@ func (l *loader) addGroup(g *Group, f *folder) (err error) {
 		return err
 	}
 	l.groupsDone = append(l.groupsDone, g.Name)
-	isCase := func(m Member) bool { return m.Group == nil }
-	if cases := slices.DeleteFunc(slices.Clone(g.Members), isCase); g.Aggregation != "" && len(cases) > 0 && len(cases) < len(g.Members) {
+	if groups := each.Count(g.Members, func(m Member) bool { return m.Group != nil }); g.Aggregation != "" && groups > 0 && g.hasCases() {
 		return l.fault(f.name, "put each case in a folder with a "+groupFile, "holds both groups and loose cases")
 	}
 	return nil

@@ -1,6 +1,7 @@
 package icpc
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -30,9 +31,6 @@ var folderRules = map[string]spec.Rule{
 	"output_limit_exceeded": {Required: verdicts{spec.WA}},
 }
 
-// formatVerdicts maps the format's names of verdicts to gavel's.
-var formatVerdicts = map[string]spec.Verdict{"AC": spec.AC, "WA": spec.WA, "TLE": spec.TLE, "RTE": spec.RE}
-
 // legacyPermitted has the folders that allow more in the legacy format.
 var legacyPermitted = map[string]verdicts{
 	"time_limit_exceeded": {spec.AC, spec.WA, spec.TLE},
@@ -53,10 +51,7 @@ var folderAliases = map[string]string{
 // standardFolder returns the usual name of a folder of submissions.
 func standardFolder(name string) string {
 	name = strings.ReplaceAll(strings.ToLower(name), "-", "_")
-	if standard, ok := folderAliases[name]; ok {
-		return standard
-	}
-	return name
+	return cmp.Or(folderAliases[name], name)
 }
 
 // ruleKeys is a map of submissions.yaml. Others has a map of the same kind for
@@ -142,7 +137,7 @@ func applyKeys(rule *Rule, keys ruleKeys) (wrong string) {
 		}
 		var list verdicts
 		for _, name := range names {
-			verdict, ok := formatVerdicts[name]
+			verdict, ok := spec.Classes[name]
 			if !ok {
 				wrong = name + " is not one of AC, WA, TLE and RTE"
 			}

@@ -3,7 +3,6 @@ package icpc
 import (
 	"cmp"
 	"math"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,10 +65,6 @@ func (l *loader) readSettings(name string, parent settings) (settings, error) {
 		l.pkg.Scoring.Graded = true
 	}
 	return s, err
-}
-
-func (l *loader) settingsFile(dir string) string {
-	return l.first(path.Join(dir, groupFile), path.Join(dir, oldGroupFile))
 }
 
 // newCase returns a case that has the settings, and neither input nor answer.

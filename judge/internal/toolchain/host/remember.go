@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/cache"
 )
 
@@ -40,10 +42,7 @@ func Find(ctx context.Context, c *cache.Cache, q Query, inspect func(context.Con
 			in.Stamps = stamps(in.Watched)
 			return in, ctx.Err()
 		})
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		if err != nil {
+		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
 		now := stamps(in.Watched)
@@ -84,20 +83,15 @@ var selectors = []struct{ variable, fallback, paths string }{
 
 // selection describes all that can make a shim start another program.
 func selection() []string {
-	var state, paths []string
-	for _, variable := range os.Environ() {
+	state := each.Filter(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		if slices.Contains([]string{"PATH", "HOME", "GOROOT", "JAVA_HOME", "DEVELOPER_DIR"}, name) || strings.HasSuffix(name, "_VERSION") ||
-			slices.ContainsFunc([]string{"RUSTUP_", "ASDF_", "MISE_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
-			state = append(state, variable)
-		}
-	}
+		return slices.Contains([]string{"PATH", "HOME", "GOROOT", "JAVA_HOME", "DEVELOPER_DIR"}, name) || strings.HasSuffix(name, "_VERSION") ||
+			slices.ContainsFunc([]string{"RUSTUP_", "ASDF_", "MISE_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	})
 	slices.Sort(state)
+	var paths []string
 	for _, s := range selectors {
-		folder := os.Getenv(s.variable)
-		if folder == "" {
-			folder = filepath.Join(os.Getenv("HOME"), s.fallback)
-		}
+		folder := cmp.Or(os.Getenv(s.variable), filepath.Join(os.Getenv("HOME"), s.fallback))
 		for path := range strings.FieldsSeq(s.paths) {
 			matches, _ := filepath.Glob(filepath.Join(folder, path))
 			paths = append(paths, matches...)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
@@ -113,11 +114,7 @@ func (g *grader) open(hide []string) (*judge.Judge, error) {
 			return nil, usagef("", "--feedback %s: %v", g.feedback, cause(err))
 		}
 	}
-	for _, path := range append([]string{g.feedback}, g.paths...) {
-		if files.IsDir(path) {
-			hide = append(hide, path)
-		}
-	}
+	hide = append(hide, each.Filter(append([]string{g.feedback}, g.paths...), files.IsDir)...)
 	return g.openJudge(hide...)
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
@@ -55,11 +56,7 @@ func (g *grader) missingPathHint(path string) string {
 		}
 	}
 	entries, _ := os.ReadDir(filepath.Dir(path))
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	if name, ok := human.Nearest(filepath.Base(path), names); ok {
+	if name, ok := human.Nearest(filepath.Base(path), each.Map(entries, fs.DirEntry.Name)); ok {
 		return "did you mean " + filepath.Join(filepath.Dir(path), name) + "?"
 	}
 	if len(g.dirs) > 0 && !filepath.IsAbs(path) {
@@ -131,13 +128,7 @@ func (g *grader) withLimits(ctx context.Context, j *judge.Judge, p *judge.Proble
 
 // problemsOf lists the problems of jobs that are in order of problem.
 func problemsOf(jobs []judge.Job) []*judge.Problem {
-	var problems []*judge.Problem
-	for i, job := range jobs {
-		if i == 0 || job.Problem != jobs[i-1].Problem {
-			problems = append(problems, job.Problem)
-		}
-	}
-	return problems
+	return slices.Compact(each.Map(jobs, func(job judge.Job) *judge.Problem { return job.Problem }))
 }
 
 func describe(problems []*judge.Problem) []report.Problem {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
@@ -50,11 +51,7 @@ func findLanguage(word string) (judge.Language, error) {
 
 func languageIDs() []string {
 	languages, _ := judge.Languages(workspace)
-	ids := make([]string, len(languages))
-	for i, l := range languages {
-		ids[i] = l.ID
-	}
-	return ids
+	return each.Map(languages, func(l judge.Language) string { return l.ID })
 }
 
 func (a *app) completeLanguage(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

@@ -117,12 +117,8 @@ func (s scaffold) Extension() string { return filepath.Ext(s.solution.Name) }
 func (s scaffold) files() ([]judge.File, error) {
 	var files []judge.File
 	for _, name := range []string{"problem.toml", "statement.md"} {
-		t, err := template.ParseFS(templates, "templates/"+name+".tmpl")
-		if err != nil {
-			return nil, err
-		}
 		var b bytes.Buffer
-		if err := t.Execute(&b, s); err != nil {
+		if err := template.Must(template.ParseFS(templates, "templates/"+name+".tmpl")).Execute(&b, s); err != nil {
 			return nil, err
 		}
 		files = append(files, judge.File{Name: filepath.Join(s.dir(), name), Data: b.Bytes()})

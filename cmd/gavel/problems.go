@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
@@ -23,17 +24,11 @@ func loadProblems(args []string) ([]*judge.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	var problems []*judge.Problem
-	var faults []error
-	for _, path := range paths {
-		p, err := judge.Load(path)
-		if err != nil {
-			faults = append(faults, err)
-		} else {
-			problems = append(problems, p)
-		}
+	problems, faults := make([]*judge.Problem, len(paths)), make([]error, len(paths))
+	for i, path := range paths {
+		problems[i], faults[i] = judge.Load(path)
 	}
-	return problems, errors.Join(faults...)
+	return each.Filter(problems, func(p *judge.Problem) bool { return p != nil }), errors.Join(faults...)
 }
 
 // eachProblem calls do for each problem, on one judge, and carries on past errors,
@@ -65,21 +60,17 @@ func loadProblem(arg string) (*judge.Problem, error) {
 }
 
 // problemPaths is loadProblems without the loading.
-func problemPaths(args []string) ([]string, error) {
+func problemPaths(args []string) (_ []string, err error) {
 	if len(args) == 0 {
 		return allProblems()
 	}
-	var paths []string
-	for _, arg := range args {
-		path, err := problemPath(arg)
-		if err != nil {
+	paths := make([]string, len(args))
+	for i, arg := range args {
+		if paths[i], err = problemPath(arg); err != nil {
 			return nil, err
 		}
-		if !slices.Contains(paths, path) {
-			paths = append(paths, path)
-		}
 	}
-	return paths, nil
+	return each.Distinct(paths), nil
 }
 
 func allProblems() ([]string, error) {
@@ -168,13 +159,7 @@ func slugOf(path string) string {
 	return filepath.Base(dir)
 }
 
-func dirsOf(problems []*judge.Problem) []string {
-	var dirs []string
-	for _, p := range problems {
-		dirs = append(dirs, p.Dir())
-	}
-	return dirs
-}
+func dirsOf(problems []*judge.Problem) []string { return each.Map(problems, (*judge.Problem).Dir) }
 
 // problemDir returns the folder of the problem that Load finds at path.
 func problemDir(path string) string {
@@ -187,10 +172,7 @@ func problemDir(path string) string {
 // slugs names the problems under cases/, for hints and completion.
 func slugs() []string {
 	paths, _ := judge.Find(workspace)
-	for i, path := range paths {
-		paths[i] = slugOf(path)
-	}
-	return paths
+	return each.Map(paths, slugOf)
 }
 
 // likelySlug guesses which problem a submission is for.

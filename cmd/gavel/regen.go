@@ -53,7 +53,6 @@ func (a *app) regenAll(ctx context.Context, args []string, out *output, options 
 	}
 	code, err := a.eachProblem(ctx, problems, func(j *judge.Judge, p *judge.Problem) error {
 		found, err := a.regen(ctx, j, p, options.Check)
-		found.Changes, found.Conflicts = orEmpty(found.Changes), orEmpty(found.Conflicts)
 		one := regenerated{Problem: p.Slug, Regenerated: found}
 		switch {
 		case err != nil:
@@ -82,12 +81,4 @@ func (a *app) regen(ctx context.Context, j *judge.Judge, p *judge.Problem, check
 	return j.Regen(ctx, p, judge.RegenOptions{Check: check, OnProgress: func(done, total int) {
 		a.screen.Status(fmt.Sprintf("%s: %d/%d answers", p.Slug, done, total))
 	}})
-}
-
-// orEmpty makes a list [] in JSON, where nil would be null.
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/internal/human"
 )
@@ -68,8 +69,7 @@ func (f *fileWatch) watch(paths []string) error {
 		// Both a link and what it leads to may change.
 		roots = append(roots, resolved(path), filepath.Join(resolved(filepath.Dir(absolute(path))), filepath.Base(absolute(path))))
 	}
-	slices.Sort(roots)
-	roots = slices.Compact(roots)
+	roots = each.Distinct(roots)
 	f.mu.Lock()
 	f.roots = roots
 	f.mu.Unlock()

@@ -16,6 +16,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/gavel/gavel/internal/each"
 )
 
 type benchmark struct {
@@ -79,10 +81,7 @@ func run() error {
 }
 
 func choose(names []string) ([]benchmark, error) {
-	var known []string
-	for _, b := range benchmarks {
-		known = append(known, b.name)
-	}
+	known := each.Map(benchmarks, func(b benchmark) string { return b.name })
 	for _, name := range names {
 		if !slices.Contains(known, name) {
 			return nil, fmt.Errorf("no benchmark %q; there are %s", name, strings.Join(known, ", "))

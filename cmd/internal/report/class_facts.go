@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -16,13 +17,7 @@ func ran(r *judge.Result) bool {
 
 // countCases counts the cases whose verdict passes a test.
 func countCases(r *judge.Result, test func(judge.Verdict) bool) int {
-	n := 0
-	for i := range r.Cases {
-		if test(r.Cases[i].Verdict) {
-			n++
-		}
-	}
-	return n
+	return each.Count(r.Cases, func(c judge.CaseResult) bool { return test(c.Verdict) })
 }
 
 func casesPassed(r *judge.Result) int {
@@ -101,16 +96,12 @@ func countVerdicts(results []judge.Result) verdictCounts {
 
 // Seen lists the verdicts that occur.
 func (counts verdictCounts) Seen() []judge.Verdict {
-	return slices.DeleteFunc(slices.Clone(verdictOrder), func(v judge.Verdict) bool { return counts[v] == 0 })
+	return each.Filter(verdictOrder, func(v judge.Verdict) bool { return counts[v] > 0 })
 }
 
 // String lists the counts as in "58 WA, 4 TLE".
 func (counts verdictCounts) String() string {
-	var list []string
-	for _, v := range counts.Seen() {
-		list = append(list, strconv.Itoa(counts[v])+" "+string(v))
-	}
-	return strings.Join(list, ", ")
+	return strings.Join(each.Map(counts.Seen(), func(v judge.Verdict) string { return strconv.Itoa(counts[v]) + " " + string(v) }), ", ")
 }
 
 // hardCase is how a class did on one case.
@@ -184,7 +175,7 @@ func sharedMistakes(results []judge.Result) (shared []sharedMistake, alone int) 
 		}
 		if _, ok := index[r.Mistake]; !ok {
 			index[r.Mistake] = len(shared)
-			shared = append(shared, sharedMistake{First: firstFailure(r), Failed: countCases(r, isFailure)})
+			shared = append(shared, sharedMistake{First: firstFailure(r), Failed: countCases(r, judge.Verdict.Failed)})
 		}
 		m := &shared[index[r.Mistake]]
 		m.Who = append(m.Who, who[i])

@@ -24,7 +24,7 @@ func pupil(slug, submitter, grid string) judge.Result {
 		if c.Verdict != judge.SKIP {
 			c.CPUMillis, c.MemoryKiB = 12.5*float64(i+1), 9000
 		}
-		if isFailure(c.Verdict) {
+		if c.Verdict.Failed() {
 			got := "SECRET"
 			if c.Sample {
 				got = "4"

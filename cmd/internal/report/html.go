@@ -123,7 +123,7 @@ func htmlRowOf(r *judge.Result, columns int) htmlRow {
 	for _, c := range r.Cases {
 		if len(shownFields(c.Detail)) > 0 {
 			row.Shown = append(row.Shown, c)
-		} else if isFailure(c.Verdict) {
+		} else if c.Verdict.Failed() {
 			row.Others = append(row.Others, c)
 		}
 	}

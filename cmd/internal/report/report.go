@@ -92,15 +92,10 @@ func peak(cases []judge.CaseResult) (cpuMillis float64, memoryKiB int64) {
 	return cpuMillis, memoryKiB
 }
 
-// isFailure says that a case was run and did not pass.
-func isFailure(v judge.Verdict) bool {
-	return v != judge.AC && v != judge.SKIP && v != ""
-}
-
 // firstFailure returns the case that gave a result its verdict, or nil.
 func firstFailure(r *judge.Result) *judge.CaseResult {
 	for i := range r.Cases {
-		if isFailure(r.Cases[i].Verdict) {
+		if r.Cases[i].Verdict.Failed() {
 			return &r.Cases[i]
 		}
 	}

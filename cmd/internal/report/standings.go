@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -24,29 +25,23 @@ func people(results []judge.Result) []person {
 	type entrant struct{ problem, folded string }
 	spelling, distinct := map[entrant]string{}, map[string]bool{}
 	nameOf := func(r *judge.Result) string { return cmp.Or(r.Submitter, r.Submission) }
+	all := make([]*judge.Result, len(results))
 	for i := range results {
-		name := nameOf(&results[i])
+		all[i] = &results[i]
+		name := nameOf(all[i])
 		e := entrant{results[i].Problem, strings.ToLower(name)}
 		if other, ok := spelling[e]; ok && other != name {
 			distinct[e.folded] = true
 		}
 		spelling[e] = name
 	}
-	var all []person
-	index := map[string]int{}
-	for i := range results {
-		name := nameOf(&results[i])
-		key := strings.ToLower(name)
-		if distinct[key] {
-			key = name
+	keyOf := func(r *judge.Result) string {
+		if folded := strings.ToLower(nameOf(r)); !distinct[folded] {
+			return folded
 		}
-		if _, ok := index[key]; !ok {
-			index[key] = len(all)
-			all = append(all, person{name: name})
-		}
-		all[index[key]].results = append(all[index[key]].results, &results[i])
+		return nameOf(r)
 	}
-	return all
+	return each.Map(each.Group(all, keyOf), func(own []*judge.Result) person { return person{nameOf(own[0]), own} })
 }
 
 // standing is a row of the standings.
@@ -61,9 +56,7 @@ type standing struct {
 // rank returns the standings, best first, or nil where nobody took part in more
 // than one problem.
 func rank(r *Report) []standing {
-	entered := slices.DeleteFunc(slices.Clone(r.Results), func(r judge.Result) bool {
-		return r.Submitter == "" || r.Folder != "" || OutcomeOf(&r) == NotGraded
-	})
+	entered := each.Filter(r.Results, func(r judge.Result) bool { return r.Submitter != "" && r.Folder == "" && OutcomeOf(&r) != NotGraded })
 	var rows []standing
 	several := false
 	for _, p := range people(entered) {
@@ -141,10 +134,7 @@ func standings(w io.Writer, s Style, r *Report) {
 	table[0] = append(table[0], "total")
 	for _, row := range rows {
 		cells := []string{strconv.Itoa(row.Rank), clip(SafeLine(row.Name), maxNameWidth)}
-		for _, score := range append(row.Scores, &row.Total) {
-			cells = append(cells, scoreOrDash(score))
-		}
-		table = append(table, cells)
+		table = append(table, append(cells, each.Map(append(row.Scores, &row.Total), scoreOrDash)...))
 	}
 	for column := range table[0] {
 		width, pad := widest(table, func(cells []string) string { return cells[column] }), padLeft

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -82,13 +83,11 @@ func (s *Stream) Event(e judge.Event) {
 	case judge.Finished:
 		s.judged += len(r.marks) - r.judged
 		s.finished++
-		r.result, r.done, r.marks = e.Result, true, r.marks[:0]
+		r.result, r.done = e.Result, true
 		if score := e.Result.Score; score != nil { // an unbounded score's width is not known in advance
 			r.table.scoreWidth = max(r.table.scoreWidth, len(scoreText(*score, e.Result.MaxScore)))
 		}
-		for i := range e.Result.Cases {
-			r.marks = append(r.marks, markOf(e.Result.Cases[i].Verdict))
-		}
+		r.marks = each.Map(e.Result.Cases, func(c judge.CaseResult) byte { return markOf(c.Verdict) })
 		s.writeReady()
 	}
 }
@@ -154,10 +153,7 @@ func (s *Stream) writeRow(b *bytes.Buffer, above, r *row) {
 	e := explainer{page: page{w: b, s: style, indent: blockIndent, full: s.options.Verbose}, table: t}
 	e.explain(r.result, class && r.result.Folder == "" && !s.options.Verbose)
 	if class && r == t.rows[len(t.rows)-1] {
-		results := make([]judge.Result, len(t.rows))
-		for i, r := range t.rows {
-			results[i] = *r.result
-		}
+		results := each.Map(t.rows, func(r *row) judge.Result { return *r.result })
 		b.WriteByte('\n')
 		classSummary(b, style, results)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -43,10 +44,7 @@ func detailFields(d *judge.Detail) []field {
 	if d == nil {
 		return nil
 	}
-	var fields []field
-	for _, f := range d.Input {
-		fields = append(fields, field{f.Name, f.Text, inputCut})
-	}
+	fields := each.Map(d.Input, func(f judge.Field) field { return field{f.Name, f.Text, inputCut} })
 	if d.Expected != "" {
 		fields = append(fields, field{"expected", d.Expected, answerCut})
 	}
@@ -72,10 +70,7 @@ func (p page) fields(fields []field, pair int) {
 	width := widest(fields, func(f field) string { return f.Name }) + len(gap)
 	inner := p
 	inner.indent += padRight("", width)
-	texts := make([][]string, len(fields))
-	for i, f := range fields {
-		texts[i] = inner.fit(f.Text, f.cut)
-	}
+	texts := each.Map(fields, func(f field) []string { return inner.fit(f.Text, f.cut) })
 	if pair >= 0 {
 		p.markDifference(texts[pair], texts[pair+1])
 	}

@@ -78,14 +78,10 @@ func regenStatus(s Style, r judge.Regenerated, check bool) string {
 	if !r.Differs {
 		return cases + ", " + s.Good("up to date")
 	}
-	byKind := map[string]int{}
-	for _, c := range r.Changes {
-		byKind[c.Kind]++
-	}
 	var counts []string
 	for _, kind := range []string{"added", "changed", "input changed", "removed"} {
-		if byKind[kind] > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", byKind[kind], kind))
+		if n := each.Count(r.Changes, func(c judge.Change) bool { return c.Kind == kind }); n > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", n, kind))
 		}
 	}
 	if len(counts) == 0 {

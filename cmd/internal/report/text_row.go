@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
@@ -78,9 +79,7 @@ func (l layout) title() []string {
 	slug, title, limits := SafeLine(p.Slug), titleAfter(p.Slug, p.Title), strings.Join(facts, " · ")
 	var notes []string
 	for _, note := range append(l.otherTimes(), p.Notes...) {
-		for _, piece := range wrap(SafeLine(note), page{s: l.s}.room()) {
-			notes = append(notes, l.s.Dim(piece))
-		}
+		notes = append(notes, each.Map(wrap(SafeLine(note), page{s: l.s}.room()), l.s.Dim)...)
 	}
 	if room := l.s.Width - 1; room > 0 && Width(slug+title+"   "+limits) > room {
 		slug = clip(slug, room)

@@ -3,9 +3,9 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
@@ -48,11 +48,7 @@ func WriteSummary(w io.Writer, s Style, r *Report) {
 func cachedCases(results []judge.Result) string {
 	cached, judged := 0, 0
 	for i := range results {
-		for _, c := range results[i].Cases {
-			if c.Cached {
-				cached++
-			}
-		}
+		cached += each.Count(results[i].Cases, func(c judge.CaseResult) bool { return c.Cached })
 		judged += countCases(&results[i], func(v judge.Verdict) bool { return v != judge.SKIP })
 	}
 	if cached == 0 {
@@ -63,19 +59,11 @@ func cachedCases(results []judge.Result) string {
 
 // writeSkipped gives each reason for skipping once, however many it applies to.
 func writeSkipped(w io.Writer, s Style, results []judge.Result) {
-	var reasons []string
-	counts := map[string]int{}
-	for i := range results {
-		if r := &results[i]; OutcomeOf(r) == Skipped {
-			if counts[r.Message]++; counts[r.Message] == 1 {
-				reasons = append(reasons, r.Message)
-			}
-		}
+	skipped := each.Filter(results, func(r judge.Result) bool { return OutcomeOf(&r) == Skipped })
+	for _, same := range each.Group(skipped, func(r judge.Result) string { return r.Message }) {
+		page{w: w, s: s}.prose(fmt.Sprintf("%d skipped: %s", len(same), same[0].Message), s.Warn)
 	}
-	for _, reason := range reasons {
-		page{w: w, s: s}.prose(fmt.Sprintf("%d skipped: %s", counts[reason], reason), s.Warn)
-	}
-	if len(reasons) > 0 {
+	if len(skipped) > 0 {
 		fmt.Fprintln(w)
 	}
 }
@@ -83,9 +71,7 @@ func writeSkipped(w io.Writer, s Style, results []judge.Result) {
 // writeRecap names the failures of a report so long that they have scrolled away.
 func writeRecap(w io.Writer, s Style, r *Report) {
 	const screenful, maxListed = 20, 10
-	failed := slices.DeleteFunc(slices.Clone(r.Results), func(r judge.Result) bool {
-		return OutcomeOf(&r) != Failed && OutcomeOf(&r) != JudgeError
-	})
+	failed := each.Filter(r.Results, func(r judge.Result) bool { return OutcomeOf(&r) == Failed || OutcomeOf(&r) == JudgeError })
 	if len(r.Results) <= screenful || len(failed) == 0 {
 		return
 	}

@@ -29,7 +29,7 @@ func fromMarks(slug, name, marks, message string, d *judge.Detail) judge.Result 
 	r := judge.Result{Problem: slug, Submission: name, Language: "python", Verdict: judge.AC, MaxScore: 100}
 	for i, mark := range marks {
 		c := judge.CaseResult{Name: fmt.Sprint("case ", i+1), Verdict: verdicts[mark], CPUMillis: float64(3 * (i%20 + 1)), MemoryKiB: 9 << 10}
-		if isFailure(c.Verdict) && r.Verdict == judge.AC {
+		if c.Verdict.Failed() && r.Verdict == judge.AC {
 			r.Verdict, c.Message, c.Detail = c.Verdict, message, d
 		}
 		r.Cases = append(r.Cases, c)

@@ -58,7 +58,7 @@ func TestICPCChecker(t *testing.T) {
 func TestPartialCredit(t *testing.T) {
 	t.Parallel()
 	p := writeProblem(t, testlibChecker+scripted("say x\nexit 0", "say x\ncomplain points 0.25; exit 7"))
-	wantSummary(t, gradeOne(t, openJudge(t, judge.Options{}), p, puppet, afresh), "WA 62.5/100: AC WA")
+	wantSummary(t, gradeOne(t, openJudge(t, judge.Options{}), p, puppet, noCache), "WA 62.5/100: AC WA")
 }
 
 func TestFailingCheckerIsOneJEAndNeverCached(t *testing.T) {
@@ -72,7 +72,7 @@ func TestFailingCheckerIsOneJEAndNeverCached(t *testing.T) {
 	wantSummary(t, gradeOne(t, j, p, puppet, judge.GradeOptions{}), "AC 100/100: AC AC AC")
 
 	writeFiles(t, p.Dir(), "puppet.go", "package main\nfunc main() { nope }")
-	_, err := j.Grade(t.Context(), []judge.Job{{Problem: p, Submission: puppet}}, afresh)
+	_, err := j.Grade(t.Context(), []judge.Job{{Problem: p, Submission: puppet}}, noCache)
 	if !errors.Is(err, judge.ErrInvalid) || !strings.Contains(err.Error(), "checker puppet.go does not compile") {
 		t.Errorf("error: %v", err)
 	}

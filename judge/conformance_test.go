@@ -120,7 +120,7 @@ func TestSleepIsIdleInEveryLanguage(t *testing.T) {
 			jobs = append(jobs, judge.Job{Problem: p, Submission: c.field})
 		}
 	}
-	for _, r := range must(j.Grade(t.Context(), jobs, afresh)) {
+	for _, r := range must(j.Grade(t.Context(), jobs, noCache)) {
 		if r.Verdict != judge.TLE || !strings.Contains(r.Cases[0].Message, "was idle") {
 			t.Errorf("%+v", r)
 		}

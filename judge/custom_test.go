@@ -101,7 +101,7 @@ func TestCustomInputForAPackage(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		wantSummary(t, gradePacked(t, j, packed.Hash, shelf, s, afresh), want)
+		wantSummary(t, gradePacked(t, j, packed.Hash, shelf, s, noCache), want)
 	}
 	for input, want := range map[string]string{"51": "constraints: n is too large", "x": "format and constraints"} {
 		_, err := j.Try(t.Context(), judge.Job{Problem: p, Submission: right}, input)

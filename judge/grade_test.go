@@ -57,7 +57,7 @@ func TestNoisyAndUnreadStreams(t *testing.T) {
 func TestBytesThatAreNotTextStayVisible(t *testing.T) {
 	t.Parallel()
 	p := writeProblem(t, scripted(`write "\xff\x1b[2J"`, `complain "caf\xe9"; exit 1`))
-	r := gradeOne(t, openJudge(t, judge.Options{}), p, puppet, afresh)
+	r := gradeOne(t, openJudge(t, judge.Options{}), p, puppet, noCache)
 	wantSummary(t, r, "WA 0/100: WA RE")
 	if got := r.Cases[1].Detail.Stderr; got != `caf\xe9` {
 		t.Errorf("stderr is %q", got)
@@ -101,14 +101,14 @@ func TestNearMissGetsOneMoreRun(t *testing.T) {
 	// a near miss is never stored, and a clear one is.
 	j := openJudge(t, judge.Options{})
 	p := writeProblem(t, "[limits]\ntime = 1"+scripted("burn 1010; say ok", "burn 60000", "nap 60000"))
-	gradeOne(t, j, p, puppet, afresh)
+	gradeOne(t, j, p, puppet, noCache)
 	wantSummary(t, gradeOne(t, j, p, puppet, judge.GradeOptions{}), "TLE 0/100: TLE TLE* TLE")
 }
 
 func TestTimeFactor(t *testing.T) {
 	t.Parallel()
 	p := writeProblem(t, "[limits]\ntime = 0.1\ntime_factor = { go = 10 }"+scripted("burn 200; say ok"))
-	wantSummary(t, gradeOne(t, openJudge(t, judge.Options{}), p, puppet, afresh), "AC 100/100: AC")
+	wantSummary(t, gradeOne(t, openJudge(t, judge.Options{}), p, puppet, noCache), "AC 100/100: AC")
 }
 
 func TestAnswersAreOutOfReach(t *testing.T) {
@@ -117,10 +117,10 @@ func TestAnswersAreOutOfReach(t *testing.T) {
 	j := openJudge(t, judge.Options{Workspace: filepath.Join(p.Dir(), "../..")})
 	regen(t, j, p, judge.RegenOptions{})
 	thief := writeProblem(t, scripted("show "+filepath.Join(p.Dir(), "answers.toml")))
-	if c := gradeOne(t, j, thief, puppet, afresh).Cases[0]; c.Verdict != judge.RE || !strings.Contains(c.Message, "open ") {
+	if c := gradeOne(t, j, thief, puppet, noCache).Cases[0]; c.Verdict != judge.RE || !strings.Contains(c.Message, "open ") {
 		t.Errorf("%s: %s", c.Verdict, c.Message)
 	}
-	control := gradeOne(t, openJudge(t, judge.Options{Sandbox: "off"}), thief, puppet, afresh).Cases[0]
+	control := gradeOne(t, openJudge(t, judge.Options{Sandbox: "off"}), thief, puppet, noCache).Cases[0]
 	if control.Verdict != judge.WA {
 		t.Errorf("with the sandbox off the file should be read, but: %s %s", control.Verdict, control.Message)
 	}
@@ -153,7 +153,7 @@ func TestSubmissionsThatRunNoCase(t *testing.T) {
 		{judge.Submission{Files: file("essay.pdf", "%PDF")}, "SKIP null/100: SKIP", ""},
 		{judge.Submission{NotGraded: "it is encrypted"}, "SKIP null/100: SKIP", "it is encrypted"},
 	} {
-		r := gradeOne(t, j, p, test.submission, afresh)
+		r := gradeOne(t, j, p, test.submission, noCache)
 		if wantSummary(t, r, test.want); !strings.Contains(r.Message, test.message) || r.Message == "" || r.AsExpected {
 			t.Errorf("message %q, want one with %q; as expected: %v", r.Message, test.message, r.AsExpected)
 		}
@@ -226,7 +226,7 @@ func TestCachedResultsAreNeverStale(t *testing.T) {
 	} {
 		wantSummary(t, gradeOne(t, j, writeProblem(t, step.toml), step.submission, judge.GradeOptions{}), step.want)
 	}
-	wantSummary(t, gradeOne(t, j, writeProblem(t, scripted(first)), puppet, afresh), "WA 0/100: WA")
+	wantSummary(t, gradeOne(t, j, writeProblem(t, scripted(first)), puppet, noCache), "WA 0/100: WA")
 }
 
 func TestIdenticalSubmissionsRunOnce(t *testing.T) {

@@ -107,7 +107,7 @@ func wantSummary(t testing.TB, r judge.Result, want string) {
 	}
 }
 
-var afresh = judge.GradeOptions{NoCache: true}
+var noCache = judge.GradeOptions{NoCache: true}
 
 // row is a case's script, with its verdict and a piece of its message.
 type row struct {
@@ -127,7 +127,7 @@ func gradeRows(t *testing.T, toml string, rows []row) {
 	for i, job := range jobs {
 		job.Problem.Limits.Output += int64(i)
 	}
-	results, err := j.Grade(t.Context(), jobs, afresh)
+	results, err := j.Grade(t.Context(), jobs, noCache)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -237,6 +237,6 @@ func TestALoadedZipIsNotEvicted(t *testing.T) {
 	// Each call ends by bringing the cache under its limit.
 	for range 2 {
 		runtime.GC()
-		wantSummary(t, gradeOwn(t, j, p, afresh)[0], "AC 100/100: AC")
+		wantSummary(t, gradeOwn(t, j, p, noCache)[0], "AC 100/100: AC")
 	}
 }

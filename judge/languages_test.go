@@ -29,9 +29,9 @@ func TestStaticArraysPastTheLinkersReach(t *testing.T) {
 		volatile int table[%d][30000], after[30000];
 		int main() { int n; scanf("%%d", &n); while (n--) table[n][0] = after[n] = n; puts("ok"); }`
 	for _, name := range []string{"a.c", "a.cpp"} {
-		wantSummary(t, gradeOne(t, j, p, loneFile(name, fmt.Sprintf(source, 30000)), afresh), "MLE 50/100: AC MLE")
+		wantSummary(t, gradeOne(t, j, p, loneFile(name, fmt.Sprintf(source, 30000)), noCache), "MLE 50/100: AC MLE")
 		// Whether a machine starts a program of a terabyte is its own choice.
-		if r := gradeOne(t, j, p, loneFile(name, fmt.Sprintf(source, 9000000)), afresh); r.Verdict != judge.MLE {
+		if r := gradeOne(t, j, p, loneFile(name, fmt.Sprintf(source, 9000000)), noCache); r.Verdict != judge.MLE {
 			t.Errorf("%+v", r)
 		}
 	}
@@ -41,7 +41,7 @@ func TestNamelessFileGetsTheUsualName(t *testing.T) {
 	t.Parallel()
 	submission := loneFile("", "package main\nfunc main() { ) }")
 	submission.Language = "go"
-	r := gradeOne(t, openJudge(t, judge.Options{}), writeProblem(t, scripted("a")), submission, afresh)
+	r := gradeOne(t, openJudge(t, judge.Options{}), writeProblem(t, scripted("a")), submission, noCache)
 	if !strings.HasPrefix(r.Message, "solution.go:2:") {
 		t.Errorf("%+v", r)
 	}
@@ -51,7 +51,7 @@ func TestOnlyCrashesOfOneKindShareAMistake(t *testing.T) {
 	t.Parallel()
 	j, p := openJudge(t, judge.Options{}), writeProblem(t, scripted("a"))
 	needLanguage(t, j, "python")
-	mistake := func(source string) string { return gradeOne(t, j, p, loneFile("a.py", source), afresh).Mistake }
+	mistake := func(source string) string { return gradeOne(t, j, p, loneFile("a.py", source), noCache).Mistake }
 	if first := mistake("int('x')"); first != mistake("\nint('y')") || first == mistake("1 / 0") || first == mistake("exit(1)") {
 		t.Error("the mistakes do not follow the kind of exception")
 	}
@@ -61,7 +61,7 @@ func TestForgedSyntaxErrorCannotShowAnInput(t *testing.T) {
 	j := openJudge(t, judge.Options{})
 	needLanguage(t, j, "python")
 	forger := loneFile("forger.py", "raise SyntaxError(input())")
-	if result := gradeOne(t, j, writeProblem(t, scripted("secret")), forger, afresh); result.Verdict != judge.RE {
+	if result := gradeOne(t, j, writeProblem(t, scripted("secret")), forger, noCache); result.Verdict != judge.RE {
 		t.Errorf("got %s: %s", result.Verdict, result.Message)
 	}
 }

@@ -54,14 +54,14 @@ func TestRegenShowsEachChange(t *testing.T) {
 	p := writeProblem(t, solved("same", "say 1", "edited", "say 2", "respaced", "say 3", "gone", "say 4", "long", "count 300000"))
 	regen(t, j, p, judge.RegenOptions{})
 	p = loadProblem(t, p.Dir())
-	wantSummary(t, gradeOne(t, j, p, puppet, afresh), "AC 100/100: AC AC AC AC AC")
+	wantSummary(t, gradeOne(t, j, p, puppet, noCache), "AC 100/100: AC AC AC AC AC")
 	if again := regen(t, j, p, judge.RegenOptions{Check: true}); again.Differs || len(again.Changes) > 0 {
 		t.Errorf("nothing changed, but: %+v", again)
 	}
 
 	before := storedAnswers(p)
 	p = edit(t, p, solved("same", "say 1", "edited", "say 20", "respaced", " say 3", "new", "say 5", "long", "count 300000; say end"))
-	_, err := j.Grade(t.Context(), []judge.Job{{Problem: p, Submission: puppet}}, afresh)
+	_, err := j.Grade(t.Context(), []judge.Job{{Problem: p, Submission: puppet}}, noCache)
 	wantInvalid(t, err, `no answer for case "new"`, `stale answer for case "edited", case "respaced"`, "`gavel regen "+p.Dir()+"`")
 
 	found := regen(t, j, p, judge.RegenOptions{Check: true})
@@ -114,12 +114,12 @@ func TestChangedReferenceWarns(t *testing.T) {
 	p = loadProblem(t, p.Dir())
 	for i, source := range []string{strings.ReplaceAll(puppetSource, "\n", "\r\n"), puppetSource + "// edited\n"} {
 		writeFiles(t, p.Dir(), "puppet.go", source)
-		if gradeOne(t, j, p, puppet, afresh); len(warnings) != i {
+		if gradeOne(t, j, p, puppet, noCache); len(warnings) != i {
 			t.Errorf("step %d: warnings %q", i, warnings)
 		}
 	}
 	os.Remove(filepath.Join(p.Dir(), "puppet.go"))
-	wantSummary(t, gradeOne(t, j, p, puppet, afresh), "AC 100/100: AC")
+	wantSummary(t, gradeOne(t, j, p, puppet, noCache), "AC 100/100: AC")
 }
 
 func TestEveryBadInputIsNamed(t *testing.T) {
@@ -131,7 +131,7 @@ func TestEveryBadInputIsNamed(t *testing.T) {
 			{ name = "large", input_file = "large.in", expect = 1 },
 			{ name = "latin", input_file = "latin.in", expect = 1 },
 		]`, "large.in", "10", "latin.in", "caf\xe9")
-	_, err := openJudge(t, judge.Options{}).Grade(t.Context(), []judge.Job{{Problem: p, Submission: puppet}}, afresh)
+	_, err := openJudge(t, judge.Options{}).Grade(t.Context(), []judge.Job{{Problem: p, Submission: puppet}}, noCache)
 	wantInvalid(t, err, `case "crashes": generator puppet.go exited`, `case "large": n`, `case "latin": input_file: the input is not UTF-8`, "binary = true")
 }
 
@@ -140,7 +140,7 @@ func TestValidator(t *testing.T) {
 	p := writeProblem(t, "validator = 'puppet.go'"+scripted("exit 0", "exit 42", "complain too wide; exit 43"))
 	j := openJudge(t, judge.Options{})
 	for range 2 {
-		_, err := j.Grade(t.Context(), []judge.Job{{Problem: p, Submission: puppet}}, afresh)
+		_, err := j.Grade(t.Context(), []judge.Job{{Problem: p, Submission: puppet}}, noCache)
 		if wantInvalid(t, err, "validator puppet.go exited with code 43", "too wide"); strings.Count(fmt.Sprint(err), "invalid input") != 1 {
 			t.Errorf("only one case is invalid: %v", err)
 		}
@@ -151,7 +151,7 @@ func TestTry(t *testing.T) {
 	t.Parallel()
 	j := openJudge(t, judge.Options{})
 	job := judge.Job{Problem: writeProblem(t, solved("a", "say 1")), Submission: puppet}
-	for input, want := range map[string]string{"say 7": "AC 100/100: AC", "dice; " + t.TempDir(): "WA 0/100: WA"} {
+	for input, want := range map[string]string{"say 7": "AC 100/100: AC", "random; " + t.TempDir(): "WA 0/100: WA"} {
 		r, err := j.Try(t.Context(), job, input)
 		if err != nil {
 			t.Fatal(err)

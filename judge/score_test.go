@@ -53,7 +53,7 @@ func TestGroups(t *testing.T) {
 		toml += fmt.Sprintf("\n[[case]]\nname = '%[2]s %[1]d'\ngroup = %[2]q\ninput = %[3]q\nexpect = 'ok'", i, c[0], c[1])
 	}
 	j, p := openJudge(t, judge.Options{}), writeProblem(t, toml)
-	r := gradeOne(t, j, p, puppet, afresh)
+	r := gradeOne(t, j, p, puppet, noCache)
 	wantSummary(t, r, "RE 23.33/100: AC AC RE AC WA WA AC AC")
 	if got, want := fmt.Sprint(r.Groups), "[{late RE 0 5} {whole AC 10 10} {broken RE 0 20} {shared WA 13.33 40} {blocked RE 0 25}]"; got != want {
 		t.Errorf("groups %s, want %s", got, want)

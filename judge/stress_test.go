@@ -104,7 +104,7 @@ func TestStressKeepsInputsValidAndSavesAGradableCase(t *testing.T) {
 		t.Fatalf("got %+v", found)
 	}
 	job.Problem = loadProblem(t, job.Problem.Dir())
-	wantSummary(t, gradeOne(t, j, job.Problem, job.Submission, afresh), "WA 50/100: AC WA")
+	wantSummary(t, gradeOne(t, j, job.Problem, job.Submission, noCache), "WA 50/100: AC WA")
 	if regenerated, err := j.Regen(t.Context(), job.Problem, judge.RegenOptions{Check: true}); err != nil || regenerated.Differs || len(regenerated.Conflicts) > 0 {
 		t.Errorf("after saving, regen finds %+v, %v", regenerated, err)
 	}
@@ -146,7 +146,7 @@ func TestStressEndsWhenEveryInputHasBeenTried(t *testing.T) {
 	}
 }
 
-func TestStressRefusesWhatItCannotHunt(t *testing.T) {
+func TestStressRefusesWhatItCannotSearch(t *testing.T) {
 	j := openJudge(t, judge.Options{})
 	for want, toml := range map[string]string{
 		"nothing to make inputs from": "",

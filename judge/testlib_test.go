@@ -12,7 +12,7 @@ func TestInteractorThatExpectsACheckerIsPointedOut(t *testing.T) {
 		var notices string
 		j := openJudge(t, judge.Options{Notify: func(n judge.Notice) { notices += n.Text }})
 		p := writeProblem(t, "[check]\nprogram = 'puppet.go'\ninteractive = true\n"+scripted(script))
-		wantSummary(t, gradeOne(t, j, p, puppet, afresh), "AC 100/100: AC")
+		wantSummary(t, gradeOne(t, j, p, puppet, noCache), "AC 100/100: AC")
 		if strings.Contains(notices, "nothing checks") != warns {
 			t.Errorf("%q: the notices are %q", script, notices)
 		}
@@ -35,5 +35,5 @@ func TestInteractorsOutputFileIsCompared(t *testing.T) {
 	if err != nil || len(found.Changes) != 1 || found.Changes[0].New != "7" {
 		t.Fatalf("regen: %+v, %v", found, err)
 	}
-	wantSummary(t, gradeOne(t, j, loadProblem(t, p.Dir()), puppet, afresh), "AC 100/100: AC")
+	wantSummary(t, gradeOne(t, j, loadProblem(t, p.Dir()), puppet, noCache), "AC 100/100: AC")
 }

@@ -76,7 +76,7 @@ type TimedRun struct {
 	Stopped bool `json:"stopped"`
 }
 
-// Verify checks that a problem is fit to publish. It runs everything afresh, whatever
+// Verify checks that a problem is fit to publish. It runs everything again, whatever
 // is cached, and writes nothing to the problem's folder. A mistake in the problem is
 // a finding; an error means that the judge could not judge.
 func (j *Judge) Verify(ctx context.Context, p *Problem, options VerifyOptions) (Verification, error) {

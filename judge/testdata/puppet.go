@@ -60,7 +60,7 @@ func obey(verb, rest string) {
 		for {
 			os.Stdout.Write(bytes.Repeat([]byte("y\n"), 1<<15))
 		}
-	case "dice":
+	case "random":
 		fmt.Println(rand.Int64())
 	case "cat":
 		io.Copy(os.Stdout, stdin)

@@ -37,7 +37,7 @@ func (d *Dispatcher) Collectors() []prometheus.Collector {
 		}),
 		gauge("gavel_fleet_queued", "Tasks that have had their turn and wait for a worker.", func() int { return d.Status().Queued }),
 		gauge("gavel_fleet_workers", "Workers that take jobs.", sum(func(queue.Worker) int { return 1 })),
-		gauge("gavel_fleet_seats", "Jobs that those workers can hold.", sum(func(w queue.Worker) int { return w.Seats })),
+		gauge("gavel_fleet_seats", "Jobs that those workers can hold.", sum(func(w queue.Worker) int { return w.Slots })),
 		gauge("gavel_fleet_busy", "Jobs that they hold.", sum(func(w queue.Worker) int { return w.Busy })),
 	}
 }

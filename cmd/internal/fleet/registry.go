@@ -129,7 +129,7 @@ func (r *registry) list() []queue.Worker {
 	for _, w := range r.workers {
 		list = append(list, queue.Worker{
 			ID: w.ID, Host: w.Host, Version: w.Version, Sandbox: w.Sandbox, Languages: w.Languages,
-			Seats: w.Slots, Busy: w.Busy, Judged: w.Judged, Leaving: w.Leaving, Incompatible: w.Protocol != protocol,
+			Slots: w.Slots, Busy: w.Busy, Judged: w.Judged, Leaving: w.Leaving, Incompatible: w.Protocol != protocol,
 		})
 	}
 	slices.SortFunc(list, func(a, b queue.Worker) int { return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(a.ID, b.ID)) })

@@ -93,7 +93,7 @@ func TestBoardUsesAReleasedWorker(t *testing.T) {
 		testenv.KeepsJSON(t, released("hello-answer").Data, answer.Data, "version")
 		return f.Status().Workers[0]
 	}
-	if w := greet("hello-busy"); w.Host != "judge.example" || w.Seats != 2 || w.Busy != 1 || w.Incompatible {
+	if w := greet("hello-busy"); w.Host != "judge.example" || w.Slots != 2 || w.Busy != 1 || w.Incompatible {
 		t.Errorf("the board lists %+v", w)
 	}
 

@@ -107,7 +107,7 @@ func TestRunPipes(t *testing.T) {
 		var heard [2]bytes.Buffer
 		var group sync.WaitGroup
 		for i, pipes := range []*Pipes{{aIn, aOut}, {bIn, bOut}} {
-			c := r.command("converse", i)
+			c := r.command("interact", i)
 			c.Pipes, c.Stderr, c.Limits.Output = pipes, &heard[i], 1
 			group.Go(func() {
 				if o, err := r.sandbox.NewSlot().Run(r.Context(), c); err != nil || !o.OK() {

@@ -22,7 +22,7 @@ type FleetStatus struct {
 type Worker struct {
 	ID, Host, Version, Sandbox string
 	Languages                  []string
-	Seats, Busy, Judged        int
+	Slots, Busy, Judged        int
 	// A worker that is Leaving or Incompatible gets no jobs.
 	Leaving, Incompatible bool
 }

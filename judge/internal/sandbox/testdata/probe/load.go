@@ -118,7 +118,7 @@ var loads = map[string]func(args []string) error{
 		}
 		return sleep(number(a[1]))
 	},
-	"converse": func(a []string) error {
+	"interact": func(a []string) error {
 		word := a[0]
 		for range 3 {
 			fmt.Println(word)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
@@ -62,11 +63,7 @@ func (g *grader) missingPathHint(path string) string {
 		}
 	}
 	entries, _ := os.ReadDir(filepath.Dir(path))
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	if name, ok := human.Nearest(filepath.Base(path), names); ok {
+	if name, ok := human.Nearest(filepath.Base(path), each.Map(entries, fs.DirEntry.Name)); ok {
 		return "did you mean " + filepath.Join(filepath.Dir(path), name) + "?"
 	}
 	if len(g.dirs) > 0 && !filepath.IsAbs(path) {
@@ -162,13 +159,7 @@ func (g *grader) withLimits(ctx context.Context, j *judge.Judge, p *judge.Proble
 
 // problemsOf lists the problems of jobs that are in order of problem.
 func problemsOf(jobs []job) []*judge.Problem {
-	var problems []*judge.Problem
-	for i, job := range jobs {
-		if i == 0 || job.Problem != jobs[i-1].Problem {
-			problems = append(problems, job.Problem)
-		}
-	}
-	return problems
+	return slices.Compact(each.Map(jobs, func(j job) *judge.Problem { return j.Problem }))
 }
 
 // newReport returns a report on the jobs, as yet without results.

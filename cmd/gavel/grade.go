@@ -136,11 +136,7 @@ func (g *grader) open(hide []string) (*judge.Judge, error) {
 			return nil, usagef("", "--feedback %s: %v", g.feedback, cause(err))
 		}
 	}
-	for _, path := range append([]string{g.feedback}, g.paths...) {
-		if files.IsDir(path) {
-			hide = append(hide, path)
-		}
-	}
+	hide = append(hide, each.Filter(append([]string{g.feedback}, g.paths...), files.IsDir)...)
 	return g.openJudge(hide...)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
@@ -18,13 +19,7 @@ func ran(r *judge.Result) bool {
 
 // countCases counts the cases whose verdict passes a test.
 func countCases(r *judge.Result, test func(judge.Verdict) bool) int {
-	n := 0
-	for i := range r.Cases {
-		if test(r.Cases[i].Verdict) {
-			n++
-		}
-	}
-	return n
+	return each.Count(r.Cases, func(c judge.CaseResult) bool { return test(c.Verdict) })
 }
 
 func casesPassed(r *judge.Result) int {
@@ -73,11 +68,11 @@ func gotOrNothing(c judge.CaseResult) *judge.Detail {
 
 // fullMarksNote explains a failure that cost no points, and is otherwise empty.
 func fullMarksNote(r *judge.Result) string {
-	if !isFailure(r.Verdict) || r.Score == nil || r.MaxScore == 0 || *r.Score < r.MaxScore {
+	if !r.Verdict.Failed() || r.Score == nil || r.MaxScore == 0 || *r.Score < r.MaxScore {
 		return ""
 	}
-	failed, noun := countCases(r, isFailure), "sample"
-	if slices.ContainsFunc(r.Cases, func(c judge.CaseResult) bool { return isFailure(c.Verdict) && !c.Sample }) {
+	failed, noun := countCases(r, judge.Verdict.Failed), "sample"
+	if slices.ContainsFunc(r.Cases, func(c judge.CaseResult) bool { return c.Verdict.Failed() && !c.Sample }) {
 		noun = "case"
 	}
 	switch failed {
@@ -131,16 +126,12 @@ func countVerdicts(results []judge.Result) verdictCounts {
 
 // Seen lists the verdicts that occur.
 func (counts verdictCounts) Seen() []judge.Verdict {
-	return slices.DeleteFunc(slices.Clone(verdictOrder), func(v judge.Verdict) bool { return counts[v] == 0 })
+	return each.Filter(verdictOrder, func(v judge.Verdict) bool { return counts[v] > 0 })
 }
 
 // String lists the counts as in "58 WA, 4 TLE".
 func (counts verdictCounts) String() string {
-	var list []string
-	for _, v := range counts.Seen() {
-		list = append(list, strconv.Itoa(counts[v])+" "+string(v))
-	}
-	return strings.Join(list, ", ")
+	return strings.Join(each.Map(counts.Seen(), func(v judge.Verdict) string { return strconv.Itoa(counts[v]) + " " + string(v) }), ", ")
 }
 
 // hardCase is how a class did on one case.
@@ -214,7 +205,7 @@ func sharedMistakes(results []judge.Result) (shared []sharedMistake, alone int) 
 		}
 		if _, ok := index[r.Mistake]; !ok {
 			index[r.Mistake] = len(shared)
-			shared = append(shared, sharedMistake{First: firstFailure(r), Failed: countCases(r, isFailure)})
+			shared = append(shared, sharedMistake{First: firstFailure(r), Failed: countCases(r, judge.Verdict.Failed)})
 		}
 		m := &shared[index[r.Mistake]]
 		m.Who = append(m.Who, who[i])

@@ -1,6 +1,8 @@
 package board
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -31,7 +33,13 @@ sys.exit(43)
 `
 
 func TestWhatAPackageShowsContestants(t *testing.T) {
-	c := newSite(t, withPackage, func(o *Options) { check(t, txtar.Write(txtar.Parse([]byte(shownFiles)), o.Workspace)) }).user("ann", false)
+	c := newSite(t, withPackage, func(o *Options) {
+		files := txtar.Parse([]byte(shownFiles))
+		for _, file := range files.Files {
+			check(t, os.RemoveAll(filepath.Join(o.Workspace, file.Name)))
+		}
+		check(t, txtar.Write(files, o.Workspace))
+	}).user("ann", false)
 	c.get("/problems/twice").expect(200, "four", "&gt;pong", "any number", "its double", `href="/problems/twice/attachments/test%20tool.py"`).lacks("SECRET")
 	c.get("/api/v1/problems/twice").expect(200, "four", "test%20tool.py").lacks("SECRET")
 	c.get("/problems/twice/attachments/test%20tool.py").expect(200, `print("tool")`)

@@ -91,6 +91,8 @@ type Detail struct {
 	Got      string `json:"got,omitempty"`
 	// Printed is output that is not the answer, such as what a function prints.
 	Printed string `json:"printed,omitempty"`
+	// Parsed says that Got is not the output, but the answers that were found in Printed.
+	Parsed bool `json:"parsed,omitempty"`
 	// Stderr is the start and end of it, with the contestant's own file names.
 	Stderr string `json:"stderr,omitempty"`
 	// Transcript is an interaction: "> " starts the submission's lines, and "< "
@@ -133,7 +135,7 @@ func detailOf(d *runner.Detail) *Detail {
 	if d == nil {
 		return nil
 	}
-	return &Detail{Input: each.Map(d.Input, fieldOf), Expected: d.Expected, Got: d.Got, Printed: d.Printed, Stderr: d.Stderr, Transcript: d.Transcript}
+	return &Detail{Input: each.Map(d.Input, fieldOf), Expected: d.Expected, Got: d.Got, Printed: d.Printed, Parsed: d.Parsed, Stderr: d.Stderr, Transcript: d.Transcript}
 }
 
 func fieldOf(f runner.Field) Field { return Field(f) }

@@ -53,7 +53,9 @@ func detailFields(d *judge.Detail) []field {
 	if d.Expected != "" {
 		fields = append(fields, field{"expected", d.Expected, answerCut})
 	}
-	if d.Expected != "" || d.Got != "" {
+	if d.Parsed {
+		fields = append(fields, field{"read as", d.Got, answerCut})
+	} else if d.Expected != "" || d.Got != "" {
 		fields = append(fields, field{"got", d.Got, answerCut})
 	}
 	others := []field{{"printed", d.Printed, traceCut}, {"transcript", d.Transcript, traceCut}, {"stderr", d.Stderr, traceCut}}

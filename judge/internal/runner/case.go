@@ -116,6 +116,7 @@ type Outcome struct {
 type Detail struct {
 	Input                                      []Field `json:"-"`
 	Expected, Got, Printed, Stderr, Transcript string  `json:",omitempty"`
+	Parsed                                     bool    `json:",omitempty"`
 }
 
 // Field is a named piece of input.

@@ -107,10 +107,11 @@ func (t puzzle) hint(a *attempt, o Outcome, r Run) string {
 	return ""
 }
 
-// explain shows what was printed. The message says how that was read.
+// explain shows what was printed, where that is not how it was read.
 func (puzzle) explain(a *attempt, x execution, d *Detail) (err error) {
-	if d.Got, err = a.c.size().Blob(a.output.Blob()); x.outcome.Verdict != spec.AC {
-		d.Got, d.Printed = "", d.Got
+	if d.Printed, err = clip.Brief.Blob(a.output.Blob()); d.Printed == d.Got {
+		d.Printed = ""
 	}
+	d.Parsed = d.Printed != "" && x.outcome.Verdict == spec.AC
 	return a.explainExpected(d, err)
 }

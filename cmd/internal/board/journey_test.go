@@ -98,7 +98,8 @@ func TestTheProblemPageByKeyboard(t *testing.T) {
 
 	// What is typed before registering is still there afterwards.
 	b.paste(b.editor(), "if True:\n    x = 1")
-	b.press(kb.End + kb.Enter)
+	b.press(kb.End)
+	b.breakLine()
 	b.press("print")
 	b.see(b.editor(), "    print")
 	b.press(kb.Escape + kb.Tab)

@@ -15,13 +15,7 @@ func TestAHostMendsACaseAndManagesAUser(t *testing.T) {
 	ann, admin := s.user("ann", false), s.user("admin", true)
 	ann.judged("square", doubled)
 	b := s.newBrowser()
-	signIn := func(name, token string) {
-		b.open("/signin")
-		b.until("document.activeElement?.name == 'name'")
-		b.press(name + kb.Tab + token + kb.Enter)
-		b.see(".who .name", name)
-	}
-	signIn("admin", admin.token)
+	b.signIn("admin", admin.token)
 
 	s.edit("cases/square/problem.toml", "\n[[case]]", anotherCase)
 	admin.waitFor("/admin", "no answer for")
@@ -41,7 +35,7 @@ func TestAHostMendsACaseAndManagesAUser(t *testing.T) {
 	b.press(kb.Enter)
 	b.see("h1", "anne")
 
-	signIn("anne", ann.token)
+	b.signIn("anne", ann.token)
 	b.see("#news", "-30 XP")
 	b.click("#news button")
 	b.until("document.readyState == 'complete' && !document.querySelector('#news')")

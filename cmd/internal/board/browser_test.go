@@ -123,3 +123,11 @@ func (b *browser) register(name string) {
 	b.press(name + kb.Tab + "a long password" + kb.Enter)
 	b.see("#total-xp", "0 XP")
 }
+
+func (b *browser) signIn(name, token string) {
+	b.t.Helper()
+	b.open("/signin")
+	b.until("document.activeElement?.name == 'name'")
+	b.press(name + kb.Tab + token + kb.Enter)
+	b.see(".who .name", name)
+}

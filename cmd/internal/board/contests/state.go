@@ -42,10 +42,11 @@ type stored struct {
 }
 
 type storedProblem struct {
-	ID    string `json:"id"`
-	Label string `json:"label"`
-	Color string `json:"color,omitempty"`
-	Path  string `json:"path,omitempty"`
+	ID       string  `json:"id"`
+	Label    string  `json:"label"`
+	Color    string  `json:"color,omitempty"`
+	Path     string  `json:"path,omitempty"`
+	MaxScore float64 `json:"max_score,omitempty"`
 }
 
 type storedTeam struct {
@@ -58,7 +59,9 @@ type storedTeam struct {
 func encode(c contest.Contest, s state) (store.Contest, error) {
 	data, err := json.Marshal(stored{
 		storedFormat, s, c.Title, c.Path, c.Start, c.Duration, c.Freeze, c.Penalty, c.Scoring, c.Open,
-		each.Map(c.Problems, func(p contest.Problem) storedProblem { return storedProblem{p.ID, p.Label, p.Color, p.Path} }),
+		each.Map(c.Problems, func(p contest.Problem) storedProblem {
+			return storedProblem{p.ID, p.Label, p.Color, p.Path, p.MaxScore}
+		}),
 		each.Map(c.Teams, func(t contest.Team) storedTeam { return storedTeam{t.ID, t.Name, t.Users, t.Hidden} }),
 	})
 	return store.Contest{ID: c.ID, State: string(data)}, err
@@ -73,7 +76,7 @@ func decode(row store.Contest) (contest.Contest, state, error) {
 	return contest.Contest{ID: row.ID, Title: s.Title, Path: s.Path, Start: s.Start, Open: s.Open, Rules: contest.Rules{
 		Duration: s.Duration, Freeze: s.Freeze, Penalty: s.Penalty, Scoring: s.Scoring,
 		Problems: each.Map(s.Problems, func(p storedProblem) contest.Problem {
-			return contest.Problem{ID: p.ID, Label: p.Label, Color: p.Color, Path: p.Path}
+			return contest.Problem{ID: p.ID, Label: p.Label, Color: p.Color, Path: p.Path, MaxScore: p.MaxScore}
 		}),
 		Teams: each.Map(s.Teams, func(t storedTeam) contest.Team {
 			return contest.Team{ID: t.ID, Name: t.Name, Users: t.Users, Hidden: t.Hidden}

@@ -3,10 +3,11 @@ package problem
 import "strings"
 
 // Type is the type of a parameter or result as problem.toml spells it, without
-// spaces: one of the constants, or "list<T>".
+// spaces: one of the constants, or one such as "list<T>", "map<K,V>", "T?" or the
+// name of a Record.
 type Type string
 
-// The types that are not lists.
+// The simplest types.
 const (
 	Int    Type = "int"  // 32 bits
 	Long   Type = "long" // 64 bits
@@ -22,7 +23,7 @@ func (t Type) Elem() Type {
 	if t == Grid {
 		return String
 	}
-	if inner, ok := strings.CutPrefix(string(t), "list<"); ok {
+	if inner, ok := strings.CutPrefix(string(t), "list<"); ok && strings.HasSuffix(inner, ">") {
 		return Type(strings.TrimSuffix(inner, ">"))
 	}
 	return ""

@@ -18,10 +18,16 @@ type Problem struct {
 	// Date is when the problem is released. The zero time means always.
 	Date   time.Time
 	Limits Limits
-	// Function is nil where programs read stdin and write stdout.
+	// Function is nil where programs read stdin and write stdout. Otherwise it is the
+	// first of Functions, or the constructor of Class.
 	Function *Function
-	// Params are the function's arguments, or else a description of stdin.
+	// Params are that function's arguments, or else a description of stdin.
 	Params []Param
+	// Functions are all that a contestant writes, or the methods of Class.
+	Functions []Signature
+	Class     *Class
+	// Records are the types of the problem's own. Each holds only earlier ones.
+	Records []Record
 	// Parts names the answers that one run gives, for a puzzle in parts.
 	Parts []string
 	// Interactive says that submissions talk to a program of the author's.
@@ -51,8 +57,37 @@ func (l Limits) TimeFor(language string) time.Duration {
 
 // Function is what a contestant writes for a function-style problem.
 type Function struct {
-	Name    string
+	Name string
+	// Returns is empty where it returns nothing.
 	Returns Type
+}
+
+// Signature is a function or a method, with its parameters.
+type Signature struct {
+	Name   string
+	Params []Param
+	// Returns is empty where it returns nothing. InPlace may then name the parameter
+	// whose value afterwards is its result.
+	Returns Type
+	InPlace string
+	// Raises says that some case expects it to raise an error.
+	Raises bool
+}
+
+// Class is a class that a contestant writes. A case makes one object and calls its methods.
+type Class struct {
+	Name string
+	// Params and Raises are the constructor's.
+	Params []Param
+	Raises bool
+	// Calls binds the number of calls in a case.
+	Calls *Span
+}
+
+// Record is a type with named fields, which have no constraints.
+type Record struct {
+	Name   string
+	Fields []Param
 }
 
 // Case names one input.

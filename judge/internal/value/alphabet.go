@@ -20,7 +20,7 @@ type alphabet struct {
 
 func (s site) alphabet() *alphabet {
 	s.takes("alphabet")
-	a := &alphabet{allowed: s.Alphabet, once: s.Once, coverage: s.coverage}
+	a := &alphabet{allowed: s.Alphabet, once: s.Once, coverage: s.coverage.of(s.Param)}
 	for _, c := range s.Alphabet + s.Once {
 		if c < utf8.RuneSelf {
 			a.ascii[c] = true

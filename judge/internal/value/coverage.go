@@ -1,18 +1,29 @@
 package value
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/gavel/gavel/judge/problem"
 )
 
 // Coverage finds the declared bounds that none of a problem's inputs reaches. It is
 // not safe for concurrent use.
 type Coverage struct {
-	schema *Schema
-	params []paramCoverage
+	// Add takes in the values of one valid input.
+	Add func(args []Value)
+
+	// params has one record for all parameters of a name, which share their constraints.
+	params []*paramCoverage
+	// functions counts those that a case chooses among, and uncalled lists the ones
+	// that none has.
+	functions int
+	uncalled  []*Function
 }
 
 type paramCoverage struct {
+	name, alphabet string
 	// spans holds a *spanCoverage for each span with two ends.
 	spans []interface{ missed() []string }
 	used  map[rune]bool
@@ -20,43 +31,62 @@ type paramCoverage struct {
 
 // Coverage returns a record that has seen no input.
 func (s *Schema) Coverage() *Coverage {
-	c := &Coverage{s, make([]paramCoverage, len(s.params))}
-	for i := range c.params {
-		c.params[i].used = map[rune]bool{}
-		c.bind(i, nil)
-	}
+	c := &Coverage{uncalled: slices.Clone(s.methods), functions: len(s.methods)}
+	c.record(s, nil)
+	c.Add = func(args []Value) { c.record(s, args) }
 	return c
 }
 
-func (c *Coverage) bind(i int, args []Value) kind {
-	s := c.schema.site(i, args)
-	// The inputs are valid, so the costly checks can be left out.
-	s.coverage, s.Distinct, s.Sorted = &c.params[i], false, false
-	return s.typ.bind(s)
+// record takes in the bounds of the parameters, and their values unless args is nil.
+func (c *Coverage) record(schema *Schema, args []Value) {
+	for i := range schema.params {
+		s := schema.site(i, args)
+		// The inputs are valid, so the costly checks can be left out.
+		s.coverage, s.Distinct, s.Sorted = c, false, false
+		if k := s.typ.bind(s); args != nil {
+			k.check(args[i])
+		}
+	}
 }
 
-// Add takes in the values of one valid input.
-func (c *Coverage) Add(args []Value) {
-	for i := range c.params {
-		c.bind(i, args).check(args[i])
+// of returns the record of a parameter, or nil where none is kept.
+func (c *Coverage) of(p problem.Param) *paramCoverage {
+	if c == nil {
+		return nil
+	}
+	i := slices.IndexFunc(c.params, func(known *paramCoverage) bool { return known.name == p.Name })
+	if i < 0 {
+		i, c.params = len(c.params), append(c.params, &paramCoverage{name: p.Name, used: map[rune]bool{}})
+	}
+	c.params[i].alphabet = cmp.Or(c.params[i].alphabet, p.Alphabet)
+	return c.params[i]
+}
+
+func (c *Coverage) call(f *Function) {
+	if c != nil {
+		c.uncalled = slices.DeleteFunc(c.uncalled, func(other *Function) bool { return other == f })
 	}
 }
 
 // Missed describes each bound that no input reached, and says how many there are in
-// all. An alphabet is one bound, which is reached when every character is used.
+// all. An alphabet is one bound, which is reached when every character is used, and so
+// is each of several functions.
 func (c *Coverage) Missed() (missed []string, declared int) {
-	for i, p := range c.schema.params {
-		declared += 2*len(c.params[i].spans) + ifElse(p.Alphabet != "", 1, 0)
-		for _, span := range c.params[i].spans {
+	for _, f := range c.uncalled {
+		missed = append(missed, "no case calls "+f.Name)
+	}
+	for _, p := range c.params {
+		declared += 2*len(p.spans) + ifElse(p.alphabet != "", 1, 0)
+		for _, span := range p.spans {
 			for _, end := range span.missed() {
-				missed = append(missed, p.Name+": "+end)
+				missed = append(missed, p.name+": "+end)
 			}
 		}
-		if unused := slices.DeleteFunc([]rune(p.Alphabet), func(char rune) bool { return c.params[i].used[char] }); len(unused) > 0 {
-			missed = append(missed, fmt.Sprintf("%s: no case uses %q of its alphabet", p.Name, string(unused)))
+		if unused := slices.DeleteFunc([]rune(p.alphabet), func(char rune) bool { return p.used[char] }); len(unused) > 0 {
+			missed = append(missed, fmt.Sprintf("%s: no case uses %q of its alphabet", p.name, string(unused)))
 		}
 	}
-	return missed, declared
+	return missed, declared + c.functions
 }
 
 // spanCoverage records how near the values come to the ends of one span.

@@ -24,12 +24,25 @@ type target struct {
 // extent is one length inside a parameter.
 type extent struct {
 	*lengthLimit
-	// depth counts the lists around the values that have the length.
-	depth int
-	// characters says that it counts those, and not values.
-	characters bool
-	size       func(Value) int
-	remove     func(v Value, from, to int) Value
+	// within leads from the parameter to the values that have the length. Nil is the
+	// parameter itself.
+	within editor
+	size   func(Value) int
+	remove func(v Value, from, to int) Value
+}
+
+// An editor returns v with a change made to some of the values inside it.
+type editor func(v Value, change func(Value) Value) Value
+
+// inside returns the extents of a kind as those of the kind around it.
+func inside(k kind, step editor) []extent {
+	all := k.extents()
+	for i, e := range all {
+		all[i].within = func(v Value, change func(Value) Value) Value {
+			return step(v, func(inner Value) Value { return e.edit(inner, change) })
+		}
+	}
+	return all
 }
 
 // fixedBy returns the parameter that the extent must equal, if any.
@@ -42,11 +55,10 @@ func (e extent) fixedBy() string {
 
 // edit applies a change to each of the values that have the length.
 func (e extent) edit(v Value, change func(Value) Value) Value {
-	if e.depth == 0 {
+	if e.within == nil {
 		return change(v)
 	}
-	e.depth--
-	return mapItems(v, func(item Value) Value { return e.edit(item, change) })
+	return e.within(v, change)
 }
 
 // cut returns the arguments less the positions from up to to, as far as each value
@@ -68,8 +80,10 @@ func (s *Schema) cut(args []Value, a axis, from, to int, renumber bool) []Value 
 	}
 	for _, i := range ifElse(renumber, a.numbered, nil) {
 		args[i] = s.params[i].kind.mapLeaves(args[i], func(l leaf) any {
-			k := l.value.(int64)
-			return min(k, max(int64(from), k-int64(to-from)))
+			if k, ok := l.value.(int64); ok {
+				return min(k, max(int64(from), k-int64(to-from)))
+			}
+			return l.value
 		})
 	}
 	return args
@@ -142,7 +156,7 @@ func (s *Schema) countedAxis(counter, size int) axis {
 				a.targets = append(a.targets, target{e, i, -1})
 			}
 		}
-		if p.Range != nil && p.Range.Hi.Param == name && p.typ.Shape().Innermost() != FloatShape {
+		if p.Range != nil && p.Range.Hi.Param == name && p.shape.Has(IntShape, LongShape) {
 			a.numbered = append(a.numbered, i)
 		}
 	}

@@ -3,7 +3,6 @@ package value
 import (
 	"errors"
 	"fmt"
-	"slices"
 )
 
 // DrawVersion is the newest version of Draw. Stored answers depend on what each
@@ -38,6 +37,8 @@ type Draw struct {
 	// Index counts the cases of one random key from 0.
 	Index int
 	Max   bool
+	// Function names one of several. Without it they take turns.
+	Function string `json:",omitempty"`
 }
 
 // Draw returns the values of a random case. They pass Check, and are the same on
@@ -46,7 +47,7 @@ func (s *Schema) Draw(d Draw) ([]Value, error) {
 	if d.Version != DrawVersion {
 		return nil, fmt.Errorf("this gavel has no version %d of the draw", d.Version)
 	}
-	if err := s.CheckDrawSize(d.Max); err != nil {
+	if err := s.CheckDrawSize(d); err != nil {
 		return nil, err
 	}
 	r := newRNG(d.Seed, int64(d.Index))
@@ -56,24 +57,20 @@ func (s *Schema) Draw(d Draw) ([]Value, error) {
 }
 
 // CheckDrawSize refuses, without drawing, an input that would be too large.
-func (s *Schema) CheckDrawSize(atMax bool) error {
-	if s.drawSize(func(lo, hi int64) int64 { return ifElse(atMax, hi, lo) }) > maxValues {
+func (s *Schema) CheckDrawSize(d Draw) error {
+	if s.drawSize(func(lo, hi int64) int64 { return ifElse(d.Max, hi, lo) }) > maxValues {
 		return errTooLarge
 	}
 	return nil
 }
 
 // drawSize counts the values of an input whose lengths are all chosen by choose.
-func (s *Schema) drawSize(choose func(lo, hi int64) int64) (total float64) {
+func (s *Schema) drawSize(choose chooser) (total float64) {
 	lengths := make([]Value, len(s.params))
 	for i, p := range s.params {
 		asLength := s.site(i, lengths).lengthLimit("range", p.Range)
 		lengths[i] = int64(asLength.chosen(choose))
-		size := 0.0
-		for _, e := range slices.Backward(s.bind(i, lengths).extents()) {
-			size = e.chosen(choose) * (size + ifElse(e.characters, 1.0/charactersPerValue, 1))
-		}
-		total += size
+		total += s.bind(i, lengths).size(choose)
 	}
 	return total
 }

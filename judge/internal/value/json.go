@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,33 +19,28 @@ func (t Type) DecodeJSON(data []byte) (Value, error) {
 	return v, r.end()
 }
 
-// parseObject reads a JSON object with one member for each parameter.
-func (s *Schema) parseObject(data []byte) ([]Value, error) {
+// parseObject reads a JSON object with one member for each parameter. It passes over
+// the member named spare, which is a string.
+func (s *Schema) parseObject(data []byte, spare string) ([]Value, error) {
 	r := &jsonReader{string(data)}
-	if !r.take('{') {
-		return nil, r.unexpected("a JSON object of the arguments")
-	}
 	args, given := make([]Value, len(s.params)), make([]bool, len(s.params))
-	for first := true; !r.take('}'); first = false {
-		if !first && !r.take(',') {
-			return nil, r.unexpected(`"," or "}"`)
-		}
-		name, err := r.text("a parameter's name in double quotes")
+	err := r.object("a JSON object of the arguments", "a parameter's name", func(name string, _ source) (err error) {
 		i := s.index(name)
 		switch {
-		case err != nil:
-			return nil, err
+		case name == spare && spare != "":
+			_, err = r.text("a string")
+			return err
 		case i < 0:
-			return nil, fmt.Errorf("there is no parameter %s", Quote(name))
+			return fmt.Errorf("there is no parameter %s", Quote(name))
 		case given[i]:
-			return nil, fmt.Errorf("the parameter %q is given twice", name)
-		case !r.take(':'):
-			return nil, r.unexpected(`":"`)
+			return fmt.Errorf("the parameter %q is given twice", name)
 		}
-		if args[i], err = s.params[i].kind.read(r); err != nil {
-			return nil, Named(name, err)
-		}
+		args[i], err = s.params[i].kind.read(r)
 		given[i] = true
+		return Named(name, err)
+	})
+	if err != nil {
+		return nil, err
 	}
 	if i := slices.Index(given, false); i >= 0 {
 		return nil, fmt.Errorf("no value for the parameter %q", s.params[i].Name)
@@ -62,6 +56,13 @@ func (r *jsonReader) scalar(t *Type) (Value, error) {
 	if t.is(StringShape) {
 		return r.text("a string")
 	}
+	if r.skipSpace(); t.is(CharShape) || t.is(BigIntShape) && strings.HasPrefix(r.rest, `"`) {
+		word, err := r.text(t.Article())
+		if err != nil {
+			return nil, err
+		}
+		return t.parseWord(word)
+	}
 	word := r.word()
 	switch {
 	case word == "":
@@ -72,12 +73,18 @@ func (r *jsonReader) scalar(t *Type) (Value, error) {
 	return t.parseWord(word)
 }
 
-func (r *jsonReader) list(t *Type, elem kind) (Value, error) {
+func (r *jsonReader) null(*Type) (taken bool) {
+	r.skipSpace()
+	r.rest, taken = strings.CutPrefix(r.rest, "null")
+	return taken
+}
+
+func (r *jsonReader) list(t *Type, item func(int, source) (Value, error)) ([]Value, error) {
 	if !r.take('[') {
 		return nil, r.unexpected(t.Article())
 	}
-	room := 0
-	if _, flat := elem.(leafKind); flat {
+	room := len(t.args)
+	if room == 1 && (t.args[0].isInteger() || t.args[0].is(FloatShape)) {
 		numbers, _, _ := strings.Cut(r.rest, "]")
 		room = strings.Count(numbers, ",") + 1
 	}
@@ -86,13 +93,41 @@ func (r *jsonReader) list(t *Type, elem kind) (Value, error) {
 		if len(items) > 0 && !r.take(',') {
 			return nil, r.unexpected(`"," or "]"`)
 		}
-		item, err := elem.read(r)
+		v, err := item(len(items), r)
 		if err != nil {
-			return nil, atIndex(len(items), err)
+			return nil, err
 		}
-		items = append(items, item)
+		items = append(items, v)
 	}
 	return items, nil
+}
+
+func (r *jsonReader) table(t *Type, member func(string, source) error) error {
+	if r.skipSpace(); !strings.HasPrefix(r.rest, "{") {
+		return r.unexpected(t.Article() + ", which is an object")
+	}
+	return r.object("", "a key", member)
+}
+
+func (r *jsonReader) object(wanted, key string, member func(string, source) error) error {
+	if !r.take('{') {
+		return r.unexpected(wanted)
+	}
+	key += " in double quotes"
+	for first := true; !r.take('}'); first = false {
+		if !first && !r.take(',') {
+			return r.unexpected(`"," or "}"`)
+		}
+		name, err := r.text(key)
+		if err != nil {
+			return err
+		} else if !r.take(':') {
+			return r.unexpected(`":"`)
+		} else if err := member(name, r); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // word takes what stands before the next space or punctuation.
@@ -182,73 +217,4 @@ func (r *jsonReader) unexpected(wanted string) error {
 	}
 	line, _, _ := strings.Cut(r.rest, "\n")
 	return fmt.Errorf("expected %s, found %s%s", wanted, Quote(line), lookalikeHint(line[:min(len(line), 4)]))
-}
-
-// EncodeJSON writes v as compact JSON. A float has the shortest digits that read back
-// as it, or is the string "NaN", "Infinity" or "-Infinity". Bytes that are not
-// UTF-8 stay as they are, so that DecodeJSON always gives v back.
-func EncodeJSON(v Value) []byte { return appendJSON(nil, v, ",") }
-
-// EncodeJSON writes the values of the parameters as one JSON object.
-func (s *Schema) EncodeJSON(args []Value) []byte {
-	b := []byte{'{'}
-	for i, p := range s.params {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		b = appendJSON(append(appendString(b, p.Name), ':'), args[i], ",")
-	}
-	return append(b, '}')
-}
-
-func appendJSON(b []byte, v Value, comma string) []byte {
-	switch v := v.(type) {
-	case int64:
-		return strconv.AppendInt(b, v, 10)
-	case float64:
-		switch {
-		case math.IsNaN(v):
-			return append(b, `"NaN"`...)
-		case math.IsInf(v, 1):
-			return append(b, `"Infinity"`...)
-		case math.IsInf(v, -1):
-			return append(b, `"-Infinity"`...)
-		case v != 0 && (math.Abs(v) < 1e-9 || math.Abs(v) >= 1e18):
-			return strconv.AppendFloat(b, v, 'e', -1, 64)
-		}
-		return strconv.AppendFloat(b, v, 'f', -1, 64)
-	case bool:
-		return strconv.AppendBool(b, v)
-	case string:
-		return appendString(b, v)
-	case []Value:
-		b = append(b, '[')
-		for i, item := range v {
-			if i > 0 {
-				b = append(b, comma...)
-			}
-			b = appendJSON(b, item, comma)
-		}
-		return append(b, ']')
-	}
-	return append(b, "null"...)
-}
-
-func appendString(b []byte, s string) []byte {
-	b = append(b, '"')
-	for i := range len(s) {
-		switch c := s[i]; {
-		case c == '"' || c == '\\':
-			b = append(b, '\\', c)
-		case c == '\n':
-			b = append(b, `\n`...)
-		case c == '\t':
-			b = append(b, `\t`...)
-		case c < ' ' || c == 0x7f:
-			b = fmt.Appendf(b, `\u%04x`, c)
-		default:
-			b = append(b, c)
-		}
-	}
-	return append(b, '"')
 }

@@ -26,6 +26,9 @@ type kind interface {
 	// on the order of every choice: see DrawVersion.
 	drawer(*builder) drawFunc
 
+	// size counts the values inside one whose lengths are all chosen by choose.
+	size(choose chooser) float64
+
 	// extents lists the lengths that a value has, the outermost first.
 	extents() []extent
 	// mapLeaves returns v with each leaf replaced by what change gives for it.
@@ -38,7 +41,15 @@ type kind interface {
 // the type in its errors.
 type source interface {
 	scalar(*Type) (Value, error)
-	list(t *Type, elem kind) (Value, error)
+	// null takes a null, if that is what comes.
+	null(*Type) bool
+	// list leaves it to item to read each value, and to place its error.
+	list(t *Type, item func(i int, from source) (Value, error)) ([]Value, error)
+}
+
+// A tableSource has tables. A driver writes lists in their place.
+type tableSource interface {
+	table(t *Type, member func(key string, from source) error) error
 }
 
 // scalar has the methods for a kind with nothing inside it.
@@ -46,6 +57,7 @@ type scalar struct{ Type }
 
 func (k *scalar) read(from source) (Value, error) { return from.scalar(&k.Type) }
 func (k *scalar) stdin() stdinForm                { return stdinForm{parse: k.parseWord} }
+func (*scalar) size(chooser) float64              { return 0 }
 func (*scalar) extents() []extent                 { return nil }
 func (*scalar) repair(v Value) Value              { return v }
 
@@ -101,6 +113,8 @@ func editLeaves(k kind, v Value, change func(at int, l leaf) any) Value {
 // countLeaves is the size of a value.
 func countLeaves(v Value) int {
 	switch v := v.(type) {
+	case nil:
+		return 0
 	case string:
 		return utf8.RuneCountInString(v)
 	case []Value:
@@ -113,9 +127,16 @@ func countLeaves(v Value) int {
 	return 1
 }
 
-// compare orders two values of one type.
+// compare orders two values of one type, with null first.
 func compare(a, b Value) int {
+	if a == nil || b == nil {
+		return ifElse(a == nil, 0, 1) - ifElse(b == nil, 0, 1)
+	}
 	switch a := a.(type) {
+	case BigInt:
+		return a.compare(b.(BigInt))
+	case *Function:
+		return a.index - b.(*Function).index
 	case int64:
 		return cmp.Compare(a, b.(int64))
 	case float64:
@@ -127,6 +148,9 @@ func compare(a, b Value) int {
 	}
 	return slices.CompareFunc(a.([]Value), b.([]Value), compare)
 }
+
+// Compare is the order of the elements of a set, and of the keys of a map.
+func Compare(a, b Value) int { return compare(a, b) }
 
 // mapItems returns a list with each item replaced by what change gives for it.
 func mapItems(list Value, change func(Value) Value) []Value {

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-var gridType = &definition{name: "grid", shape: Shape{ListShape, &Shape{Kind: StringShape}}, rowPerLine: true, bind: bindGrid}
+var gridType = &definition{name: "grid", shape: Shape{Kind: ListShape, Elem: &Shape{Kind: StringShape}}, rowPerLine: true, bind: bindGrid}
 
 // gridKind is rows of characters, all of one width.
 type gridKind struct {
@@ -88,12 +88,16 @@ func (k *gridKind) drawer(b *builder) drawFunc {
 	}
 }
 
+func (k *gridKind) size(choose chooser) float64 {
+	return k.rows.chosen(choose) * (k.cols.chosen(choose)/charactersPerValue + 1)
+}
+
 func (k *gridKind) extents() []extent {
 	return []extent{
 		{lengthLimit: &k.rows, size: countItems, remove: func(v Value, from, to int) Value {
 			return matrixOf(v).withoutRows(from, to, k.once).value()
 		}},
-		{lengthLimit: &k.cols, characters: true, size: countColumns, remove: func(v Value, from, to int) Value {
+		{lengthLimit: &k.cols, size: countColumns, remove: func(v Value, from, to int) Value {
 			return matrixOf(v).transposed().withoutRows(from, to, k.once).transposed().value()
 		}},
 	}

@@ -8,7 +8,7 @@ import (
 
 var (
 	intType  = &definition{name: "int", aliases: []string{"integer", "int32", "i32"}, shape: Shape{Kind: IntShape}, bind: bindInteger}
-	longType = &definition{name: "long", aliases: []string{"int64", "i64", "longlong", "bigint"}, shape: Shape{Kind: LongShape}, bind: bindInteger}
+	longType = &definition{name: "long", aliases: []string{"int64", "i64", "longlong"}, shape: Shape{Kind: LongShape}, bind: bindInteger}
 )
 
 // integerKind is an int or a long.

@@ -7,7 +7,11 @@ import (
 	"slices"
 )
 
-var listType = &definition{name: "list", arity: 1, shape: Shape{Kind: ListShape}, bind: bindList}
+var (
+	listType = &definition{name: "list", aliases: []string{"array", "vector"}, args: []string{"T"}, shape: Shape{Kind: ListShape}, bind: bindList}
+	// A linked list differs from a list only for a driver.
+	linkedType = &definition{name: "linked", aliases: []string{"listnode", "linkedlist"}, args: []string{"T"}, shape: Shape{Kind: LinkedShape}, bind: bindList}
+)
 
 type listKind struct {
 	Type
@@ -21,13 +25,27 @@ type listKind struct {
 func bindList(t Type, s site) kind {
 	s.takes("distinct")
 	s.takes("sorted")
-	k := &listKind{Type: t, name: s.Name, length: s.length(), outermost: s.depth == 0, distinct: s.Distinct, sorted: s.Sorted}
-	s.depth, s.Distinct, s.Sorted = s.depth+1, false, false
-	k.elem = t.args[0].bind(s)
+	k := newList(t, s, t.args[0])
+	k.distinct, k.sorted = s.Distinct, s.Sorted
 	return k
 }
 
-func (k *listKind) read(from source) (Value, error) { return from.list(&k.Type, k.elem) }
+func newList(t Type, s site, elem Type) *listKind {
+	k := &listKind{Type: t, name: s.Name, length: s.length(), outermost: s.depth == 0}
+	s.depth, s.Distinct, s.Sorted = s.depth+1, false, false
+	k.elem = elem.bind(s)
+	return k
+}
+
+func (k *listKind) read(from source) (Value, error) {
+	if (k.is(LinkedShape) || k.is(TreeShape)) && from.null(&k.Type) {
+		return []Value{}, nil
+	}
+	return from.list(&k.Type, func(i int, from source) (Value, error) {
+		v, err := k.elem.read(from)
+		return v, atIndex(i, err)
+	})
+}
 
 // stdin puts words on one line, and such lines one below the other.
 func (k *listKind) stdin() stdinForm {
@@ -38,31 +56,36 @@ func (k *listKind) stdin() stdinForm {
 		form.layout, form.parse, form.mayBeBlank = oneLine, elem.parse, k.length.span == nil || k.length.allowsZero()
 	case oneLine:
 		form.layout, form.mayBeBlank = manyLines, elem.count != nil && elem.mayBeBlank
-		form.parse = func(line string) (Value, error) { return convertItems(fields(line), elem.parse) }
+		form.parse = func(line string) (Value, error) { return elem.parseWords(fields(line)) }
 	}
 	return form
 }
 
 func (k *listKind) check(v Value) error {
-	items := v.([]Value)
-	if err := k.length.check(len(items), "element"); err != nil {
+	return k.checkItems(v.([]Value), "element", func(i int) int { return i })
+}
+
+// checkItems takes the index under which its errors name each item.
+func (k *listKind) checkItems(items []Value, unit string, index func(int) int) error {
+	if err := k.length.check(len(items), unit); err != nil {
 		return err
 	}
 	for i, item := range items {
 		if err := k.elem.check(item); err != nil {
-			return atIndex(i, err)
+			return atIndex(index(i), err)
 		}
 	}
+	noun := ifElse(k.is(TreeShape), "tree", "list")
 	for i := 1; k.sorted && i < len(items); i++ {
 		if compare(items[i-1], items[i]) > 0 {
-			return atIndex(i, fmt.Errorf("is %s after %s, but the list is sorted", brief(items[i]), brief(items[i-1])))
+			return atIndex(index(i), fmt.Errorf("is %s after %s, but the %s is sorted", k.args[0].brief(items[i]), k.args[0].brief(items[i-1]), noun))
 		}
 	}
 	if k.distinct {
 		seen := make(map[Value]int, len(items))
 		for i, item := range items {
 			if first, ok := seen[mapKey(item)]; ok {
-				return atIndex(i, fmt.Errorf("is %s, as is %s[%d], but the list is distinct", brief(item), k.name, first))
+				return atIndex(index(i), fmt.Errorf("is %s, as is %s[%d], but the %s is distinct", k.args[0].brief(item), k.name, index(first), noun))
 			}
 			seen[mapKey(item)] = i
 		}
@@ -152,17 +175,17 @@ func (k *listKind) redrawRepeats(items []Value, r *rng) ([]Value, error) {
 	return items, nil
 }
 
+func (k *listKind) size(choose chooser) float64 {
+	return k.length.chosen(choose) * (k.elem.size(choose) + 1)
+}
+
 func countItems(list Value) int { return len(list.([]Value)) }
 
 func (k *listKind) extents() []extent {
 	all := []extent{{lengthLimit: &k.length, size: countItems, remove: func(v Value, from, to int) Value {
 		return slices.Delete(slices.Clone(v.([]Value)), from, to)
 	}}}
-	for _, inner := range k.elem.extents() {
-		inner.depth++
-		all = append(all, inner)
-	}
-	return all
+	return append(all, inside(k.elem, func(v Value, change func(Value) Value) Value { return mapItems(v, change) })...)
 }
 
 func (k *listKind) mapLeaves(v Value, change func(leaf) any) Value {

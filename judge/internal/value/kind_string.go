@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-var stringType = &definition{name: "string", aliases: []string{"str", "char"}, shape: Shape{Kind: StringShape}, bind: bindString}
+var stringType = &definition{name: "string", aliases: []string{"str"}, shape: Shape{Kind: StringShape}, bind: bindString}
 
 type stringKind struct {
 	scalar
@@ -38,8 +38,12 @@ func (k *stringKind) drawer(b *builder) drawFunc {
 	}
 }
 
+func (k *stringKind) size(choose chooser) float64 {
+	return k.length.chosen(choose) / charactersPerValue
+}
+
 func (k *stringKind) extents() []extent {
-	return []extent{{lengthLimit: &k.length, characters: true, size: countLeaves, remove: func(v Value, from, to int) Value {
+	return []extent{{lengthLimit: &k.length, size: countLeaves, remove: func(v Value, from, to int) Value {
 		return string(slices.Delete([]rune(v.(string)), from, to))
 	}}}
 }

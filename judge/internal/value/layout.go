@@ -23,12 +23,30 @@ type stdinForm struct {
 	layout layout
 	// parse reads a word, or under manyLines a line.
 	parse func(string) (Value, error)
+	// gather, where set, makes the value of those words or lines.
+	gather func([]Value) (Value, error)
 	// count binds the number of words under oneLine, and of lines under manyLines.
 	count *problem.Span
 	// text is set where the words are strings, and binds their length.
 	text *lengthLimit
 	// mayBeBlank tells a last line that holds an empty value from a spare one.
 	mayBeBlank bool
+}
+
+// parseWords reads a value of one line.
+func (f stdinForm) parseWords(words []string) (Value, error) {
+	items, err := convertItems(words, f.parse)
+	if err != nil {
+		return nil, err
+	}
+	return f.whole(items.([]Value))
+}
+
+func (f stdinForm) whole(items []Value) (Value, error) {
+	if f.gather == nil {
+		return items, nil
+	}
+	return f.gather(items)
 }
 
 // takesWholeLine reports whether the value is a string on a line of its own, which
@@ -55,8 +73,8 @@ func (e *LayoutError) add(param int, key, hint, format string, args ...any) {
 
 // Lines returns the schema of stdin. The layout names each parameter once, line by
 // line, and nil means one a line. The error may be a LayoutError.
-func Lines(params []problem.Param, layout [][]string) (*Schema, error) {
-	s, err := newSchema(params, false)
+func Lines(params []problem.Param, layout [][]string, records ...Type) (*Schema, error) {
+	s, err := newSchema(params, false, records)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ type site struct {
 	// keys, where set, collects the keys that the kinds take.
 	keys map[string]bool
 	// coverage, where set, records the values that the kinds check.
-	coverage *paramCoverage
+	coverage *Coverage
 }
 
 // takes declares that a kind reads the key.
@@ -53,7 +53,7 @@ func newLimit[T number](s site, key string, span *problem.Span, lo, hi T) limit[
 		return ifElse(b.Int != 0, T(b.Int), T(b.Float))
 	}
 	l := limit[T]{key: key, span: span, lo: resolve(span.Lo), hi: resolve(span.Hi)}
-	l.seen = cover(s.coverage, l)
+	l.seen = cover(s.coverage.of(s.Param), l)
 	return l
 }
 
@@ -125,7 +125,10 @@ func (l *lengthLimit) draw(b *builder, lo, hi int64) (int, error) {
 	return int(n), nil
 }
 
-func (l *lengthLimit) chosen(choose func(lo, hi int64) int64) float64 {
+// A chooser picks a length between two bounds.
+type chooser func(lo, hi int64) int64
+
+func (l *lengthLimit) chosen(choose chooser) float64 {
 	return float64(max(0, choose(l.drawLo, l.drawHi)))
 }
 

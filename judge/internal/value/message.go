@@ -15,13 +15,19 @@ func Quote(s string) string {
 const maxQuoted = 40
 
 // brief writes the start of v for a message.
-func brief(v Value) string {
-	s := []rune(string(appendJSON(nil, v, ", ")))
-	if len(s) > maxQuoted {
-		return string(s[:maxQuoted]) + "..."
-	}
-	return string(s)
+func brief(v Value) string { return shorten(appendJSON(nil, v, nil, true)) }
+
+func (t Type) brief(v Value) string { return shorten(appendJSON(nil, v, t.Shape(), true)) }
+
+func shorten(text []byte) string {
+	start := fmt.Sprintf("%.*s", maxQuoted, text)
+	return start + ifElse(len(start) < len(text), "...", "")
 }
+
+// mismatch is a value that is not of the wanted type.
+type mismatch struct{ got, want string }
+
+func (e *mismatch) Error() string { return "expected " + e.want + ", found " + e.got }
 
 // placedError is about a value somewhere inside a parameter. The place is built on
 // the way out, so that good values cost nothing.
@@ -32,15 +38,29 @@ type placedError struct {
 
 func (e *placedError) Error() string { return e.place + ": " + e.err.Error() }
 
-// Named says that err is about the parameter or key of that name.
+// Named says that err is about the parameter or key of that name. It keeps nil.
 func Named(name string, err error) error {
-	if inner, ok := err.(*placedError); ok {
+	if err == nil {
+		return nil
+	} else if inner, ok := err.(*placedError); ok {
 		return &placedError{name + inner.place, inner.err}
 	}
 	return &placedError{name, err}
 }
 
-func atIndex(i int, err error) error { return Named(fmt.Sprintf("[%d]", i), err) }
+func (e *placedError) Unwrap() error { return e.err }
+
+func isPlaced(err error) bool {
+	_, placed := err.(*placedError)
+	return placed
+}
+
+func atIndex(i int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return Named(fmt.Sprintf("[%d]", i), err)
+}
 
 // lookalikeHint names a character that word processors put in place of a plain one.
 func lookalikeHint(s string) string {

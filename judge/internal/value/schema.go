@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/problem"
 )
@@ -21,45 +22,79 @@ type Schema struct {
 	arguments bool
 	// lines holds the indexes of the parameters on each line of stdin.
 	lines [][]int
+	// methods are those that the last parameter calls, in the input of a class.
+	methods []*Function
 }
 
 type param struct {
 	problem.Param
-	typ Type
+	typ   Type
+	shape *Shape
 	// kind is bound with no input, so it cannot check or draw: Schema.bind gives one that can.
 	kind kind
 	// isLength says that the parameter bounds a length, directly or through the
 	// range of another.
 	isLength bool
+	// dependent says that a bound names an earlier parameter.
+	dependent bool
 	// counted says that stdin gives the number of its rows or elements before them.
 	counted bool
 }
 
 // Arguments returns the schema of a function's arguments, as a JSON object.
-func Arguments(params []problem.Param) (*Schema, error) { return newSchema(params, true) }
+func Arguments(params []problem.Param, records ...Type) (*Schema, error) {
+	return newSchema(params, true, records)
+}
 
-func newSchema(declared []problem.Param, arguments bool) (*Schema, error) {
+func newSchema(declared []problem.Param, arguments bool, records []Type) (*Schema, error) {
 	s := &Schema{declared: slices.Clone(declared), params: make([]param, len(declared)), arguments: arguments}
-	lengths := map[string]bool{}
-	for i, p := range slices.Backward(declared) {
-		t, err := ParseType(string(p.Type))
+	for i, p := range declared {
+		t, err := ParseType(string(p.Type), records...)
 		if err != nil {
 			return nil, Named(p.Name, err)
 		}
-		s.params[i] = param{Param: p, typ: t, kind: t.bind(site{param: param{Param: p}}), isLength: lengths[p.Name]}
-		for _, span := range []*problem.Span{p.Len, p.ItemLen, p.Rows, p.Cols, ifElse(lengths[p.Name], p.Range, nil)} {
-			if span != nil {
-				lengths[span.Lo.Param], lengths[span.Hi.Param] = true, true
-			}
+		dependent := slices.ContainsFunc(declared[:i], func(earlier problem.Param) bool {
+			return slices.Contains(namesIn(p.Len, p.ItemLen, p.Rows, p.Cols, p.Range), earlier.Name)
+		})
+		s.params[i] = param{Param: p, typ: t, shape: t.Shape(), kind: t.bind(site{param: param{Param: p}}), dependent: dependent}
+	}
+	markLengths(s.params, map[string]bool{})
+	return s, nil
+}
+
+// markLengths sets isLength. Lengths has the names of those that are known to be, and
+// gains the rest.
+func markLengths(params []param, lengths map[string]bool) {
+	for i, p := range slices.Backward(params) {
+		params[i].isLength = lengths[p.Name]
+		for _, name := range namesIn(p.Len, p.ItemLen, p.Rows, p.Cols, ifElse(lengths[p.Name], p.Range, nil)) {
+			lengths[name] = true
 		}
 	}
-	return s, nil
+}
+
+// namesIn lists the parameters that the bounds of the spans name.
+func namesIn(spans ...*problem.Span) (names []string) {
+	for _, span := range spans {
+		if span != nil {
+			names = append(names, span.Lo.Param, span.Hi.Param)
+		}
+	}
+	return names
 }
 
 // MarshalJSON writes everything that the schema was made from.
 func (s *Schema) MarshalJSON() ([]byte, error) {
-	return json.Marshal(map[string]any{"Params": s.declared, "Arguments": s.arguments, "Lines": s.lines})
+	return json.Marshal(map[string]any{"Params": s.declared, "Shapes": s.Shapes(), "Arguments": s.arguments, "Lines": s.lines, "Methods": s.methods})
 }
+
+// Shapes returns the shape of each parameter.
+func (s *Schema) Shapes() []*Shape {
+	return each.Map(s.params, func(p param) *Shape { return p.shape })
+}
+
+// HasParams reports whether there is anything to draw.
+func (s *Schema) HasParams() bool { return len(s.params) > 0 }
 
 // Params returns the parameters as they were declared.
 func (s *Schema) Params() []problem.Param { return s.declared }
@@ -93,7 +128,7 @@ func (s *Schema) bind(i int, args []Value) kind { return s.params[i].typ.bind(s.
 func (s *Schema) Parse(input []byte) ([]Value, error) {
 	switch {
 	case s.arguments:
-		return s.parseObject(input)
+		return s.parseObject(input, "")
 	case len(s.params) == 0:
 		return nil, nil
 	}
@@ -114,19 +149,10 @@ func (s *Schema) Check(args []Value) error {
 	return nil
 }
 
-// ParseAndCheck returns the values of a valid input.
-func (s *Schema) ParseAndCheck(input []byte) ([]Value, error) {
-	args, err := s.Parse(input)
-	if err != nil {
-		return nil, err
-	}
-	return args, s.Check(args)
-}
-
 // Format is the reverse of Parse. The text ends with a newline.
 func (s *Schema) Format(args []Value) []byte {
 	if s.arguments {
-		return append(s.EncodeJSON(args), '\n')
+		return append(s.appendObject(args), '\n')
 	}
 	return s.formatLines(args)
 }
@@ -151,34 +177,8 @@ func (s *Schema) Show(args []Value) []string {
 		if s.Type(i).RowPerLine() && countColumns(v) > 0 {
 			texts[i] = strings.TrimSuffix(string(appendRows(nil, v)), "\n")
 		} else {
-			texts[i] = string(appendJSON(nil, v, ", "))
+			texts[i] = string(appendJSON(nil, v, s.params[i].shape, true))
 		}
 	}
 	return texts
-}
-
-// Signature is the function that a contestant writes.
-type Signature struct {
-	Name    string
-	Params  *Schema
-	Returns Type
-}
-
-// NewSignature parses the types of a function.
-func NewSignature(f *problem.Function, params []problem.Param) (*Signature, error) {
-	returns, returnsErr := ParseType(string(f.Returns))
-	schema, err := Arguments(params)
-	if err = cmp.Or(err, returnsErr); err != nil {
-		return nil, err
-	}
-	return &Signature{f.Name, schema, returns}, nil
-}
-
-// Shapes returns the shape of each parameter.
-func (s *Signature) Shapes() []Shape {
-	shapes := make([]Shape, len(s.Params.params))
-	for i := range shapes {
-		shapes[i] = s.Params.Type(i).Shape()
-	}
-	return shapes
 }

@@ -26,7 +26,8 @@ func (s *Schema) parseLines(input []byte) ([]Value, error) {
 		case form.layout == manyLines:
 			err = r.readRows(line[0], form, len(s.lines)-at-1)
 		case form.takesWholeLine(line):
-			r.args[line[0]] = r.take()
+			r.args[line[0]], err = form.parse(r.take())
+			err = Named(s.params[line[0]].Name, err)
 		default:
 			err = r.readWords(line)
 		}
@@ -72,7 +73,7 @@ func (r *lineReader) readWords(line []int) error {
 			if p.counted && later > 0 {
 				n = int(min(r.count(form), int64(len(words))))
 			}
-			r.args[i], err = convertItems(words[:n], form.parse)
+			r.args[i], err = form.parseWords(words[:n])
 		case len(words) == 0:
 			err = fmt.Errorf("expected %s, but the %s ends", p.typ.Article(), ifElse(r.next > len(r.text), "input", "line"))
 		default:
@@ -111,8 +112,9 @@ func (r *lineReader) readRows(i int, form stdinForm, later int) error {
 			return Named(p.Name, atIndex(y, err))
 		}
 	}
-	r.args[i] = rows
-	return nil
+	v, err := form.whole(rows)
+	r.args[i] = v
+	return Named(p.Name, err)
 }
 
 // parseWord reads a scalar that has no quotes around it.
@@ -134,8 +136,14 @@ func (t *Type) parseWord(word string) (Value, error) {
 			return nil, fmt.Errorf("expected true or false, found %s", Quote(word))
 		}
 		return word == "true", nil
-	case StringShape:
-		return word, nil
+	case BigIntShape:
+		if n, ok := parseBigInt(word); ok {
+			return n, nil
+		}
+	case StringShape, CharShape:
+		if v, ok := t.fit(word); ok {
+			return v, nil
+		}
 	}
 	return nil, fmt.Errorf("expected %s, found %s%s", t.Article(), Quote(word), lookalikeHint(word))
 }
@@ -194,5 +202,5 @@ func appendWords(b []byte, v Value) []byte {
 		}
 		return b
 	}
-	return appendJSON(b, v, "")
+	return appendJSON(b, v, nil, false)
 }

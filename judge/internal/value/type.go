@@ -1,107 +1,177 @@
 package value
 
 import (
+	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 )
 
-// definitions registers the kinds, in the order that hints list them.
-var definitions = []*definition{intType, longType, floatType, boolType, stringType, gridType, listType}
+// definitions registers the kinds that have a name, in the order that hints list them.
+var definitions = []*definition{
+	intType, longType, bigIntType, floatType, boolType, charType, stringType, gridType,
+	listType, setType, mapType, tupleType, linkedType, treeType,
+}
 
 // definition is what is known of a kind before it has constraints.
 type definition struct {
 	name string
 	// aliases are what other languages call it, for hints.
 	aliases []string
-	// arity counts the types between < and > after the name.
-	arity int
-	// shape gets its Elem from the first of those types, if there is one.
+	// args stand for the types between < and > after the name. A last "..." allows more.
+	args []string
+	// shape gets its parts from those types.
 	shape Shape
 	// rowPerLine says that people read a value as one row a line.
 	rowPerLine bool
-	bind       func(Type, site) kind
+	// refuse, where set, says why the kind cannot hold those types.
+	refuse func(args []Type) error
+	bind   func(Type, site) kind
 }
 
 // Type is a parsed type.
 type Type struct {
 	def  *definition
 	args []Type
+	// name and fields are a record's.
+	name   string
+	fields []string
+	// depth and parts count the types inside it, with records written out.
+	depth, parts int
 }
 
-// maxDepth keeps every recursion over a value shallow.
-const maxDepth = 16
+const (
+	// maxDepth keeps every recursion over a value shallow.
+	maxDepth = 16
+	// maxParts keeps records of records from growing without bound.
+	maxParts = 1000
+)
 
-var errTooDeep = fmt.Errorf("lists nest more than %d deep", maxDepth)
+var errTooDeep = fmt.Errorf("types nest more than %d deep", maxDepth)
+
+func newType(def *definition, args ...Type) (Type, error) {
+	t := Type{def: def, args: args}
+	for _, arg := range args {
+		t.depth, t.parts = max(t.depth, arg.depth+1), t.parts+arg.parts+1
+	}
+	switch {
+	case t.depth > maxDepth:
+		return t, errTooDeep
+	case t.parts > maxParts:
+		return t, fmt.Errorf("a type holds more than %d others", maxParts)
+	case def.refuse != nil:
+		return t, def.refuse(args)
+	}
+	return t, nil
+}
+
+// ErrUnknownType says that a text spells no type. TypeHint says what to write instead.
+var ErrUnknownType = errors.New("unknown type")
 
 // ParseType reads a type as problem.toml spells it. Spaces do not count.
-func ParseType(s string) (Type, error) {
-	t, rest, err := parseType(strings.Join(strings.Fields(s), ""), 0)
-	if rest != "" || err == strconv.ErrSyntax {
-		return Type{}, fmt.Errorf("unknown type %s", Quote(s))
+func ParseType(s string, records ...Type) (Type, error) {
+	p := typeParser{strings.Join(strings.Fields(s), ""), records}
+	t, err := p.parse(0)
+	if err == nil && p.rest != "" || err == ErrUnknownType {
+		return Type{}, fmt.Errorf("%w %s", ErrUnknownType, Quote(s))
 	}
 	return t, err
 }
 
-func parseType(s string, depth int) (t Type, rest string, err error) {
-	i := slices.IndexFunc(definitions, func(d *definition) bool { return d.name == s[:strings.IndexAny(s+">", "<,>")] })
+type typeParser struct {
+	rest    string
+	records []Type
+}
+
+func (p *typeParser) take(mark string) (taken bool) {
+	p.rest, taken = strings.CutPrefix(p.rest, mark)
+	return taken
+}
+
+func (p *typeParser) parse(depth int) (Type, error) {
+	t, err := p.parseNamed(depth)
+	for err == nil && p.take("?") {
+		t, err = newType(optionType, t)
+	}
+	return t, err
+}
+
+func (p *typeParser) parseNamed(depth int) (Type, error) {
+	name := p.rest[:strings.IndexAny(p.rest+">", "<,>?")]
+	p.take(name)
+	if i := slices.IndexFunc(p.records, func(r Type) bool { return r.name == name }); i >= 0 {
+		return p.records[i], nil
+	}
+	i := slices.IndexFunc(definitions, func(d *definition) bool { return d.name == name })
 	if i < 0 {
-		return Type{}, "", strconv.ErrSyntax
+		return Type{}, ErrUnknownType
 	}
-	t, rest = Type{def: definitions[i]}, s[len(definitions[i].name):]
-	for len(t.args) < t.def.arity && strings.HasPrefix(rest, ifElse(t.args == nil, "<", ",")) {
+	var args []Type
+	for p.take(ifElse(args == nil, "<", ",")) {
 		if depth == maxDepth {
-			return Type{}, "", errTooDeep
+			return Type{}, errTooDeep
 		}
-		var arg Type
-		if arg, rest, err = parseType(rest[1:], depth+1); err != nil {
-			return Type{}, "", err
+		arg, err := p.parse(depth + 1)
+		if err != nil {
+			return Type{}, err
 		}
-		if t.args = append(t.args, arg); len(t.args) == t.def.arity && strings.HasPrefix(rest, ">") {
-			return t, rest[1:], nil
-		}
+		args = append(args, arg)
 	}
-	return t, rest, ifElse(t.def.arity > 0, strconv.ErrSyntax, nil)
+	def := definitions[i]
+	counted := len(args) == len(def.args) || slices.Contains(def.args, "...") && len(args) >= len(def.args)-1
+	if !counted || args != nil && !p.take(">") {
+		return Type{}, ErrUnknownType
+	}
+	return newType(def, args...)
 }
 
 // TypeHint says what to write in place of a text that is no type.
-func TypeHint(s string) string {
-	var simple, generic []string
+func TypeHint(s string, records ...Type) string {
+	simple, generic := each.Map(records, Type.String), []string{}
+	s = strings.ReplaceAll(s, " ", "")
 	for _, d := range definitions {
-		switch {
-		case slices.Contains(d.aliases, strings.ToLower(strings.ReplaceAll(s, " ", ""))):
-			return fmt.Sprintf("did you mean %q?", d.name)
-		case d.arity == 0:
-			simple = append(simple, d.name)
-		default:
-			generic = append(generic, d.name+"<T>")
+		spelled := d.name
+		if d.args == nil {
+			simple = slices.Insert(simple, len(simple)-len(records), spelled)
+		} else {
+			spelled += "<" + strings.Join(d.args, ", ") + ">"
+			generic = append(generic, spelled)
+		}
+		if slices.Contains(d.aliases, strings.ToLower(s)) || d.args != nil && s == d.name {
+			return fmt.Sprintf("did you mean %q?", spelled)
 		}
 	}
-	if guess, ok := human.Nearest(s, simple); ok && !strings.ContainsAny(s, "<[") && !slices.Contains(generic, s+"<T>") {
+	if guess, ok := human.Nearest(s, simple); ok && !strings.ContainsAny(s, "<[") {
 		return fmt.Sprintf("did you mean %q?", guess)
 	}
-	return "the types are " + human.List(append(simple, generic...), "and") + ", as in list<int>"
+	return "the types are " + human.List(slices.Concat(simple, generic, []string{"T?"}), "and") + ", as in list<int>"
 }
 
 func (t Type) String() string {
-	if t.args == nil {
+	switch {
+	case t.name != "":
+		return t.name
+	case t.args == nil:
 		return t.def.name
+	case t.is(OptionShape):
+		return t.args[0].String() + "?"
 	}
-	args := make([]string, len(t.args))
-	for i, arg := range t.args {
-		args[i] = arg.String()
-	}
-	return t.def.name + "<" + strings.Join(args, ",") + ">"
+	return t.def.name + "<" + strings.Join(each.Map(t.args, Type.String), ",") + ">"
 }
 
-// MarshalText writes the type as problem.toml spells it.
-func (t Type) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
-
 // Article returns the type with "a" or "an" before it.
-func (t Type) Article() string { return human.Article(t.String()) }
+func (t Type) Article() string {
+	if t.is(VoidShape) {
+		return "null"
+	}
+	return human.Article(t.String())
+}
 
 // RowPerLine reports whether people read a value of the type as one row a line.
 func (t Type) RowPerLine() bool { return t.def.rowPerLine }
@@ -113,35 +183,31 @@ func (t Type) Keys() []string {
 	return slices.DeleteFunc(slices.Clone(constraintKeys), func(key string) bool { return !taken[key] })
 }
 
-func (t Type) bind(s site) kind { return t.def.bind(t, s) }
-
-// ShapeKind names a form that values take in memory and on the wire.
-type ShapeKind string
-
-// The kinds of Shape.
-const (
-	IntShape    ShapeKind = "int"
-	LongShape   ShapeKind = "long"
-	FloatShape  ShapeKind = "float"
-	BoolShape   ShapeKind = "bool"
-	StringShape ShapeKind = "string"
-	ListShape   ShapeKind = "list"
-)
-
-// Shape is all that drivers and starters know of a type. A grid is a list of strings.
-type Shape struct {
-	Kind ShapeKind
-	// Elem is set for a list.
-	Elem *Shape
-}
-
-// Shape returns the form of the type's values.
-func (t Type) Shape() Shape {
-	if t.args == nil {
-		return t.def.shape
+// RangeKind returns the kind of number that the ends of the type's range must be.
+func (t Type) RangeKind() ShapeKind {
+	switch s := t.Shape(); {
+	case s.Has(LongShape), s.Has(IntShape) && s.Has(BigIntShape):
+		return LongShape
+	case s.Has(IntShape):
+		return IntShape
+	case s.Has(BigIntShape):
+		return BigIntShape
 	}
-	return Shape{t.def.shape.Kind, new(t.args[0].Shape())}
+	return FloatShape
 }
+
+// Changeable reports whether a function can change an argument of the type in place.
+func (t Type) Changeable() bool {
+	return slices.Contains([]ShapeKind{ListShape, SetShape, MapShape, RecordShape, LinkedShape, TreeShape}, t.def.shape.Kind)
+}
+
+// IsText reports whether a string in problem.toml is a value of the type as it stands,
+// and so cannot be JSON for one.
+func (t Type) IsText() bool {
+	return t.is(StringShape) || t.is(CharShape) || t.is(OptionShape) && t.args[0].IsText()
+}
+
+func (t Type) bind(s site) kind { return t.def.bind(t, s) }
 
 func (t *Type) is(shape ShapeKind) bool { return t.def.shape.Kind == shape }
 
@@ -153,22 +219,22 @@ func (t *Type) fit(v any) (Value, bool) {
 	case int64:
 		if t.is(FloatShape) {
 			return float64(n), true
+		} else if t.is(BigIntShape) {
+			return BigInt(strconv.FormatInt(n, 10)), true
 		}
 		return v, t.isInteger()
+	case *big.Int:
+		if t.is(BigIntShape) {
+			return BigInt(n.String()), true
+		}
+	case BigInt:
+		return v, t.is(BigIntShape)
 	case float64:
 		return v, t.is(FloatShape)
 	case bool:
 		return v, t.is(BoolShape)
 	case string:
-		return v, t.is(StringShape)
+		return v, t.is(StringShape) || t.is(CharShape) && utf8.RuneCountInString(n) == 1
 	}
 	return nil, false
-}
-
-// Innermost returns the kind that is left with every list taken off.
-func (s Shape) Innermost() ShapeKind {
-	for s.Elem != nil {
-		s = *s.Elem
-	}
-	return s.Kind
 }

@@ -1,261 +1,161 @@
 package value
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
 
-// A driver reads the arguments on stdin as little-endian words of 8 bytes: their
-// count, then each value. An integer, a float or a bool is one word. A string is
-// its length, then its UTF-8 padded to a whole word. A list is its length, then
-// its values. With an empty stdin a driver only looks for the function.
+// A driver reads its calls on stdin, as little-endian words of 8 bytes. A call is the
+// index of its function, then each argument. The word -1 ends the calls. A function's
+// case has one call. A class's starts with that of the constructor, which is function 0.
+// With an empty stdin a driver only looks for the functions.
 //
-// It writes the result to descriptor 3 as an item: a tag of one byte, then a word.
+//	int, long, float, bool  one word
+//	char                    one word: its code point
+//	string                  its length in bytes, then its UTF-8 padded to a whole word
+//	bigint                  a string: its decimal digits, after a "-" if it is negative
+//	option                  0, or 1 and the value
+//	tuple, record           each field
+//	list, set, linked       the count, then each value
+//	map                     the count, then each key and its value
+//	bintree                 the list of its values in level order, then a list with a
+//	                        word for each: 1 if it has a left child, plus 2 for a right one
+//
+// It writes one item for each call to descriptor 3. An item is a tag of one byte, then a
+// word, then what the tag says.
 //
 //	i, f, b  the word is an integer, a float or a bool
+//	r        the word is a character's code point
 //	s        the word is the length of the UTF-8 that follows
-//	l        the word counts the items that follow
-//	x        like s, but it describes a value that no problem has: "None"
+//	g        like s: the decimal digits of an integer of any size
+//	n        null, and the result of a constructor or of a function that has none; word 0
+//	l        the word counts the items that follow: a list, set, linked, tuple or record,
+//	         or a map, where each is an l of a key and its value
+//	t        a bintree; word 0. Items follow in preorder: a node's value, its left
+//	         subtree, its right subtree; and n for each missing child or an empty tree
+//	x        like s, but it describes a value that no problem has: "a deque"
+//	c        in place of a linked, or anywhere among the items of a t: there is a cycle;
+//	         word 0. Nothing after an x or a c is read
 //
-// Python's driver instead writes M, and then the result in version 2 of its
-// marshal format. Drivers write what they are given, and DecodeResult alone holds
-// it to its type.
+// In place of a call's whole result:
+//
+//	e        like s: it raised. The text is the name of the error's class and of those that
+//	         it derives from, with spaces between, then a line break and its message
+//	m        like s: the function is missing, or the text says why it cannot be called.
+//	         Nothing after it is read
+//
+// After an e a driver goes on with the next call, unless the constructor raised. When it
+// has written all, it dies of the first error as if that had not been caught. So it need
+// not know whether a case expects one.
+//
+// Python's driver instead writes M, and then each item in version 2 of its marshal
+// format. Drivers write what they are given, and DecodeResults alone holds it to its type.
 
-// Encode returns the stdin of a driver. The values must fit the parameters.
-func (*Signature) Encode(args []Value) []byte {
-	// The count keeps the input of a function without parameters from being empty.
-	return appendWire(nil, args)
-}
-
-func appendWire(wire []byte, v Value) []byte {
-	word := binary.LittleEndian.AppendUint64
-	switch v := v.(type) {
-	case int64:
-		return word(wire, uint64(v))
-	case float64:
-		return word(wire, math.Float64bits(v))
-	case bool:
-		return word(wire, ifElse[uint64](v, 1, 0))
-	case string:
-		wire = append(word(wire, uint64(len(v))), v...)
-		return append(wire, make([]byte, -len(v)&7)...)
-	case []Value:
-		wire = word(wire, uint64(len(v)))
-		for _, item := range v {
-			wire = appendWire(wire, item)
+// Encode returns the stdin of a driver.
+func Encode(calls []Call) (wire []byte) {
+	for _, call := range calls {
+		wire = appendWord(wire, call.index)
+		for i, arg := range call.Args {
+			wire = appendWire(wire, arg, call.Params.params[i].shape)
 		}
-		return wire
 	}
-	panic(fmt.Sprintf("value: %T has no shape on the wire", v))
+	return appendWord(wire, -1)
 }
 
-// ErrNoResult says that the program ended before its function returned.
-var ErrNoResult = errors.New("exited before the function returned")
-
-var errGarbled = errors.New("wrote to descriptor 3, which carries the function's result")
-
-// DecodeResult reads what a driver wrote. An error other than ErrNoResult is one
-// line that says how the result is not of the type.
-func (t Type) DecodeResult(wire []byte) (Value, error) {
-	if len(wire) == 0 {
-		return nil, ErrNoResult
-	}
-	r := new(wireReader)
-	r.rest, r.marshalled = bytes.CutPrefix(wire, []byte("M"))
-	v, err := t.bind(site{}).read(r)
-	if err == nil && len(r.rest) > 0 {
-		return nil, errGarbled
-	}
-	return v, err
+func appendWord[T int | int64 | uint64 | rune](wire []byte, word T) []byte {
+	return binary.LittleEndian.AppendUint64(wire, uint64(word))
 }
 
-// An item is an int64, a float64, a bool, a string, or one of these.
-type (
-	// listItem counts the items that follow it.
-	listItem uint64
-	// otherItem describes a value that no problem has.
-	otherItem string
-)
-
-// resultError is a value that is not of the wanted type, at a place in the result.
-type resultError struct{ got, at, want string }
-
-func (e *resultError) Error() string {
-	return fmt.Sprintf("returned %s%s, not %s", e.got, ifElse(e.at != "", " at "+e.at, ""), e.want)
-}
-
-// badItem says that an item is no value of the type.
-func (t Type) badItem(item any) error {
-	got := fmt.Sprint(item)
-	switch x := item.(type) {
-	case int64:
-		got = "the integer " + got
-	case float64:
-		if t.is(LongShape) && math.Abs(x) >= 1<<53 && IsFinite(x) {
-			return &resultError{got: "the inexact number " + got, want: "a long (in JavaScript, a bigint)"}
+func appendWire(wire []byte, v Value, s *Shape) []byte {
+	switch s.Kind {
+	case IntShape, LongShape:
+		return appendWord(wire, v.(int64))
+	case FloatShape:
+		return appendWord(wire, math.Float64bits(v.(float64)))
+	case BoolShape:
+		return appendWord(wire, ifElse(v == true, 1, 0))
+	case CharShape:
+		c, _ := utf8.DecodeRuneInString(v.(string))
+		return appendWord(wire, c)
+	case StringShape:
+		return appendText(wire, v.(string))
+	case BigIntShape:
+		return appendText(wire, string(v.(BigInt)))
+	case OptionShape:
+		if v == nil {
+			return appendWord(wire, 0)
 		}
-		got = "the float " + got
-	case string:
-		got = fmt.Sprintf("the string %.40q", got)
-	case listItem:
-		got = "a list"
-	case otherItem:
-		got = fmt.Sprintf("%.60s", strings.Join(strings.Fields(got[:min(len(got), 240)]), " "))
+		return appendWire(appendWord(wire, 1), v, s.Elem)
+	case TreeShape:
+		return appendTree(wire, v.([]Value), s.Elem)
 	}
-	return &resultError{got: got, want: t.Article()}
+	if s.Fields == nil {
+		wire = appendWord(wire, countItems(v))
+	}
+	for i, item := range v.([]Value) {
+		if s.Key != nil {
+			wire, item = appendWire(wire, item.([]Value)[0], s.Key), item.([]Value)[1]
+		}
+		wire = appendWire(wire, item, s.Item(i))
+	}
+	return wire
 }
 
-// maxResultValues bounds the judge's memory: a value may take one byte on the wire.
-const maxResultValues = 16_000_000
-
-type wireReader struct {
-	rest []byte
-	// marshalled says that the items are in Python's format.
-	marshalled bool
-	// garbled is set once the bytes are no items. All that is read after it is zero.
-	garbled bool
-	values  listItem
+func appendText(wire []byte, text string) []byte {
+	return append(append(appendWord(wire, len(text)), text...), make([]byte, -len(text)&7)...)
 }
 
-func (r *wireReader) take(size uint64) (taken []byte) {
-	if size > uint64(len(r.rest)) {
-		r.garbled, r.rest = true, nil
-		return make([]byte, 8)
+func appendTree(wire []byte, slots []Value, elem *Shape) []byte {
+	nodes := countNodes(slots)
+	wire = appendWord(wire, nodes)
+	for _, v := range slots {
+		if v != nil {
+			wire = appendWire(wire, v, elem)
+		}
 	}
-	taken, r.rest = r.rest[:size], r.rest[size:]
-	return taken
+	wire = appendWord(wire, nodes)
+	for i := range nodes {
+		wire = appendWord(wire, ifElse(hasNode(slots, 2*i+1), 1, 0)+ifElse(hasNode(slots, 2*i+2), 2, 0))
+	}
+	return wire
 }
 
-func (r *wireReader) word() uint64 { return binary.LittleEndian.Uint64(r.take(8)) }
-
-func (r *wireReader) text(size uint64) any {
-	if data := r.take(size); utf8.Valid(data) {
-		return string(data)
-	}
-	return otherItem("text that is not valid Unicode")
-}
-
-func (r *wireReader) next() any {
-	tag := r.take(1)[0]
-	if r.marshalled {
-		return r.marshalledItem(tag)
-	}
-	switch word := r.word(); tag {
-	case 'i':
-		return int64(word)
-	case 'f':
-		return math.Float64frombits(word)
-	case 'b':
-		return word != 0
-	case 'l':
-		return listItem(word)
-	case 's':
-		return r.text(word)
-	case 'x':
-		return otherItem(r.take(word))
-	}
-	r.garbled = true
-	return nil
-}
-
-func (r *wireReader) scalar(t *Type) (Value, error) {
-	item := r.next()
-	if r.garbled {
-		return nil, errGarbled
-	}
-	v, fits := t.fit(item)
-	if !fits {
-		return nil, t.badItem(item)
-	}
-	if n, ok := v.(int64); ok && t.checkWidth(n) != nil {
-		return nil, &resultError{got: fmt.Sprint(n), want: "an int of 32 bits"}
-	}
-	if x, ok := v.(float64); ok && !IsFinite(x) {
-		return nil, &resultError{got: fmt.Sprint(x), want: "a finite float"}
-	}
-	return v, nil
-}
-
-func (r *wireReader) list(t *Type, elem kind) (Value, error) {
-	item := r.next()
-	count, isList := item.(listItem)
-	switch {
-	case r.garbled || count > listItem(len(r.rest)):
-		return nil, errGarbled
-	case !isList:
-		return nil, t.badItem(item)
-	}
-	if r.values += count; r.values > maxResultValues {
-		return nil, fmt.Errorf("returned more than %d values", maxResultValues)
-	}
-	items := make([]Value, count)
-	for i := range items {
-		var err error
-		if items[i], err = elem.read(r); err != nil {
-			if wrong, ok := errors.AsType[*resultError](err); ok {
-				wrong.at = fmt.Sprintf("[%d]%s", i, wrong.at)
+// Words describes the signature to a driver that is the same for every problem. Spell
+// gives the names under which the driver looks for a function or a field.
+//
+//	signature  "class" or "functions", their count, then each function
+//	function   names, the index of the argument that is its result or -1,
+//	           the count of its parameters, the shape of each, the shape of its result
+//	names      the spellings, with commas between
+//	shape      its kind, then for a list, set, linked, bintree or option a shape; for a map
+//	           two; for a tuple a count and the shapes; for a record its name, a count,
+//	           and names and a shape for each field
+func (s *Signature) Words(spell func(name string) []string) []string {
+	words := []string{ifElse(s.Class, "class", "functions"), fmt.Sprint(len(s.Functions))}
+	var add func(*Shape)
+	add = func(shape *Shape) {
+		if words = append(words, string(shape.Kind)); shape.Name != "" {
+			words = append(words, shape.Name)
+		}
+		if shape.Fields != nil {
+			words = append(words, strconv.Itoa(len(shape.Fields)))
+		}
+		for i, part := range shape.Parts() {
+			if shape.Name != "" {
+				words = append(words, strings.Join(spell(shape.Fields[i].Name), ","))
 			}
-			return nil, err
+			add(part)
 		}
 	}
-	return items, nil
-}
-
-// pythonTypes describes the types of Python that no problem has.
-var pythonTypes = map[byte]otherItem{'N': "None", '{': "a dict", '<': "a set", 's': "bytes", 'y': "a complex number"}
-
-// marshalledItem reads what follows a type's letter in version 2 of Python's marshal format.
-func (r *wireReader) marshalledItem(letter byte) any {
-	switch letter {
-	case 'T', 'F':
-		return letter == 'T'
-	case 'g':
-		return math.Float64frombits(r.word())
-	case 'I': // PyPy alone writes it.
-		return int64(r.word())
-	case 'i':
-		return r.int32()
-	case 'l':
-		return r.digits(r.int32())
-	case 'u', 't':
-		return r.text(uint64(r.int32()))
-	case '[', '(':
-		return listItem(r.int32())
-	case '>': // The driver describes other types in a frozenset of one string.
-		if r.int32() == 1 && bytes.HasPrefix(r.rest, []byte("u")) {
-			r.take(1)
-			return otherItem(r.take(uint64(r.int32())))
+	for _, f := range s.Functions {
+		words = append(words, strings.Join(spell(f.Name), ","), strconv.Itoa(f.InPlace), strconv.Itoa(len(f.Params.params)))
+		for _, shape := range append(f.Params.Shapes(), f.shape) {
+			add(shape)
 		}
-		return otherItem("a set")
 	}
-	return cmp.Or(pythonTypes[letter], "a value of another type")
-}
-
-func (r *wireReader) int32() int64 { return int64(int32(binary.LittleEndian.Uint32(r.take(4)))) }
-
-// digits reads an integer of count digits of 15 bits, the lowest first. The count
-// has the integer's sign.
-func (r *wireReader) digits(count int64) any {
-	const beyond = otherItem("an integer beyond 64 bits")
-	data := r.take(2 * uint64(max(count, -count)))
-	var size uint64
-	for at := len(data) - 2; at >= 0; at -= 2 {
-		if size>>49 != 0 {
-			return beyond
-		}
-		size = size<<15 | uint64(binary.LittleEndian.Uint16(data[at:]))
-	}
-	switch {
-	case count < 0 && size <= 1<<63:
-		return int64(-size)
-	case count >= 0 && size < 1<<63:
-		return int64(size)
-	}
-	return beyond
+	return words
 }

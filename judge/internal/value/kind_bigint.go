@@ -76,7 +76,7 @@ func (k *bigIntKind) check(v Value) error {
 		k.limit.holds(nearest)
 	}
 	if k.repair(v) != v {
-		return fmt.Errorf("is %s, but %s", brief(v), &k.limit)
+		return fmt.Errorf("is %s, but must be %s", brief(v), &k.limit)
 	}
 	return nil
 }

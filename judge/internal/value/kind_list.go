@@ -78,14 +78,14 @@ func (k *listKind) checkItems(items []Value, unit string, index func(int) int) e
 	noun := ifElse(k.is(TreeShape), "tree", "list")
 	for i := 1; k.sorted && i < len(items); i++ {
 		if compare(items[i-1], items[i]) > 0 {
-			return atIndex(index(i), fmt.Errorf("is %s after %s, but the %s is sorted", k.args[0].brief(items[i]), k.args[0].brief(items[i-1]), noun))
+			return atIndex(index(i), fmt.Errorf("is %s after %s, but the %s must be sorted", k.args[0].brief(items[i]), k.args[0].brief(items[i-1]), noun))
 		}
 	}
 	if k.distinct {
 		seen := make(map[Value]int, len(items))
 		for i, item := range items {
 			if first, ok := seen[mapKey(item)]; ok {
-				return atIndex(index(i), fmt.Errorf("is %s, as is %s[%d], but the %s is distinct", k.args[0].brief(item), k.name, index(first), noun))
+				return atIndex(index(i), fmt.Errorf("is %s, as is %s[%d], but no value may repeat", k.args[0].brief(item), k.name, index(first)))
 			}
 			seen[mapKey(item)] = i
 		}

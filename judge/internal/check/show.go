@@ -20,14 +20,16 @@ const (
 )
 
 // brief shows a value within a message.
-func brief(v problem.Value, path []int) string { return showAlong(v, path, briefWidth) }
+func brief(s *value.Shape, v problem.Value, path []int) string {
+	return showAlong(s, v, path, briefWidth)
+}
 
 // showValue shows a value around the place that the path leads to, and a grid one
 // row a line.
 func showValue(t value.Type, v problem.Value, path []int) string {
 	rows, _ := v.([]problem.Value)
 	if !t.RowPerLine() || len(rows) == 0 {
-		return showAlong(v, path, valueWidth)
+		return showAlong(t.Shape(), v, path, valueWidth)
 	}
 	path = append(path[:len(path):len(path)], 0, 0)
 	first := 0
@@ -49,12 +51,16 @@ func showValue(t value.Type, v problem.Value, path []int) string {
 }
 
 // showAlong writes a value much as JSON, in about the width.
-func showAlong(v problem.Value, path []int, width int) string {
+func showAlong(s *value.Shape, v problem.Value, path []int, width int) string {
 	at := 0
 	if len(path) > 0 {
 		at, path = path[0], path[1:]
 	}
 	switch v := v.(type) {
+	case nil:
+		return "null"
+	case value.BigInt:
+		return clip(string(v), at, max(width, quoteRadius))
 	case string:
 		return strconv.Quote(clip(v, at, max(width, quoteRadius)))
 	case float64:
@@ -63,20 +69,30 @@ func showAlong(v problem.Value, path []int, width int) string {
 		}
 	case []problem.Value:
 		if at > 0 || len(path) > 0 {
-			if whole := showAlong(v, nil, width); !strings.Contains(whole, ellipsis) {
+			if whole := showAlong(s, v, nil, width); !strings.Contains(whole, ellipsis) {
 				return whole
 			}
 		}
-		return showList(v, at, path, width)
+		return showList(s.Present(), v, at, path, width)
 	}
 	return fmt.Sprint(v)
 }
 
-func showList(list []problem.Value, at int, path []int, width int) string {
+func showList(s *value.Shape, list []problem.Value, at int, path []int, width int) string {
+	show := func(i int, path []int, width int) string {
+		name, item := "", list[i]
+		if s.Kind == value.MapShape {
+			name, item = brief(s.Key, item.([]problem.Value)[0], nil)+": ", item.([]problem.Value)[1]
+		} else if s.Kind == value.RecordShape {
+			name = strconv.Quote(s.Fields[i].Name) + ": "
+		}
+		return name + showAlong(s.Item(i), item, path, width-len(name))
+	}
+	at = min(at, len(list))
 	var shown []string
 	first := at
 	for room := width / 3; first > 0 && at-first < elementsBefore; first-- {
-		text := showAlong(list[first-1], nil, room)
+		text := show(first-1, nil, room)
 		if room -= len(text); room < 0 {
 			break
 		}
@@ -91,7 +107,10 @@ func showList(list []problem.Value, at int, path []int, width int) string {
 			shown = append(shown, ellipsis)
 			break
 		}
-		shown = append(shown, showAlong(list[i], path, width-used))
+		shown = append(shown, show(i, path, width-used))
+	}
+	if s.Kind == value.MapShape || s.Kind == value.RecordShape {
+		return "{" + strings.Join(shown, ", ") + "}"
 	}
 	return "[" + strings.Join(shown, ", ") + "]"
 }

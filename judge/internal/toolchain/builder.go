@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/spec"
@@ -153,7 +154,7 @@ func (r Request) key(in *installed) cache.Key {
 		parts = append(parts, []byte(in.lang.nameOfLone(r.Files[0])))
 	}
 	if s := r.Signature; s != nil {
-		parts = append(parts, s.Name, s.Shapes(), s.Returns.Shape())
+		parts = append(parts, s.Words(func(name string) []string { return []string{name} }), each.Map(s.Functions, func(f *value.Function) bool { return f.Raises }))
 	}
 	return cache.NewKey(parts...)
 }

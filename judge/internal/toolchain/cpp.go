@@ -73,21 +73,21 @@ func stageCppFunction(j *job) error {
 	code := j.code(j.entry)
 	j.unedited = j.files[j.entry]
 	class := compiled(`\b(class|struct)\s+Solution\b[^;{]*\{`).FindSubmatchIndex(code)
-	for _, name := range j.function.Names {
+	for _, name := range j.signature.Names {
 		declaration := regexp.MustCompile(wordPattern(name) + `\s*[(=]`)
 		if class != nil && outermost(block(code, class[1]), declaration) != nil {
 			// A forgotten "public:" is harmless.
 			j.files[j.entry] = splice(j.files[j.entry], class[2], class[3], "struct")
 			// On the heap and zeroed, for those who keep large arrays in it.
-			j.function.Call = "(new Solution())->" + name
+			j.signature.Call = "(new Solution())->" + name
 			return stageC(j)
 		}
 		if outermost(code, declaration) != nil {
-			j.function.Call = "::" + name
+			j.signature.Call = "::" + name
 			return stageC(j)
 		}
 	}
-	return j.function.notFound()
+	return j.signature.notFound()
 }
 
 // precompiled are the headers that are worth compiling once.

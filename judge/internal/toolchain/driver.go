@@ -4,17 +4,20 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 
 	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/value"
 )
 
-// driver is a folder's driver.toml. Every file of the driver folder beside it is
-// put next to the entry; one that ends in .tmpl is a template of a function.
+// driver is a folder's driver.toml. Every file of the driver folder beside it is put
+// next to the entry; one that ends in .tmpl is a template of a [signature]. What a
+// driver reads and writes is described in package value, in wire.go.
 type driver struct {
 	// Entry is the file that the program then starts in, if not the author's.
 	Entry string
@@ -22,97 +25,152 @@ type driver struct {
 	Append string
 	// RenameMain is what the entry's own main is called, so that the driver's can stand.
 	RenameMain string `toml:"rename_main"`
-	// Args go before the caller's. {entry} is the author's file, {names} the function's
-	// spellings, {depth} the depth of lists in its result, and {types} an argument
-	// for each parameter: a "[" for each depth of list, then i, l, f, b or s.
+	// Args go before the caller's. {entry} is the author's file, and {signature} has an
+	// argument for each of value.Signature.Words.
 	Args []string
 	// Noise matches what a compiler says of the driver because of the author's error.
 	Noise pattern
-	// WrongSignature matches a compiler's refusal to call the function.
+	// WrongSignature matches a compiler's refusal to call a function.
 	WrongSignature pattern `toml:"wrong_signature"`
-	// Types and Zeros spell each shape and a value of it. {elem} is the elements' type.
+	// Declares matches the declaration of a function, and Defines that of a type, with
+	// {name} for its name. They see the sources without comments and literals.
+	Declares, Defines string
+	// Keywords cannot name a function or a field, which then gets a "_" at its end.
+	Keywords string
+	// Errors are the language's own names of errors: only these bind in a case's raises.
+	Errors string
+
+	// Types and Zeros spell a shape of each kind and a value of it. Each is a template of
+	// the shape. A problem is not offered where Types lacks one of its kinds.
 	Types, Zeros map[value.ShapeKind]string
+	// Spell has more such tables, such as one of boxed types. What they lack is in Types.
+	Spell map[string]map[value.ShapeKind]string
+	// Unhashable are the kinds that cannot stand in a set, at any depth.
+	Unhashable []value.ShapeKind
+	// Lacks may name "several functions", "classes" and "exceptions".
+	Lacks []string
 }
 
-// HasDriver says that the language can answer a function-style problem.
+// HasDriver says that the language can answer some function-style problems.
 func (l *Language) HasDriver() bool { return embedded(l.familyFile("driver.toml")) != nil }
 
-func (d *driver) spell(forms map[value.ShapeKind]string, s value.Shape) string {
-	if s.Elem == nil {
-		return forms[s.Kind]
+func (l *Language) readDriver() (d driver, err error) {
+	err = toml.Unmarshal(embedded(l.familyFile("driver.toml")), &d)
+	return d, err
+}
+
+// HasError reports whether the program's language has an error of that name.
+func (p *Program) HasError(name string) bool { return slices.Contains(p.errors, name) }
+
+// Offers returns a *CompileError where the language cannot express a signature.
+func (l *Language) Offers(s *value.Signature) error {
+	if s == nil {
+		return nil
 	}
-	return strings.ReplaceAll(forms[s.Kind], "{elem}", d.spell(d.Types, *s.Elem))
+	_, err := l.newSignature(s)
+	return err
 }
 
-// function is a problem's function in one language, as templates see it.
-type function struct {
-	driver
-	Name    string
-	Params  []param
-	Returns value.Shape
-	// Names are the spellings that it is looked for under, its own first.
-	Names []string
-
-	// Entry is the name of the author's file, without its folder.
-	Entry string
-	// A family that reads the source sets these: the expression for the function,
-	// the driver's import path, and what the source lacks for the call.
-	Call, Import, Declarations string
-}
-
-type param struct {
-	Name  string
-	Shape value.Shape
-	// Prefix stands before the argument, such as the & of a borrow.
-	Prefix string
-}
-
-func (l *Language) newFunction(s *value.Signature) (*function, error) {
-	if !l.HasDriver() {
-		return nil, &CompileError{l.Name + " cannot answer a problem that asks for a function"}
+// lacking names something in the signature that the language does not have, or is empty.
+func (s *signature) lacking() string {
+	uses := map[string]bool{
+		"classes": s.Class, "several functions": !s.Class && len(s.Functions) > 1,
+		"exceptions": slices.ContainsFunc(s.Functions, func(f *function) bool { return f.Raises }),
 	}
-	f := &function{Name: s.Name, Returns: s.Returns.Shape(), Names: spellings(s.Name), Call: s.Name}
-	// These are reserved in some language, and a setter might well call a parameter so.
-	keywords := strings.Fields(string(embedded("keywords.txt")))
-	for i, shape := range s.Shapes() {
-		name := s.Params.Params()[i].Name
-		if slices.Contains(keywords, name) {
-			name += "_"
+	if i := slices.IndexFunc(s.Lacks, func(feature string) bool { return uses[feature] }); i >= 0 {
+		return s.Lacks[i]
+	}
+	for _, shape := range s.Shapes {
+		if _, ok := s.Types[shape.Kind]; !ok {
+			return "the type " + string(shape.Kind)
 		}
-		f.Params = append(f.Params, param{Name: name, Shape: shape})
+		for _, kind := range s.Unhashable {
+			if shape.Kind == value.SetShape && shape.Elem.Has(kind) {
+				return "a set that holds " + human.Article(string(kind))
+			}
+		}
 	}
-	return f, toml.Unmarshal(embedded(l.familyFile("driver.toml")), &f.driver)
+	return ""
 }
 
-// stageFunction readies the files of a function and its driver.
-func (j *job) stageFunction(s *value.Signature) (err error) {
-	if j.function, err = j.lang.newFunction(s); err != nil {
+// stageFunction readies the files of the functions and their driver.
+func (j *job) stageFunction(declared *value.Signature) (err error) {
+	if j.signature, err = j.lang.newSignature(declared); err != nil {
 		return err
 	}
-	j.explain = j.function.explain
-	if err := j.stage(j.lang.family().function, functionMarks(j.function.Names)...); err != nil {
+	s, steps := j.signature, j.lang.family().function
+	j.explain, j.steps, j.errors = s.explain, steps, strings.Fields(s.Errors)
+	if err := j.findEntry(functionMarks(s.soughtNames())); err != nil {
+		return err
+	}
+	s.Entry = path.Base(j.entry)
+	for _, name := range j.sources() {
+		s.code = append(append(s.code, j.code(name)...), '\n')
+	}
+	if s.Declares != "" {
+		err = s.find(func(_ *function, name string) bool { return s.matchesName(s.Declares, name) })
+	}
+	if err == nil && steps.stage != nil {
+		err = steps.stage(j)
+	}
+	if err != nil {
 		return err
 	}
 	return j.addDriver()
 }
 
-func (j *job) addDriver() error {
-	f, folder := j.function, path.Dir(j.entry)
-	f.Entry = path.Base(j.entry)
-	if f.RenameMain != "" {
-		j.renameMain(f.RenameMain)
+func (s *signature) matchesName(expr, name string) bool {
+	return regexp.MustCompile(strings.ReplaceAll(expr, "{name}", regexp.QuoteMeta(name))).Match(s.code)
+}
+
+// find gives each function the first of its names for which found says so, as its Call
+// unless found sets that. It fails where the source has nothing to call.
+func (s *signature) find(found func(f *function, name string) bool) error {
+	for _, f := range s.Functions {
+		f.Call = ""
+		if i := slices.IndexFunc(f.Names, func(name string) bool { return found(f, name) }); i >= 0 && f.Call == "" {
+			f.Call = f.Names[i]
+		}
 	}
-	if f.Append != "" {
-		text, err := render(embedded(j.lang.familyFile(f.Append)), f, f)
+	if !slices.ContainsFunc(s.Functions, func(f *function) bool { return f.Call != "" }) {
+		return s.notFound()
+	}
+	return nil
+}
+
+// soughtNames are the spellings of the class, or of all the functions.
+func (s *signature) soughtNames() (names []string) {
+	for _, f := range s.Functions {
+		if names = append(names, f.Names...); s.Class {
+			break
+		}
+	}
+	return names
+}
+
+func (s *signature) notFound() error {
+	if s.Class {
+		return &CompileError{fmt.Sprintf("no class named %s was found", s.Functions[0].Name)}
+	}
+	return &CompileError{fmt.Sprintf("no function named %s was found, at the top level or in a class Solution", strings.Join(s.soughtNames(), " or "))}
+}
+
+func (j *job) addDriver() error {
+	s, folder := j.signature, path.Dir(j.entry)
+	if s.RenameMain != "" {
+		j.renameMain(s.RenameMain)
+	}
+	if s.Append != "" {
+		text, err := s.render(embedded(j.lang.familyFile(s.Append)), s)
 		if err != nil {
 			return err
 		}
 		j.files[j.entry] = slices.Concat(j.files[j.entry], text)
 	}
-	if f.driver.Entry != "" {
-		j.start = path.Join(folder, f.driver.Entry)
+	if s.driver.Entry != "" {
+		j.start = path.Join(folder, s.driver.Entry)
 	}
-	j.args = f.args(j.entry)
+	j.args = s.args(j.entry)
 	root := "languages/" + j.lang.familyFile("driver")
 	return fs.WalkDir(folders, root, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -120,39 +178,50 @@ func (j *job) addDriver() error {
 		}
 		target, isTemplate := strings.CutSuffix(path.Join(folder, name[len(root):]), ".tmpl")
 		if j.files[target], err = folders.ReadFile(name); isTemplate {
-			j.files[target], err = render(j.files[target], f, f)
+			j.files[target], err = s.render(j.files[target], s)
 		}
 		return err
 	})
 }
 
-func (f *function) args(entry string) []string {
-	types := each.Map(f.Params, func(p param) string { return shapeCode(p.Shape) })
-	depth := fmt.Sprint(strings.Count(shapeCode(f.Returns), "["))
-	return variables{"{entry}": {entry}, "{names}": {strings.Join(f.Names, ",")}, "{depth}": {depth}, "{types}": types}.expand(f.Args)
+// args also has {names}, {depth} and {types}, for a driver that knows one function of lists.
+func (s *signature) args(entry string) []string {
+	types := each.Map(s.Params, func(p *param) string { return shapeCode(p.Shape) })
+	depth := fmt.Sprint(strings.Count(shapeCode(s.Returns), "["))
+	return variables{"{entry}": {entry}, "{signature}": s.words, "{names}": {strings.Join(s.Names, ",")}, "{depth}": {depth}, "{types}": types}.expand(s.Args)
 }
 
-func shapeCode(s value.Shape) string {
+func shapeCode(s *value.Shape) string {
 	if s.Elem != nil {
-		return "[" + shapeCode(*s.Elem)
+		return "[" + shapeCode(s.Elem)
 	}
 	return string(s.Kind[:1])
 }
 
 // explain rewrites a compile error that the driver has a part in.
-func (f *function) explain(message string) string {
-	own := f.Noise.regexp().ReplaceAllString(message, "")
+func (s *signature) explain(message string) string {
+	own := s.Noise.regexp().ReplaceAllString(message, "")
 	if own != message && strings.Contains(own, "error") {
 		return strings.TrimSpace(own)
 	}
-	if !f.WrongSignature.regexp().MatchString(message) {
+	if !s.WrongSignature.regexp().MatchString(message) {
 		return message
 	}
-	types := each.Map(f.Params, func(p param) string { return f.spell(f.Types, p.Shape) })
-	return fmt.Sprintf("the function does not have the problem's signature: its parameters should be (%s), and its result %s",
-		strings.Join(types, ", "), f.spell(f.Types, f.Returns))
-}
-
-func (f *function) notFound() error {
-	return &CompileError{fmt.Sprintf("no function named %s was found, at the top level or in a class Solution", strings.Join(f.Names, " or "))}
+	spell := func(shape *value.Shape) string {
+		spelled, _ := s.spell(s.Types, shape) // The driver has been made of the same.
+		return spelled
+	}
+	params := func(f *function) string {
+		return strings.Join(each.Map(f.Params, func(p *param) string { return spell(p.Shape) }), ", ")
+	}
+	if f := s.Functions[0]; len(s.Functions) == 1 {
+		return fmt.Sprintf("the function does not have the problem's signature: its parameters should be (%s), and its result %s", params(f), spell(f.Returns))
+	}
+	lines := []string{"a function does not have the problem's signature; the parameters and results should be:"}
+	for _, f := range s.Functions {
+		if lines = append(lines, fmt.Sprintf("  %s(%s)", f.Name, params(f))); f.Returns.Kind != value.VoidShape {
+			lines[len(lines)-1] += " -> " + spell(f.Returns)
+		}
+	}
+	return strings.Join(lines, "\n")
 }

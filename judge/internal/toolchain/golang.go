@@ -66,8 +66,8 @@ func stageGoFunction(j *job) error {
 			j.files[name], code = asGoCommand(j.files[name], own), append(append(code, own...), '\n')
 		}
 	}
-	j.function.Import = path.Join(j.goModule(), folder, "gavel_driver")
-	return findGoFunction(code, j.function)
+	j.signature.Import = path.Join(j.goModule(), folder, "gavel_driver")
+	return findGoFunction(code, j.signature)
 }
 
 // asGoCommand moves a file to package main and renames its own main, keeping
@@ -82,7 +82,7 @@ func asGoCommand(source, code []byte) []byte {
 	return slices.Concat([]byte("package main; "), source)
 }
 
-func findGoFunction(code []byte, f *function) error {
+func findGoFunction(code []byte, f *signature) error {
 	functions := compiled(`(?m)^(?:[ \t]*func\s*(\([^()]*\))?|var)\s*([\pL\pN_]+)\s*[(=]`).FindAllSubmatch(code, -1)
 	for _, name := range f.Names {
 		for _, function := range functions {

@@ -57,8 +57,8 @@ func compileJavaFunction(ctx context.Context, j *job) error {
 	if err := j.javac(ctx); err != nil {
 		return err
 	}
-	isFunction := func(m classfile.Method) bool { return slices.Contains(j.function.Names, m.Name) }
-	return j.findClass(isFunction, j.function.notFound(), "Solution", stem(j.entry))
+	isFunction := func(m classfile.Method) bool { return slices.Contains(j.signature.Names, m.Name) }
+	return j.findClass(isFunction, j.signature.notFound(), "Solution", stem(j.entry))
 }
 
 func (j *job) findMainClass() error {

@@ -29,8 +29,10 @@ type job struct {
 	key     cache.Key
 
 	steps steps
-	// function is what the driver calls. Only a function's steps read it.
-	function *function
+	// signature is what the driver calls. Only a function's steps read it.
+	signature *signature
+	// errors are those of the driver's language.
+	errors []string
 	// explain rewrites a compile error for its author.
 	explain func(message string) string
 	// unedited is the entry as its author wrote it, where a step has kept that.

@@ -27,6 +27,7 @@ type Program struct {
 	readable      []string
 	files         []sandbox.File
 	scrubber      *scrubber
+	errors        []string
 	// optionsMemory, where set, is the only memory limit that the options suit.
 	optionsMemory        int64
 	children, forkServer bool
@@ -40,7 +41,7 @@ type Program struct {
 func (j *job) program() *Program {
 	compiled := j.out != ""
 	p := &Program{
-		lang: j.lang, key: j.key, cache: j.builder.cache, vars: j.vars(j.out), args: j.args,
+		lang: j.lang, key: j.key, cache: j.builder.cache, vars: j.vars(j.out), args: j.args, errors: j.errors,
 		Warnings: strings.TrimSpace(j.Warnings), env: slices.Clone(j.lang.Env),
 		voidMain:  sync.OnceValue(func() bool { return j.lang.VoidMain != "" && j.lang.VoidMain.regexp().Match(j.code(j.entry)) }),
 		oversized: j.request.Memory > 0 && j.HugeArrays > j.request.Memory,

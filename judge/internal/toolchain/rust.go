@@ -8,7 +8,7 @@ import (
 
 // findRustFunction sets how the function is called, and which arguments it borrows.
 func findRustFunction(j *job) error {
-	f, code := j.function, j.code(j.entry)
+	f, code := j.signature, j.code(j.entry)
 	impls := compiled(`\bimpl\s+Solution\s*\{`).FindAllIndex(code, -1)
 	if impls != nil && !compiled(`\b(?:struct|enum|type)\s+Solution\b`).Match(code) {
 		f.Declarations = "struct Solution;"

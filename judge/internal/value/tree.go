@@ -5,9 +5,9 @@ package value
 // noNode stands for a missing child.
 const noNode = -1
 
-// LevelOrder returns, for each slot of a bintree's value, the slot of its left child.
-// The right child's is the next, and either may be past the end.
-func LevelOrder(slots []Value) (left []int) {
+// leftChildren returns, for each slot of a tree, the slot of its left child. The right
+// child's is the next, and either may be past the end.
+func leftChildren(slots []Value) (left []int) {
 	left = make([]int, len(slots))
 	next := 1
 	for i, v := range slots {
@@ -31,7 +31,7 @@ func withoutLastNulls(slots []Value) []Value {
 func leftToRight(slots []Value) (values []Value, places, depths []int) {
 	type visit struct{ slot, depth int }
 	var above []visit
-	left := LevelOrder(slots)
+	left := leftChildren(slots)
 	for at := (visit{}); hasNode(slots, at.slot) || len(above) > 0; {
 		if hasNode(slots, at.slot) {
 			above, at = append(above, at), visit{left[at.slot], at.depth + 1}

@@ -43,7 +43,7 @@ sys.setrecursionlimit(100000)
 			}
 			p := writeProblem(t, "limits.time = 20\ncase = ["+strings.Join(cases, ", ")+"]")
 			for _, start := range []string{"main()", "threading.stack_size(1 << 26); threading.Thread(target=main).start()"} {
-				if r := gradeOne(t, j, p, loneFile("a.py", source+start), afresh); r.Verdict != judge.AC {
+				if r := gradeOne(t, j, p, loneFile("a.py", source+start), noCache); r.Verdict != judge.AC {
 					t.Errorf("%s: %+v", start, r)
 				}
 			}
@@ -57,7 +57,7 @@ func TestCppErrorQuotesTheSourceAsWritten(t *testing.T) {
 	needLanguage(t, j, "cpp")
 	p := writeProblem(t, "function = { name = 'f', returns = 'int' }\nparam = [{ name = 'n', type = 'int' }]\ncase = [{ name = 'a', args.n = 1, expect = 1 }]")
 	const source = "class Solution { int f(int n) { return oops; } };\nint main() {}"
-	message := gradeOne(t, j, p, loneFile("mine.cpp", source), afresh).Message
+	message := gradeOne(t, j, p, loneFile("mine.cpp", source), noCache).Message
 	wantIn(t, message, fmt.Sprintf("mine.cpp:1:%d:", strings.Index(source, "oops")+1), "class Solution {")
 	if strings.Contains(message, "struct") || strings.Contains(message, "main") {
 		t.Error(message)
@@ -70,7 +70,7 @@ func TestCargoDependenciesAreNamed(t *testing.T) {
 	needLanguage(t, j, "rust")
 	for manifest, want := range map[string]string{"[dependencies]\nrand = '1'": "Cargo.toml asks for: rand", "[package": "Cargo.toml: line 1"} {
 		s := judge.Submission{Files: []judge.File{{Name: "Cargo.toml", Data: []byte(manifest)}, {Name: "src/main.rs", Data: []byte("use rand; fn main() {}")}}}
-		r := gradeOne(t, j, writeProblem(t, printsFive), s, afresh)
+		r := gradeOne(t, j, writeProblem(t, printsFive), s, noCache)
 		wantIn(t, string(r.Verdict)+r.Message, "CE", want)
 	}
 }

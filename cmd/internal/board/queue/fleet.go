@@ -30,7 +30,7 @@ type Worker struct {
 	Languages                  []string
 	// Toolchains has the version of each language, where the worker says.
 	Toolchains          map[string]string
-	Seats, Busy, Judged int
+	Slots, Busy, Judged int
 	// A worker that is Leaving or Incompatible gets no jobs.
 	Leaving, Incompatible bool
 }

@@ -15,6 +15,30 @@ import (
 	"github.com/gavel/gavel/judge/problem"
 )
 
+// Result is Value for a call, which may raise an error or be expected to.
+func Result(c spec.Check, f *value.Function, got, want problem.Value) *Mismatch {
+	if !value.IsError(got) && !value.IsError(want) {
+		root := "result"
+		if f.InPlace >= 0 {
+			root = f.Params.Params()[f.InPlace].Name
+		}
+		return Value(c, f.Result, root, got, want)
+	} else if value.IsError(got) && value.IsError(want) && got == want {
+		return nil
+	}
+	describe := func(v problem.Value, raises, returns string) (words, shown string) {
+		if raised, ok := v.(value.Raised); ok {
+			return raises + " " + raised.String(), "raises " + raised.String()
+		} else if f.Result.Shape().Kind == value.VoidShape {
+			return returns, "null"
+		}
+		return returns + " " + brief(f.Result.Shape(), v, nil), showValue(f.Result, v, nil)
+	}
+	wantWords, expected := describe(want, "raise", "return")
+	gotWords, shown := describe(got, "raised", "returned")
+	return &Mismatch{Message: "should " + wantWords + ", but " + gotWords, Expected: expected, Got: shown}
+}
+
 // Value compares a function's result with the answer, and returns nil when it is
 // right. Both are of the type t. A tolerance applies to floats alone. Root is what
 // a message calls the whole, before a place in it.

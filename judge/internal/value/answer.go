@@ -2,6 +2,7 @@ package value
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -36,6 +37,19 @@ type Raised struct {
 func (r Raised) Is(name string) bool {
 	return r.Name == name || strings.Contains(" "+r.Bases+" ", " "+name+" ")
 }
+
+func (r Raised) String() string {
+	return strings.TrimSuffix(cmp.Or(r.Name, "an error")+": "+r.Message, ": ")
+}
+
+// IsError reports whether a result is a Raised.
+func IsError(result Value) bool {
+	_, raised := result.(Raised)
+	return raised
+}
+
+// IsRaised reports whether an answer, less its prints, says that the first call raises.
+func IsRaised(answer []byte) bool { return bytes.HasPrefix(answer, []byte(raisesStart)) }
 
 // EncodeAnswer takes a result for each call, or only that of a constructor that raises.
 func (s *Signature) EncodeAnswer(calls []Call, results []Value) []byte {
@@ -98,7 +112,7 @@ func (s *Signature) readResults(calls []Call, from source, lastRaises bool) ([]V
 		}
 		result, err := readResult(methods[i].Function, from)
 		if err != nil {
-			err = Named(fmt.Sprintf("[%d], the result of %.60s", i, methods[i]), Named(ifElse(isPlaced(err), ": result", ""), err))
+			err = Named(fmt.Sprintf("[%d], the result of %s", i, methods[i].Brief()), Named(ifElse(isPlaced(err), ": result", ""), err))
 		}
 		return result, err
 	})
@@ -130,6 +144,9 @@ func (r *jsonReader) raised() (Raised, bool) {
 }
 
 func (s tomlSource) raised() (Raised, bool) {
+	if r := s.json("{"); r != nil {
+		return r.raised()
+	}
 	table, _ := s.v.(map[string]any)
 	name, named := table[raisesKey].(string)
 	return Raised{Name: name}, len(table) == 1 && (named || table[raisesKey] == true)
@@ -156,7 +173,7 @@ func ShowAnswer(whole []byte) string {
 	answer, printed := CutPrints(whole)
 	shown := string(answer)
 	if raised, ok := (&jsonReader{shown}).raised(); ok {
-		shown = "raises " + ifElse(raised.Name == "", "an error", raised.Name)
+		shown = "raises " + raised.String()
 	}
 	if printed != nil {
 		return ifElse(shown == "null", "", shown+"\n") + "prints:\n" + *printed

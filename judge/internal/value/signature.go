@@ -120,6 +120,23 @@ func (c Call) String() string {
 	return fmt.Sprintf("%s(%s)", c.Name, strings.Join(args, ", "))
 }
 
+// Brief writes the start of the call for a message.
+func (c Call) Brief() string { return shorten([]byte(c.String())) }
+
+// Input returns the values of the input in which a function gets the arguments. For a
+// class they are the constructor's, and then what CallsFromTOML gives.
+func (s *Signature) Input(f *Function, args []Value) []Value {
+	if _, several := s.Inputs.(oneOf); several {
+		return joinCall(f, args)
+	}
+	return args
+}
+
+// CallsFromTOML reads the calls of a class's methods.
+func (s *Signature) CallsFromTOML(v any) (Value, error) {
+	return callsType(s.Functions[1:]).FromTOML(v)
+}
+
 // Calls returns the calls that the values of an input stand for. A class's start with
 // that of its constructor.
 func (s *Signature) Calls(args []Value) []Call {

@@ -209,9 +209,9 @@ def names_in(code: CodeType) -> set[str]:
 
 
 def implicit_imports(code: CodeType, source: bytes) -> dict[str, object]:
-    """Imports only what the code names, and not as an attribute."""
-    # A file of the submission's own must not run in place of a module.
-    used, scope, folder = names_in(code), {}, sys.path.pop(0)
+    """Imports only what the code names, other than as an attribute or a function of its own."""
+    defined = {constant.co_name for constant in code.co_consts if isinstance(constant, type(code))}
+    used, scope = names_in(code) - defined, {}
     for module, *names in map(str.split, IMPLICIT.strip().splitlines()):
         for name in used.intersection([module, *names]):
             if source.count(name.encode()) > source.count(b"." + name.encode()):
@@ -219,7 +219,6 @@ def implicit_imports(code: CodeType, source: bytes) -> dict[str, object]:
                     scope[name] = __import__(module) if name == module else getattr(__import__(module), name)
                 except (ImportError, AttributeError):
                     continue
-    sys.path.insert(0, folder)
     return scope
 
 
@@ -238,8 +237,8 @@ def load(path: str, shapes: list[Shape]) -> dict[str, Any]:
         vars(builtins).update(objects.classes({s.name: s.fields for s in shapes if s.name}, code))
         if not all(shape.name for shape in shapes):
             sys.setrecursionlimit(NODE_DEPTH)
-    vars(builtins).update(implicit_imports(code, source))
     sys.path[0] = os.path.dirname(module.__file__)
+    vars(builtins).update(implicit_imports(code, source))
     exec(code, vars(module))
     return vars(module)
 

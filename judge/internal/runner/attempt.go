@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -31,6 +32,8 @@ type attempt struct {
 	input  blob.Blob
 	stdin  func() (blob.Blob, error)
 	output *blob.Spool
+	// printed is all that a function printed, where that counts.
+	printed bytes.Buffer
 	// feedback, where set, is the folder that receives the checker's, and carried is
 	// what that folder starts with.
 	feedback string

@@ -28,10 +28,22 @@ type Settings struct {
 	// Args are the solution's.
 	Args  []string
 	Check Check
+	Call  CallSettings `json:",omitzero"`
 	// CheckerArgs is empty, or has more arguments for each of Task.Programs.
 	CheckerArgs [][]string
 	// AnswerName names the case's file under AnswerFiles. Empty takes the only one.
 	AnswerName string
+}
+
+// CallSettings say what counts in the answer of a function besides its result.
+type CallSettings struct {
+	// Raises lets an error be a result. ErrorName, where set, is the one that a reference
+	// must raise.
+	Raises    bool
+	ErrorName string
+	// Prints makes what is printed part of the answer. Printed, where set, is the text.
+	Prints  bool
+	Printed *string
 }
 
 // The names of the files in Case.Display.
@@ -55,6 +67,8 @@ type Input struct {
 	Binary   bool
 	Generate *Program
 	Random   *value.Draw
+	// Function, where set, is the one of several whose arguments File or Generate gives.
+	Function string
 }
 
 // Answer is the expected output: Parts for a puzzle in parts, or else the

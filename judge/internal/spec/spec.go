@@ -29,7 +29,7 @@ type Problem struct {
 
 	Task Task
 	// Inputs reads, checks and draws the values in an input.
-	Inputs *value.Schema
+	Inputs value.Inputs
 	Cases  []Case
 	// Examples are shown like samples, by their Display, and judge nothing.
 	Examples []Case
@@ -92,7 +92,7 @@ func (p *Problem) Complete() {
 	default:
 		p.Task.Kind = Batch
 	}
-	p.StatementDir, p.Inputs = cmp.Or(p.StatementDir, p.Dir), cmp.Or(p.Inputs, &value.Schema{})
+	p.StatementDir, p.Inputs = cmp.Or(p.StatementDir, p.Dir), cmp.Or[value.Inputs](p.Inputs, &value.Schema{})
 	p.Hints.SetTimeLimit = cmp.Or(p.Hints.SetTimeLimit, "state a time limit of %g seconds")
 	if p.Custom == nil && len(p.Cases) > 0 {
 		p.Custom = []Case{{Settings: Settings{Check: p.Cases[0].Settings.Check}}}

@@ -111,7 +111,7 @@ func (s *search) largestSize(run int) int64 {
 		return s.options.MaxSize
 	case s.problem.Generator == nil:
 		return math.MaxInt64
-	case len(s.problem.Params) == 0 && len(s.problem.Validators) == 0:
+	case !s.problem.Inputs.HasParams() && len(s.problem.Validators) == 0:
 		return generatorSize
 	}
 	// Only the generator knows what its size means, so each magnitude has a turn.
@@ -143,7 +143,7 @@ func (s *search) examples() (all [][]problem.Value) {
 		if len(input) == 0 || len(input) > maxExampleSize || c.Input.Binary {
 			continue
 		}
-		if args, err := s.problem.Inputs.ParseAndCheck(text.Clean(input)); err == nil {
+		if args, err := value.ParseAndCheck(s.problem.Inputs, text.Clean(input)); err == nil {
 			if all = append(all, args); len(all) == maxExamples {
 				break
 			}

@@ -119,7 +119,7 @@ func (s *search) shrinkWithin(ctx context.Context, failure *trial, budget time.D
 	}
 	// A generator keeps rules that the parameters do not know. Only a validator can
 	// tell whether a smaller input still does.
-	if len(s.problem.Params) > 0 && (s.problem.Generator == nil || len(s.problem.Validators) > 0) {
+	if s.problem.Inputs.HasParams() && (s.problem.Generator == nil || len(s.problem.Validators) > 0) {
 		args, err := s.preparer.Values(d.smallest.c)
 		if err != nil {
 			return failure, false, err

@@ -117,7 +117,7 @@ func Run(ctx context.Context, env *runner.Env, p *spec.Problem, submission spec.
 
 func (s *search) checkRequest() error {
 	p := s.problem
-	if p.Generator == nil && len(p.Params) == 0 {
+	if p.Generator == nil && !p.Inputs.HasParams() {
 		return &spec.Fault{
 			Where: p.File, What: "stress has nothing to make inputs from",
 			Hint: `describe the input with [[param]], or name a program with generator = "gen.py {seed} {size}"`,

@@ -12,6 +12,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/runner"
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/value"
 )
 
 // Inputs makes and validates the inputs of the selected cases, or with a nil selection
@@ -94,10 +95,21 @@ func (p *Preparer) Input(ctx context.Context, slots *runner.Slots, c *spec.Case)
 	if errors.Is(err, blob.ErrNotText) {
 		err = p.Problem.CaseFault(c.Name, key+": the input "+err.Error(), "save it as UTF-8, or set binary = true to pass its bytes unchanged")
 	}
+	if err == nil && c.Input.Function != "" {
+		input, err = p.withFunction(ctx, c.Input.Function, input)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return p.NewCase(ctx, c, input)
+}
+
+func (p *Preparer) withFunction(ctx context.Context, name string, args blob.Blob) (blob.Blob, error) {
+	text, err := args.Bytes()
+	if err != nil {
+		return blob.Blob{}, err
+	}
+	return p.Store.Snapshot(ctx, blob.Of(value.WithFunction(name, text)), blob.Raw)
 }
 
 // NewCase gives a case an input that has been made already.

@@ -17,6 +17,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/runner"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/toolchain"
+	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
 
@@ -165,7 +166,7 @@ func (p *Preparer) checkValues(c *Case) (*Invalid, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := inputs.ParseAndCheck(data); err != nil {
+	if _, err := value.ParseAndCheck(inputs, data); err != nil {
 		return &Invalid{err.Error(), err.Error()}, nil
 	}
 	return nil, nil

@@ -2,8 +2,6 @@ package toolchain
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"testing"
 
@@ -18,7 +16,7 @@ func signatureOf(returns problem.Type, types ...problem.Type) *value.Signature {
 	for i, t := range types {
 		params = append(params, problem.Param{Name: fmt.Sprint("p", i), Type: t})
 	}
-	return must(value.NewSignature(&problem.Function{Name: "delveRoute", Returns: returns}, params))
+	return must(value.NewSignature(&problem.Problem{Functions: []problem.Signature{{Name: "delveRoute", Params: params, Returns: returns}}}))
 }
 
 func functionRequest(language, source string, returns problem.Type, params ...problem.Type) Request {
@@ -26,19 +24,21 @@ func functionRequest(language, source string, returns problem.Type, params ...pr
 	return Request{Source: tree{"my answer" + l.Extensions[0]: source}.source(language), Signature: signatureOf(returns, params...)}
 }
 
-func (b *bench) call(p *Program, returns problem.Type, args ...problem.Value) (problem.Value, run, error) {
-	b.Helper()
-	got := b.run(p, new(value.Signature).Encode(args))
-	t, _ := value.ParseType(string(returns))
-	value, err := t.DecodeResult(got.result)
-	return value, got, err
+// function builds the request, and returns what calls it.
+func (b *bench) function(r Request) func(args ...problem.Value) (problem.Value, error) {
+	p := b.build(r)
+	return func(args ...problem.Value) (problem.Value, error) {
+		calls := r.Signature.Calls(args)
+		results, err := r.Signature.DecodeResults(calls, b.run(p, value.Encode(calls)).result)
+		return append(results, nil)[0], err
+	}
 }
 
 func TestCppTakesInt64AndHidesItsDriver(t *testing.T) {
 	b := benchFor(t, "cpp")
 	const source = "#include <cstdint>\n#include <vector>\nint64_t delveRoute(std::vector<int64_t>& a) { return a[0]; }"
-	p := b.build(functionRequest("cpp", source, problem.Long, "list<long>"))
-	if value, _, err := b.call(p, problem.Long, list{int64(1e18 + 1)}); value != int64(1e18+1) {
+	call := b.function(functionRequest("cpp", source, problem.Long, "list<long>"))
+	if value, err := call(list{int64(1e18 + 1)}); value != int64(1e18+1) {
 		t.Errorf("returned %v, %v", value, err)
 	}
 	message := b.refusal(functionRequest("cpp", "struct Solution { vector<int> delveRoute(); };", problem.Int))
@@ -54,7 +54,7 @@ func TestResultOfTheWrongType(t *testing.T) {
 	} {
 		t.Run(id, func(t *testing.T) {
 			b := benchFor(t, id)
-			p := b.build(functionRequest(id, source, "list<long>", problem.String))
+			call := b.function(functionRequest(id, source, "list<long>", problem.String))
 			for _, c := range []struct{ python, javascript, want string }{
 				{"[1, True]", "[1, true]", "returned true at [1], not a long"},
 				{"['3']", "['3']", `returned the string "3" at [0], not a long`},
@@ -66,7 +66,7 @@ func TestResultOfTheWrongType(t *testing.T) {
 				{"[-2**63-1]", "[-(2n**63n)-1n]", "returned an integer beyond 64 bits at [0], not a long"},
 				{"[-2**53+1]", "[1-2**53]", "[-9007199254740991]"},
 			} {
-				value, _, err := b.call(p, "list<long>", map[string]string{"python": c.python, "javascript": c.javascript}[id])
+				value, err := call(map[string]string{"python": c.python, "javascript": c.javascript}[id])
 				if err != nil {
 					value = err
 				}
@@ -81,50 +81,19 @@ func TestResultOfTheWrongType(t *testing.T) {
 func TestPythonResultsOfOtherClasses(t *testing.T) {
 	b := benchFor(t, "python")
 	source := "import collections as c, enum\nE = enum.IntEnum('E', 'A')\ndef delveRoute(code, rows): return eval(code)"
-	p := b.build(functionRequest("python", source, "list<list<int>>", problem.String, "list<list<int>>"))
+	call := b.function(functionRequest("python", source, "list<list<int>>", problem.String, "list<list<int>>"))
 	pair := func(n int64) list { return list{n, -n} }
 	for code, want := range map[string]string{
 		"rows": "[[1 -1] [2 -2] [3 -3] [4 -4]]", "[c.namedtuple('P', 'x y')(E.A, 2)]": "[[1 2]]",
 		"[c.deque()]": "returned a deque at [0], not a list<int>", "{1: 2}": "returned a dict, not a list<list<int>>",
 		"rows.append(rows) or rows": "returned a list at [4][0], not an int",
 	} {
-		value, _, err := b.call(p, "list<list<int>>", code, list{pair(1), pair(2), pair(3), pair(4)})
+		value, err := call(code, list{pair(1), pair(2), pair(3), pair(4)})
 		if err != nil {
 			value = err
 		}
 		if got := fmt.Sprint(value); got != want {
 			t.Errorf("%s: got %s, want %s", code, got, want)
 		}
-	}
-}
-
-// BenchmarkMillionIntegers reports the CPU time that a driver takes from the
-// contestant to pass a million integers in and out again.
-func BenchmarkMillionIntegers(b *testing.B) {
-	numbers := make(list, 1_000_000)
-	for i := range numbers {
-		numbers[i] = int64(i * 1009)
-	}
-	echo := map[string]string{
-		"go": "package p\nfunc delveRoute(a []int) []int { return a }", "cpp": "#include <vector>\nstd::vector<int> delveRoute(std::vector<int>& a) { return a; }",
-		"python": "def delveRoute(a): return a", "javascript": "const delveRoute = a => a", "typescript": "const delveRoute = (a: number[]) => a",
-		"java": "class Solution { int[] delveRoute(int[] a) { return a; } }", "rust": "fn delve_route(a: Vec<i32>) -> Vec<i32> { a }",
-	}
-	for _, id := range slices.Sorted(maps.Keys(echo)) {
-		b.Run(id, func(b *testing.B) {
-			bench := benchFor(b, id)
-			p := bench.build(functionRequest(id, echo[id], "list<int>", "list<int>"))
-			var extra float64
-			for b.Loop() {
-				_, empty, _ := bench.call(p, "list<int>", list{})
-				value, full, err := bench.call(p, "list<int>", numbers)
-				if err != nil || len(value.(list)) != len(numbers) {
-					b.Fatal(err, full.Stderr)
-				}
-				extra += (full.CPU - empty.CPU).Seconds() * 1000
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(extra/float64(b.N), "cpu-ms")
-		})
 	}
 }

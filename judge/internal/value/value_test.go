@@ -50,6 +50,8 @@ func stdio(layout string, params ...declared) *Schema {
 
 func function(params ...declared) *Schema { return must(Arguments(params)) }
 
+var records = []problem.Record{{Name: "Point", Fields: []declared{{Name: "x", Type: "int"}, {Name: "y", Type: "int"}}}}
+
 const lowerCase = "abcdefghijklmnopqrstuvwxyz"
 
 var (
@@ -204,7 +206,7 @@ func TestJSONTellsSchemasApart(t *testing.T) {
 	seen := map[string]bool{}
 	for _, s := range []*Schema{{}, function(), function(a, b), function(b, a), stdio("", a, b), stdio("a b", a, b), stdio("b a", a, b), stdio("", a, count)} {
 		for _, returns := range []string{"grid", "list<string>"} {
-			text := string(must(json.Marshal(Signature{"f", s, mustParse(returns)})))
+			text := string(must(json.Marshal(&Function{Name: "f", Params: s, Result: mustParse(returns)})))
 			if seen[text] {
 				t.Errorf("two are %s", text)
 			}

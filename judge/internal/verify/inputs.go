@@ -31,7 +31,7 @@ func (v *verifier) checkInputs(ctx context.Context) (Finding, error) {
 	}
 	v.cases, v.generated = cases, time.Now()
 	var judges []string
-	if len(p.Params) > 0 {
+	if p.Inputs.HasParams() {
 		judges = append(judges, "the parameters")
 	}
 	if running > 0 {

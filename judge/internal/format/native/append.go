@@ -58,9 +58,8 @@ func (s store) Append(c spec.NewCase) (err error) {
 		}
 		entry += "input_file = " + quote(name) + "\n"
 	}
-	if expect, ok := inlineAnswer(task, c.Answer); ok {
-		entry += "expect = " + expect + "\n"
-	} else if c.Answer != nil {
+	lines, whole := inlineAnswer(task, c, true)
+	if entry += lines; !whole {
 		// This comes first, since an answer for a case that is not there does no harm.
 		stored := spec.StoredAnswer{Case: c.Name, Answer: *c.Answer}
 		stored.InputHash = fmt.Sprintf("%x", digest)
@@ -161,12 +160,12 @@ func inlineInput(task task, input []byte) (string, bool) {
 	return task.inputLines(input)
 }
 
-// inlineAnswer returns the answer as the value of expect, where it fits in the file.
-func inlineAnswer(task task, answer *spec.Answer) (string, bool) {
-	if answer == nil || !fitsInline(answer.Text+strings.Join(answer.Parts, " ")) {
-		return "", false
+// inlineAnswer returns the keys for the answer, and whether they hold all of it.
+func inlineAnswer(task task, c spec.NewCase, may bool) (lines string, whole bool) {
+	if c.Answer == nil {
+		return "", true
 	}
-	return task.expectValue(answer)
+	return task.answerLines(c.Input, c.Answer, may && fitsInline(c.Answer.Text+strings.Join(c.Answer.Parts, " ")))
 }
 
 // literal writes a value as TOML, and with rowPerLine set a list one element a line.

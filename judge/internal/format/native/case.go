@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
-	"maps"
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/spec"
@@ -116,6 +114,7 @@ func (t table) readCase(taken map[string]bool) problem.Case {
 		}
 		t.p.Cases = append(t.p.Cases, c)
 	}
+	t.task.readAnswers(t, t.p.Cases[len(t.p.Cases)-len(variants):])
 	if len(variants) == 0 {
 		t.claim(name, taken)
 	}
@@ -142,6 +141,9 @@ func (t table) readInput(binary bool) (variants []variant, name string) {
 			given = append(given, key)
 		}
 	}
+	if given == nil && t.task.implicitArgs(t) {
+		given = []string{"args"}
+	}
 	hint := "give exactly one of input, args, input_file, generate and random"
 	switch {
 	case len(given) == 0:
@@ -155,7 +157,7 @@ func (t table) readInput(binary bool) (variants []variant, name string) {
 	case "input":
 		return []variant{{input: spec.Input{Text: t.readInputText(binary)}}}, ""
 	case "args":
-		return []variant{{input: spec.Input{Text: t.readArgs()}}}, ""
+		return []variant{{input: spec.Input{Text: t.task.readArgs(t)}}}, ""
 	case "input_file":
 		return t.readInputFiles()
 	case "generate":
@@ -186,52 +188,11 @@ func (t table) readInputText(binary bool) string {
 		input += "\n"
 	}
 	if inputs := t.p.Inputs; inputs != nil && inputs.Describes() {
-		if _, err := inputs.ParseAndCheck([]byte(input)); err != nil {
+		if _, err := value.ParseAndCheck(inputs, []byte(input)); err != nil {
 			t.badInput("input", err)
 		}
 	}
 	return input
-}
-
-// readArgs returns the input that the key args stands for.
-func (t table) readArgs() string {
-	inputs := t.p.Inputs
-	given, ok := t.values["args"].(map[string]any)
-	if !ok {
-		t.mismatch("args", "a value for each parameter, by name", "{ n = 1 }")
-	}
-	if !ok || inputs == nil {
-		return ""
-	}
-	params, before := t.p.Params, t.faultCount()
-	if len(params) == 0 && (!inputs.Describes() || len(given) > 0) {
-		t.fail("args", "declare them with [[param]]", "the problem has no parameters")
-		return ""
-	}
-	args, names := make([]problem.Value, len(params)), make([]string, len(params))
-	for i, p := range params {
-		names[i] = p.Name
-		var err error
-		if given[p.Name] == nil {
-			t.fail("args", fmt.Sprintf("add args.%s, %s", p.Name, inputs.Type(i).Article()), "no value for the parameter %q", p.Name)
-		} else if args[i], err = inputs.Type(i).FromTOML(given[p.Name]); err != nil {
-			t.fail("args", inputHint, "%v", value.Named(p.Name, err))
-		}
-		delete(given, p.Name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		t.fail("args", suggest(name, names), "unknown parameter %s", value.Quote(name))
-	}
-	if t.faultCount() > before {
-		return ""
-	}
-	input, err := inputs.FormatExactly(args)
-	if err != nil {
-		t.fail("args", inputHint, "%v", err)
-	} else if err := inputs.Check(args); err != nil {
-		t.badInput("args", err)
-	}
-	return string(input)
 }
 
 func (t table) readInputFiles() (variants []variant, name string) {
@@ -285,11 +246,12 @@ func (t table) readRandom() []variant {
 	if t.p.Inputs == nil {
 		return nil
 	}
-	if len(t.p.Params) == 0 {
+	draw.Function, _ = t.values["function"].(string)
+	if !t.p.Inputs.HasParams() {
 		t.fail("random", "declare the input with [[param]], or use generate", "there are no parameters to draw from")
 		return nil
 	}
-	if err := t.p.Inputs.CheckDrawSize(draw.Max); err != nil {
+	if err := t.p.Inputs.CheckDrawSize(draw); err != nil {
 		t.fail("random", "lower the bounds, or use generate", "%v", err)
 		return nil
 	}

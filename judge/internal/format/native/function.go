@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/spec"
@@ -18,8 +17,9 @@ type functionTask struct{ *value.Signature }
 
 var functionKeys = []string{"function", "functions", "class"}
 
-func (t table) readFunctions(params []table) functionTask {
-	p, before := t.p, t.faultCount()
+// readFunctions takes the count of faults before any type was read.
+func (t table) readFunctions(params []table, before int) functionTask {
+	p := t.p
 	// Until there is a signature, this tells the other keys that there will be one.
 	p.Task.Signature = new(value.Signature)
 	var all []declaration
@@ -102,6 +102,8 @@ func (f functionTask) readArgs(t table) string {
 	return string(f.Inputs.Format(args))
 }
 
+func (functionTask) readExpect(table) *spec.Answer { return nil }
+
 // readAnswers takes the cases of one [[case]], which have their inputs.
 func (f functionTask) readAnswers(t table, cases []spec.Case) {
 	if f.Signature == nil {
@@ -149,13 +151,14 @@ func (f functionTask) readAnswers(t table, cases []spec.Case) {
 		}
 	}
 	for _, other := range f.Functions {
-		if results == nil && settings.Raises && (other == function) != f.Class || results == nil && settings.Raises && function == nil {
+		isCalled := function == nil || other == function && !f.Class || other != function && f.Class
+		if results == nil && settings.Raises && isCalled {
 			f.mayRaise(t.p, other)
 		}
 	}
 	for i := range cases {
 		c := &cases[i]
-		if c.Expect, c.Settings.Call = expect, settings; f.several() && function != nil && !written {
+		if c.Expect, c.Settings.Call = expect, settings; f.several() && function != nil && !written && !t.has("random") {
 			c.Input.Function = function.Name
 		}
 	}
@@ -189,9 +192,6 @@ func (t table) readCallSettings() (s spec.CallSettings) {
 		s.Prints = v
 	default:
 		s.Prints, s.Printed = true, new(t.label("prints"))
-		if !strings.HasSuffix(*s.Printed, "\n") && *s.Printed != "" && t.values["prints"] != *s.Printed {
-			*s.Printed += "\n"
-		}
 	}
 	return s
 }

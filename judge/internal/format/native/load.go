@@ -78,6 +78,7 @@ type loader struct {
 	groups            []spec.Subtask
 	faults, badInputs []error
 	dropped           int
+	records           []value.Type
 	expectFloats      []string
 	// exists remembers what is wrong, if anything, with each program's path.
 	exists map[string]error
@@ -121,7 +122,6 @@ func (t table) readProblem() {
 	t.readPrograms()
 	t.section("limits").readLimits()
 	t.task = t.readTask()
-	t.readParams()
 	t.section("check").readCheck()
 	t.readParts()
 	t.readInputAs()

@@ -16,6 +16,7 @@ func (l *loader) complete() {
 		SetTimeLimit:   `set time = "%gs" under [limits]`,
 	}
 	p.Complete()
+	p.Custom[0].Settings.Call = customSettings(p.Cases)
 }
 
 // store writes to problem.toml and answers.toml.

@@ -1,6 +1,8 @@
 package native
 
 import (
+	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -11,28 +13,21 @@ import (
 	"github.com/gavel/gavel/judge/problem"
 )
 
-// readParams reads the parameters, and the form of the input that they make up.
-func (t table) readParams() {
-	before := t.faultCount()
-	tables, taken := t.sections("param"), map[string]bool{}
-	if len(tables) > maxParams {
-		t.fail("param", "use a list", "%d parameters are more than the limit of %d", len(tables), maxParams)
-		return
-	}
+// readDeclaredParams reads [[param]]s that are the parameters, in their order.
+func (t table) readDeclaredParams(tables []table) (params []problem.Param) {
+	taken := map[string]bool{}
 	for _, param := range tables {
-		t.p.Params = append(t.p.Params, param.readParam(taken))
+		params = append(params, param.readParam(taken, params))
 	}
-	if inputs := t.task.readSchema(t, tables); t.faultCount() == before {
-		t.p.Inputs = inputs
-	}
+	return params
 }
 
 var identifierPattern = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 // identifier holds a name to what every language can spell.
-func (t table) identifier(name string) string {
-	if (name != "" || t.values["name"] == "") && !identifierPattern.MatchString(name) {
-		t.fail("name", "use ASCII letters, digits and _, and do not start with a digit", "%s cannot be a name in a program", value.Quote(name))
+func (t table) identifier(key, name string) string {
+	if !identifierPattern.MatchString(name) {
+		t.fail(key, "use ASCII letters, digits and _, and do not start with a digit", "%s cannot be a name in a program", value.Quote(name))
 	}
 	return name
 }
@@ -42,45 +37,85 @@ func (t table) valueType(key string) (value.Type, bool) {
 		return value.Type{}, false
 	}
 	s := t.text(key)
-	typ, err := value.ParseType(s)
+	typ, err := value.ParseType(s, t.records...)
 	if _, isText := t.values[key].(string); err != nil && isText {
-		t.fail(key, value.TypeHint(s), "%v", err)
+		t.fail(key, t.typeHint(s, err), "%v", err)
 	}
 	return typ, err == nil
 }
 
-func (t table) readParam(taken map[string]bool) problem.Param {
+func (t table) readParam(taken map[string]bool, earlier []problem.Param) problem.Param {
 	t.rejectUnknown("[[param]]")
-	p := problem.Param{Name: t.uniqueName(taken)}
+	name := t.uniqueName(taken)
 	typ, ok := t.valueType("type")
-	if p.Name != "" {
-		t.identifier(p.Name)
+	if name != "" {
+		t.identifier("name", name)
 	}
 	if !ok {
 		// A long can stand anywhere, so this mistake causes no others.
-		return problem.Param{Name: p.Name, Type: problem.Long}
+		return problem.Param{Name: name, Type: problem.Long}
 	}
-	p.Type = problem.Type(typ.String())
-	allowed := typ.Keys()
+	t.rejectOthers(typ.Keys(), typ.Article())
+	return t.readConstraints(name, typ, earlier)
+}
+
+// rejectOthers records a fault for each constraint but those that are allowed.
+func (t table) rejectOthers(allowed []string, of string) {
 	for _, key := range knownKeys["[[param]]"] {
 		if t.has(key) && key != "name" && key != "type" && !slices.Contains(allowed, key) {
 			hint := "remove it"
 			if len(allowed) > 0 {
 				hint = "its constraints are " + strings.Join(allowed, ", ")
 			}
-			t.fail(key, hint, "does not apply to %s", typ.Article())
-			delete(t.values, key)
+			t.fail(key, hint, "does not apply to %s", of)
 		}
 	}
-	p.Range = t.span("range", typ.Shape().Innermost())
-	p.Len, p.ItemLen, p.Rows, p.Cols = t.span("len", ""), t.span("item_len", ""), t.span("rows", ""), t.span("cols", "")
-	p.Alphabet, p.Once = t.characters("alphabet"), t.characters("once")
-	p.Distinct, p.Sorted = t.flag("distinct"), t.flag("sorted")
-	return p
+}
+
+// readConstraints reads those that apply to the type. Bounds may name the earlier parameters.
+func (t table) readConstraints(name string, typ value.Type, earlier []problem.Param) problem.Param {
+	allowed := typ.Keys()
+	t.values = maps.Clone(t.values)
+	maps.DeleteFunc(t.values, func(key string, _ any) bool { return !slices.Contains(allowed, key) })
+	length := func(key string) *problem.Span { return t.span(key, "", earlier) }
+	return problem.Param{
+		Name: name, Type: problem.Type(typ.String()), Range: t.span("range", typ.RangeKind(), earlier),
+		Len: length("len"), ItemLen: length("item_len"), Rows: length("rows"), Cols: length("cols"),
+		Alphabet: t.characters("alphabet"), Once: t.characters("once"), Distinct: t.flag("distinct"), Sorted: t.flag("sorted"),
+	}
+}
+
+// readValues reads the key args.
+func (t table) readValues(schema *value.Schema) []problem.Value {
+	given, ok := t.values["args"].(map[string]any)
+	if !ok && t.has("args") {
+		t.mismatch("args", "a value for each parameter, by name", "{ n = 1 }")
+		return nil
+	}
+	params := schema.Params()
+	if len(params) == 0 && len(given) > 0 {
+		t.fail("args", "declare them with [[param]]", "the problem has no parameters")
+		return nil
+	}
+	args, names := make([]problem.Value, len(params)), make([]string, len(params))
+	for i, p := range params {
+		names[i] = p.Name
+		var err error
+		if given[p.Name] == nil {
+			t.fail("args", fmt.Sprintf("add args.%s, %s", p.Name, schema.Type(i).Article()), "no value for the parameter %q", p.Name)
+		} else if args[i], err = schema.Type(i).FromTOML(given[p.Name]); err != nil {
+			t.fail("args", inputHint, "%v", value.Named(p.Name, err))
+		}
+		delete(given, p.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		t.fail("args", suggest(name, names), "unknown parameter %s", value.Quote(name))
+	}
+	return args
 }
 
 // span reads the range of a number of the shape, or a length where that is "".
-func (t table) span(key string, of value.ShapeKind) *problem.Span {
+func (t table) span(key string, of value.ShapeKind, earlier []problem.Param) *problem.Span {
 	if !t.has(key) {
 		return nil
 	}
@@ -92,26 +127,26 @@ func (t table) span(key string, of value.ShapeKind) *problem.Span {
 		t.mismatch(key, "the lowest and the highest value", "[1, 100]")
 		return nil
 	}
-	lo, ok := t.bound(key, ends[0], of)
+	lo, ok := t.bound(key, ends[0], of, earlier)
 	if !ok {
 		return nil
 	}
-	hi, ok := t.bound(key, ends[1], of)
+	hi, ok := t.bound(key, ends[1], of, earlier)
 	if !ok {
 		return nil
 	}
-	if lo.Param == "" && hi.Param == "" && (lo.Int > hi.Int || lo.Float > hi.Float) {
+	if lo.Param == "" && hi.Param == "" && (lo.Float == 0 && hi.Float == 0 && lo.Int > hi.Int || lo.Float+float64(lo.Int) > hi.Float+float64(hi.Int)) {
 		t.fail(key, "put the lower bound first", "%v is above %v", ends[0], ends[1])
 		return nil
 	}
 	return &problem.Span{Lo: lo, Hi: hi}
 }
 
-func (t table) bound(key string, v any, of value.ShapeKind) (problem.Bound, bool) {
+func (t table) bound(key string, v any, of value.ShapeKind, earlier []problem.Param) (problem.Bound, bool) {
 	if name, ok := v.(string); ok {
-		return problem.Bound{Param: name}, t.earlierInteger(key, name)
+		return problem.Bound{Param: name}, t.earlierInteger(key, name, earlier)
 	}
-	if f, ok := finiteNumber(v); ok && of == value.FloatShape {
+	if f, ok := finiteNumber(v); ok && (of == value.FloatShape || of == value.BigIntShape && math.Abs(f) > 1<<63) {
 		return problem.Bound{Float: f}, true
 	}
 	switch n, ok := value.WholeNumber(v); {
@@ -127,9 +162,9 @@ func (t table) bound(key string, v any, of value.ShapeKind) (problem.Bound, bool
 	return problem.Bound{}, false
 }
 
-func (t table) earlierInteger(key, name string) bool {
+func (t table) earlierInteger(key, name string, earlier []problem.Param) bool {
 	var names []string
-	for _, p := range t.p.Params {
+	for _, p := range earlier {
 		if p.Type == problem.Int || p.Type == problem.Long {
 			names = append(names, p.Name)
 		}

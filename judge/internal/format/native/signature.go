@@ -172,7 +172,10 @@ func (t table) readLone(params []table) []declaration {
 		return nil
 	}
 	if f.require("name", `"solve"`) {
-		d.Name = f.name()
+		d.Name = f.text("name")
+	}
+	if _, isText := f.values["name"].(string); isText {
+		f.identifier("name", d.Name)
 	}
 	if d.Returns = problem.Type(strings.TrimSpace(f.text("returns"))); d.Returns == "void" || slices.ContainsFunc(d.Params, func(p problem.Param) bool { return p.Name == string(d.Returns) }) {
 		// The release took a type here, whatever the parameters are called.

@@ -15,13 +15,14 @@ import (
 var knownKeys = map[string][]string{
 	"": {
 		"format", "title", "reference", "difficulty", "tags", "xp", "date", "layout", "validator", "generator", "input_as",
-		"limits", "function", "check", "param", "case", "group", "part",
+		"records", "functions", "class", "limits", "function", "check", "param", "case", "group", "part",
 	},
 	"[limits]":   {"time", "memory", "output", "time_factor"},
+	"[class]":    {"new", "methods"},
 	"[function]": {"name", "returns"},
 	"[check]":    {"kind", "ignore_case", "tolerance", "program", "protocol", "interactive", "compare_output_file", "checker", "scale"},
 	"[[param]]":  {"name", "type", "range", "len", "item_len", "rows", "cols", "alphabet", "once", "distinct", "sorted"},
-	"[[case]]":   {"name", "input", "args", "input_file", "generate", "random", "binary", "expect", "sample", "note", "group"},
+	"[[case]]":   {"name", "input", "args", "input_file", "generate", "random", "binary", "function", "calls", "raises", "prints", "expect", "sample", "note", "group"},
 	"[[group]]":  {"name", "points", "scoring", "needs"},
 	"[[part]]":   {"name", "pattern"},
 	"random":     {"count", "seed", "size"},

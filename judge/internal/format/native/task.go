@@ -1,11 +1,10 @@
 package native
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/value"
@@ -17,33 +16,40 @@ import (
 type task interface {
 	// refuses records a fault where a key has no meaning for the task.
 	refuses(t table, key string) bool
-	// readSchema takes the top-level table, and that of each parameter.
-	readSchema(t table, params []table) *value.Schema
+	// implicitArgs says that a case with no key for its input has no arguments to give.
+	implicitArgs(t table) bool
+	// readArgs returns the input that the key args stands for.
+	readArgs(t table) string
+	// readExpect comes before the inputs of a [[case]] are read, and readAnswers after.
 	readExpect(t table) *spec.Answer
+	readAnswers(t table, cases []spec.Case)
 	// inputLines returns the keys that give an input, where it can be read.
 	inputLines(input []byte) (string, bool)
-	expectValue(*spec.Answer) (string, bool)
+	// answerLines returns the keys for an input's answer, and whether they hold all of
+	// it, as they may only with inline.
+	answerLines(input []byte, answer *spec.Answer, inline bool) (lines string, whole bool)
 }
 
-// readTask reads [function], where there is one.
+// readTask reads the types, the parameters, and the form of the input that they make up.
 func (t table) readTask() task {
-	f := t.section("function")
-	if !t.has("function") {
+	before := t.faultCount()
+	t.readRecords()
+	params := t.sections("param")
+	if len(params) > maxParams {
+		t.fail("param", "use a list", "%d parameters are more than the limit of %d", len(params), maxParams)
+		params = nil
+	}
+	if slices.ContainsFunc(functionKeys, t.has) {
+		return t.readFunctions(params, before)
+	}
+	t.p.Params = t.readDeclaredParams(params)
+	schema := t.readSchema(params)
+	if t.faultCount() > before {
 		return programTask{}
 	}
-	task := functionTask{new(value.Signature)}
-	if t.p.Task.Signature = task.Signature; f.values == nil {
-		return task
-	}
-	f.require("name", `"solve"`)
-	task.Name = f.identifier(f.text("name"))
-	if returns, ok := f.valueType("returns"); ok {
-		task.Returns, t.p.Function = returns, &problem.Function{Name: task.Name, Returns: problem.Type(returns.String())}
-	}
-	return task
+	t.p.Inputs = schema
+	return programTask{schema}
 }
-
-type functionTask struct{ *value.Signature }
 
 // notForFunctions has the fault and the hint for each key that a function refuses.
 var notForFunctions = map[string][2]string{
@@ -54,54 +60,47 @@ var notForFunctions = map[string][2]string{
 	"binary":      {binaryFault, "remove it"},
 }
 
-func (functionTask) refuses(t table, key string) bool {
-	t.fail(key, notForFunctions[key][1], "%s", notForFunctions[key][0])
-	return true
-}
-
-func (f functionTask) readSchema(t table, _ []table) *value.Schema {
-	if t.has("layout") {
-		f.refuses(t, "layout")
-	}
-	f.Params, _ = value.Arguments(t.p.Params) // each type has been parsed
-	return f.Params
-}
-
-func (f functionTask) readExpect(t table) *spec.Answer {
-	if t.p.Function == nil {
-		return nil // [function] has a mistake
-	}
-	result, err := f.Returns.FromTOML(t.values["expect"])
-	if err != nil {
-		t.fail("", "write the value that the function returns, "+f.Returns.Article(), "%v", value.Named("expect", err))
-	}
-	return &spec.Answer{Text: string(value.EncodeJSON(result))}
-}
-
-func (f functionTask) inputLines(input []byte) (string, bool) {
-	args, err := f.Params.Parse(input)
-	var b strings.Builder
-	for i, arg := range args {
-		fmt.Fprintf(&b, "args.%s = %s\n", f.Params.Params()[i].Name, literal(arg, f.Params.Type(i).RowPerLine()))
-	}
-	return cmp.Or(b.String(), "args = {}\n"), err == nil
-}
-
-func (f functionTask) expectValue(answer *spec.Answer) (string, bool) {
-	result, err := f.Returns.DecodeJSON([]byte(answer.Text))
-	return literal(result, f.Returns.RowPerLine()), err == nil
-}
-
-type programTask struct{}
+// programTask has no schema where the parameters have a mistake.
+type programTask struct{ schema *value.Schema }
 
 func (programTask) refuses(table, string) bool { return false }
+func (programTask) implicitArgs(table) bool    { return false }
 
-func (programTask) readSchema(t table, params []table) *value.Schema {
+func (p programTask) readArgs(t table) string {
+	if p.schema == nil {
+		return ""
+	} else if !p.schema.HasParams() {
+		t.fail("args", "declare them with [[param]]", "the problem has no parameters")
+		return ""
+	}
+	before := t.faultCount()
+	args := t.readValues(p.schema)
+	if t.faultCount() > before {
+		return ""
+	}
+	input, err := p.schema.FormatExactly(args)
+	if err != nil {
+		t.fail("args", inputHint, "%v", err)
+	} else if err := p.schema.Check(args); err != nil {
+		t.badInput("args", err)
+	}
+	return string(input)
+}
+
+func (programTask) readAnswers(t table, _ []spec.Case) {
+	for _, key := range []string{"function", "calls", "raises", "prints"} {
+		if t.has(key) {
+			t.fail(key, "remove it, or declare functions or a [class]", "is for a function, and this problem asks for a program")
+		}
+	}
+}
+
+func (t table) readSchema(params []table) *value.Schema {
 	layout, ok := t.readLayout()
 	if !ok {
 		return nil
 	}
-	inputs, err := value.Lines(t.p.Params, layout)
+	inputs, err := value.Lines(t.p.Params, layout, t.records...)
 	faults, _ := errors.AsType[value.LayoutError](err) // there is no other, since the names and types have been read
 	for _, f := range faults {
 		place := t
@@ -117,15 +116,17 @@ func (programTask) inputLines(input []byte) (string, bool) {
 	return "input = " + quoteLines(string(input)) + "\n", true
 }
 
-func (programTask) expectValue(answer *spec.Answer) (string, bool) {
-	if len(answer.Parts) > 0 {
+func (programTask) answerLines(_ []byte, answer *spec.Answer, inline bool) (string, bool) {
+	if !inline {
+		return "", false
+	} else if len(answer.Parts) > 0 {
 		parts := make([]problem.Value, len(answer.Parts))
 		for i, part := range answer.Parts {
 			parts[i] = part
 		}
-		return literal(parts, false), true
+		return "expect = " + literal(parts, false) + "\n", true
 	}
-	return quoteLines(answer.Text), true
+	return "expect = " + quoteLines(answer.Text) + "\n", true
 }
 
 func (programTask) readExpect(t table) *spec.Answer {

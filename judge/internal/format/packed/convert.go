@@ -7,6 +7,7 @@ import (
 	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/value"
+	"github.com/gavel/gavel/judge/problem"
 )
 
 // Encode takes a problem whose programs have their Files and Language, and whose cases
@@ -36,7 +37,7 @@ func encodeCase(c spec.Case) packedCase {
 	return packedCase{
 		Case: c.Case, Input: c.Input.File, Answer: c.Expect.File, Parts: c.Expect.Parts,
 		Args: c.Settings.Args, CheckerArgs: c.Settings.CheckerArgs, AnswerName: c.Settings.AnswerName, Check: check(c.Settings.Check),
-		Files: each.Map(c.Files, encodeFile), Display: each.Map(c.Display, encodeFile),
+		Files: each.Map(c.Files, encodeFile), Display: each.Map(c.Display, encodeFile), Call: call(c.Settings.Call),
 	}
 }
 
@@ -77,8 +78,11 @@ func Decode(data []byte) (p *spec.Problem, inline map[string][]byte, err error) 
 	}
 	// The inputs have been checked, so only a signature needs the parameters.
 	if p.Complete(); p.Function != nil {
-		if p.Task.Signature, err = value.NewSignature(p.Function, p.Params); err == nil {
-			p.Inputs = p.Task.Signature.Params
+		if p.Functions == nil {
+			p.Functions = []problem.Signature{{Name: p.Function.Name, Params: p.Params, Returns: p.Function.Returns}}
+		}
+		if p.Task.Signature, err = value.NewSignature(&p.Problem); err == nil {
+			p.Inputs = p.Task.Signature.Inputs
 		}
 	}
 	return p, head.Inline, err
@@ -116,7 +120,7 @@ func decode(data []byte) (*spec.Problem, error) {
 func (c packedCase) decode() spec.Case {
 	return spec.Case{
 		Case: c.Case, Input: spec.Input{File: c.Input, Binary: true}, Expect: &spec.Answer{File: c.Answer, Parts: c.Parts},
-		Settings: spec.Settings{Args: c.Args, CheckerArgs: c.CheckerArgs, AnswerName: c.AnswerName, Check: spec.Check(c.Check)},
+		Settings: spec.Settings{Call: spec.CallSettings(c.Call), Args: c.Args, CheckerArgs: c.CheckerArgs, AnswerName: c.AnswerName, Check: spec.Check(c.Check)},
 		Files:    each.Map(c.Files, caseFile.decode), Display: each.Map(c.Display, caseFile.decode),
 	}
 }

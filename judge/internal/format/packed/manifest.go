@@ -56,9 +56,17 @@ type packedCase struct {
 	AnswerName     string     `json:",omitempty"`
 	Files, Display []caseFile `json:",omitempty"`
 	Check          check
+	Call           call `json:",omitzero"`
 }
 
 type caseFile struct{ Name, Path string }
+
+type call struct {
+	Raises    bool
+	ErrorName string
+	Prints    bool
+	Printed   *string
+}
 
 type check struct {
 	Kind                  spec.CheckKind

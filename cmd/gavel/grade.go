@@ -18,14 +18,9 @@ import (
 
 // grader holds the arguments and flags of grade.
 type grader struct {
-	*app
-	// problem has PROBLEM, if that was given, and paths each PATH.
-	problem, paths []string
-
+	finder
 	out      *output
 	options  judge.GradeOptions
-	reading  judge.CollectOptions
-	layout   choice
 	watch    bool
 	feedback string
 	limits   limitFlags
@@ -33,8 +28,7 @@ type grader struct {
 }
 
 func (a *app) gradeCommand() *cobra.Command {
-	g := &grader{app: a, reading: judge.CollectOptions{Workspace: workspace}}
-	g.layout.allowed = []string{"auto", "plain", "canvas", "moodle", "blackboard"}
+	g := &grader{finder: a.newFinder()}
 	cmd := &cobra.Command{
 		Use:   "grade [PROBLEM [PATH...]]",
 		Short: "Grade submissions",
@@ -52,19 +46,13 @@ the first of WA, TLE, MLE, OLE, RE or JE.`,
   gavel grade sum class.zip --roster roster.csv --gradebook marks.csv --feedback feedback.zip`,
 		ValidArgsFunction: a.completeProblem,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			g.problem, g.paths = args[:min(len(args), 1)], args[min(len(args), 1):]
-			if g.layout.value != "auto" {
-				g.reading.Layout = g.layout.value
-			}
+			g.takeArgs(cmd, args)
 			return g.run(cmd.Context())
 		},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.BoolVar(&g.reading.One, "one", false, "take each PATH as one multi-file submission")
-	flags.Var(&g.layout, "layout", "`LAYOUT`: plain, canvas, moodle or blackboard")
-	g.layout.complete(cmd, "layout")
-	flags.StringVar(&g.reading.Encoding, "encoding", "", "the `CHARSET` of file names, such as Big5")
+	g.readingFlags(cmd)
 	flags.StringVar(&g.options.Case, "case", "", "run only the cases whose names match `GLOB`")
 	flags.StringVar(&g.options.Part, "part", "", "grade only the part of a puzzle called `NAME`")
 	flags.StringArrayVar(&g.options.InputAs, "input-as", nil, "also give programs their input as a file `NAME`")

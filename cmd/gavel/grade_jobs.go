@@ -3,16 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/cmd/internal/report"
 	"github.com/gavel/gavel/internal/files"
-	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -21,58 +17,6 @@ type job struct {
 	judge.Job
 	origin judge.Origin
 	upload *judge.Upload
-}
-
-// checkArgs looks for the mistakes that people make in PROBLEM and PATH.
-func (g *grader) checkArgs() error {
-	if len(g.paths) == 1 && !isSlug(g.problem[0]) && !isProblem(g.problem[0]) && isSlug(g.paths[0]) && files.Exists(g.problem[0]) {
-		return usagef("gavel grade "+g.paths[0]+" "+g.problem[0], "PROBLEM comes before PATH")
-	}
-	if _, err := problemPaths(g.problem); err != nil {
-		return err
-	}
-	if g.reading.One && len(g.paths) == 0 {
-		return usagef("gavel grade PROBLEM FOLDER --one", "--one needs a PATH")
-	}
-	for _, path := range g.paths {
-		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-			return usagef(g.missingPathHint(path), "%s: there is no such file or folder", path)
-		}
-	}
-	return nil
-}
-
-// explainLoad adds a hint where a zip of submissions was given in place of PROBLEM.
-func (g *grader) explainLoad(err error) error {
-	if len(g.problem) == 1 && len(g.paths) == 0 && isZip(g.problem[0]) {
-		return human.WithHint(err, "if it holds submissions, name the problem first: gavel grade "+likelySlug(g.problem[0])+" "+g.problem[0])
-	}
-	return err
-}
-
-func (g *grader) missingPathHint(path string) string {
-	if isSlug(path) {
-		return "grade takes one PROBLEM, or none for all of them"
-	}
-	own := filepath.Join(workspace, "submissions", filepath.Base(g.problem[0]))
-	deeper, _ := filepath.Glob(filepath.Join(own, "*", path))
-	for _, candidate := range append([]string{filepath.Join(own, path)}, deeper...) {
-		if files.Exists(candidate) {
-			return "did you mean " + candidate + "?"
-		}
-	}
-	entries, _ := os.ReadDir(filepath.Dir(path))
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	if name, ok := human.Nearest(filepath.Base(path), names); ok {
-		return "did you mean " + filepath.Join(filepath.Dir(path), name) + "?"
-	}
-	if len(g.dirs) > 0 && !filepath.IsAbs(path) {
-		return "with -C, a path starts from that folder"
-	}
-	return ""
 }
 
 // collect reads the submissions, and also returns the slugs of the problems that have

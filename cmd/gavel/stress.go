@@ -85,7 +85,7 @@ func (s *stresser) run(ctx context.Context, name, path string) error {
 }
 
 func (s *stresser) job(name, path string) (judge.Job, error) {
-	if err := (&grader{app: s.app, problem: []string{name}, paths: []string{path}}).checkArgs(); err != nil {
+	if err := (&finder{app: s.app, command: "stress", problem: []string{name}, paths: []string{path}}).checkArgs(); err != nil {
 		return judge.Job{}, err
 	}
 	p, err := loadProblem(name)

@@ -68,13 +68,16 @@ func For(names ...string) *Lexer {
 		if extension := path.Ext(name); extension != "" {
 			name = extension
 		}
-		if lexer, ok := known.Load(name); ok {
-			return lexer.(*Lexer)
-		}
-		if found := lookUp(name); found != nil {
-			language := found.Config().Name
-			lexer, _ := byName.LoadOrStore(language, &Lexer{language, sync.OnceValues(func() (*grammar, error) { return compile(found) })})
+		lexer, ok := known.Load(name)
+		if !ok {
+			lexer = unknown
+			if found := lookUp(name); found != nil {
+				language := found.Config().Name
+				lexer, _ = byName.LoadOrStore(language, &Lexer{language, sync.OnceValues(func() (*grammar, error) { return compile(found) })})
+			}
 			known.Store(name, lexer)
+		}
+		if lexer != unknown {
 			return lexer.(*Lexer)
 		}
 	}

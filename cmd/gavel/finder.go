@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
@@ -80,11 +81,7 @@ func (f *finder) missingPathHint(path string) string {
 		}
 	}
 	entries, _ := os.ReadDir(filepath.Dir(path))
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	if name, ok := human.Nearest(filepath.Base(path), names); ok {
+	if name, ok := human.Nearest(filepath.Base(path), each.Map(entries, fs.DirEntry.Name)); ok {
 		return "did you mean " + filepath.Join(filepath.Dir(path), name) + "?"
 	}
 	if len(f.dirs) > 0 && !filepath.IsAbs(path) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/cmd/internal/report"
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/judge"
 )
@@ -106,13 +107,7 @@ func (g *grader) withLimits(ctx context.Context, j *judge.Judge, p *judge.Proble
 
 // problemsOf lists the problems of jobs that are in order of problem.
 func problemsOf(jobs []job) []*judge.Problem {
-	var problems []*judge.Problem
-	for i, job := range jobs {
-		if i == 0 || job.Problem != jobs[i-1].Problem {
-			problems = append(problems, job.Problem)
-		}
-	}
-	return problems
+	return slices.Compact(each.Map(jobs, func(j job) *judge.Problem { return j.Problem }))
 }
 
 // newReport returns a report on the jobs, as yet without results.

@@ -77,7 +77,7 @@ func (c *comparer) run(ctx context.Context) error {
 	}
 	c.screen.Hide()
 	result.Notes = append(notes, result.Notes...)
-	found := report.Similarity{Title: p.Slug, Result: result}
+	found := report.Similarity{Title: p.Slug, KeepCommon: "add --keep-common", Result: result}
 	for _, warning := range found.Warnings() {
 		c.warnf("%s", report.SafeLine(warning))
 	}

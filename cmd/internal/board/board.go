@@ -69,6 +69,7 @@ type Board struct {
 
 	notices     sync.Map // a session's secret to its notice
 	makingToken sync.Mutex
+	comparing   sync.Mutex // one search for similar submissions at a time
 
 	standings standings.Table
 	// updating keeps an older reading of the store from replacing a newer one in standings.

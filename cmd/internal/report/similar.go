@@ -14,6 +14,8 @@ import (
 // Similarity is the comparison of the submissions to one problem.
 type Similarity struct {
 	Title string
+	// KeepCommon tells the reader how to have common code count.
+	KeepCommon string
 	*similar.Result
 }
 
@@ -46,8 +48,8 @@ func (s Similarity) Warnings() []string {
 		return s.Notes
 	}
 	return append([]string{fmt.Sprintf("in %s, nearly all the code is what most of the class has too, and so hardly counts: %s. "+
-		"If that code is no template, compare again and keep common code (--keep-common)",
-		human.Count(len(s.Common), "submission"), someNames(submissionNames(s.Common), 60))}, s.Notes...)
+		"If that code is no template, %s",
+		human.Count(len(s.Common), "submission"), someNames(submissionNames(s.Common), 60), s.KeepCommon)}, s.Notes...)
 }
 
 // lineRanges lists one side of a pair's matches: "3-9 14", with the names of files where there are several.

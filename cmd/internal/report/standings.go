@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/cmd/internal/course"
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -65,9 +66,7 @@ type standing struct {
 // rank returns the standings, best first, or nil where nobody took part in more
 // than one problem.
 func rank(r *Report) []standing {
-	entered := slices.DeleteFunc(slices.Clone(r.Results), func(r judge.Result) bool {
-		return r.Submitter == "" || r.Folder != "" || OutcomeOf(&r) == NotGraded
-	})
+	entered := each.Filter(r.Results, func(r judge.Result) bool { return r.Submitter != "" && r.Folder == "" && OutcomeOf(&r) != NotGraded })
 	var rows []standing
 	several := false
 	for _, p := range people(entered) {
@@ -128,10 +127,7 @@ func standings(w io.Writer, s Style, r *Report) {
 	table[0] = append(table[0], "total")
 	for _, row := range rows {
 		cells := []string{strconv.Itoa(row.Rank), clip(SafeLine(row.Name), maxNameWidth)}
-		for _, score := range append(row.Scores, &row.Total) {
-			cells = append(cells, scoreOrDash(score))
-		}
-		table = append(table, cells)
+		table = append(table, append(cells, each.Map(append(row.Scores, &row.Total), scoreOrDash)...))
 	}
 	fmt.Fprintf(w, "%s\n\n", s.Bold("Standings"))
 	writeTable(w, s, table, nameColumn)

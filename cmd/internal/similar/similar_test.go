@@ -72,7 +72,7 @@ func TestATemplateDoesNotCount(t *testing.T) {
 		if copied.Similarity != 1 || len(result.Pairs) > 1 && result.Pairs[1].Similarity > 0.2 || result.Groups != nil {
 			t.Errorf("%+v: the copy has %v, and the next pair %v", c, copied.Similarity, result.Pairs[1].Similarity)
 		}
-		if c.given && !slices.Equal(copied.Matches, []Match{{Lines{0, 43, 56}, Lines{0, 43, 56}}}) {
+		if c.given && !slices.Equal(copied.Matches, []Match{{Lines{0, 43, 57}, Lines{0, 43, 57}}}) {
 			t.Errorf("matches: %v", copied.Matches)
 		}
 	}
@@ -106,7 +106,7 @@ func TestARingOfNearlyAllIsPointedOut(t *testing.T) {
 
 func TestMatchesFollowCodeAcrossFiles(t *testing.T) {
 	first, second := python(1, 10), python(2, 20)
-	moved := Submission{Name: "b", Files: []judge.File{{Name: "x.py", Data: []byte(python(3, 30) + second)}, {Name: "y.py", Data: []byte("# mine\n" + first)}}}
+	moved := Submission{Name: "b", Files: []judge.File{{Name: "x.py", Data: []byte(python(3, 29) + "f(1, 2, [3])\n" + second)}, {Name: "y.py", Data: []byte("# mine\n" + first)}}}
 	got := compare(t, Options{}, submission("a.py", first+second), moved).of("a.py", "b").Matches
 	if want := []Match{{Lines{0, 1, 11}, Lines{1, 2, 12}}, {Lines{0, 12, 32}, Lines{0, 32, 52}}}; !slices.Equal(got, want) {
 		t.Errorf("got %v", got)

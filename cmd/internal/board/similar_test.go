@@ -18,7 +18,7 @@ func TestSimilarSubmissionsToAProblem(t *testing.T) {
 	ann, bob, admin := s.user("ann", false), s.user("bob", false), s.user("root", true)
 	admin.get("/admin/problems/shout/similar").expect(200, "0 submissions compared")
 	ann.judged("shout", longShout)
-	ann.judged("shout", "print(1/0)")
+	ann.judged("shout", "print(")
 	bob.judged("shout", strings.ReplaceAll(longShout, "letters", "out"))
 
 	page := admin.get(admin.get("/admin/problems").find(`href="(/admin/problems/shout/similar)"`))

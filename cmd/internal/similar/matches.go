@@ -51,14 +51,29 @@ func findMatches(ctx context.Context, pairs []Pair) error {
 	}
 	return inParallel(ctx, len(pairs), func(i int) {
 		pair := &pairs[i]
-		a, b := outlines[pair.a], outlines[pair.b]
-		pair.Matches = join(a, b, align(a, b, links(a, b, func(feature int32) float32 {
-			if pair.a.sameAs(pair.b) {
-				return 1
-			}
-			return pair.a.index.weights[feature]
-		})))
+		pair.Matches = match(outlines[pair.a], outlines[pair.b], pair.a.index.weights, pair.a.sameAs(pair.b))
 	})
+}
+
+func match(a, b *outline, weights []float32, same bool) []Match {
+	alike := links(a, b, func(feature int32) float32 {
+		if same {
+			return 1
+		} else if weights[feature] < negligible {
+			return 0
+		}
+		return weights[feature]
+	})
+	alike = slices.DeleteFunc(alike, func(l link) bool {
+		p, q := a.places[l.a], b.places[l.b]
+		return p.shape != q.shape && l.weight < min(p.weight, q.weight)/2
+	})
+	if len(alike) == 0 { // they share only scraps, so show the largest
+		alike = links(a, b, func(feature int32) float32 { return weights[feature] })
+		slices.SortStableFunc(alike, func(l, m link) int { return cmp.Compare(m.weight, l.weight) })
+		alike = alike[:min(len(alike), 1)]
+	}
+	return join(a, b, align(a, b, alike))
 }
 
 func (o *outline) read(p *program) {
@@ -90,7 +105,7 @@ type link struct {
 	weight float32
 }
 
-// links returns those between statements that are much alike, by diagonal and then along it.
+// links returns them by diagonal and then along it.
 func links(a, b *outline, weight func(feature int32) float32) []link {
 	var all []link
 	for us, vs := a.uses, b.uses; len(us) > 0 && len(vs) > 0; {
@@ -98,7 +113,7 @@ func links(a, b *outline, weight func(feature int32) float32) []link {
 		var here, there []use
 		here, us = leading(us, f)
 		there, vs = leading(vs, f)
-		if weight(f) < negligible {
+		if weight(f) == 0 {
 			continue
 		}
 		for i, u := range here {
@@ -120,10 +135,7 @@ func links(a, b *outline, weight func(feature int32) float32) []link {
 			summed = append(summed, l)
 		}
 	}
-	return slices.DeleteFunc(summed, func(l link) bool {
-		p, q := a.places[l.a], b.places[l.b]
-		return p.shape != q.shape && l.weight < min(p.weight, q.weight)/2
-	})
+	return summed
 }
 
 func leading(uses []use, feature int32) (same, rest []use) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -91,6 +92,7 @@ func (c *comparer) read(p *judge.Problem) (submissions []similar.Submission, not
 		return nil, nil, err
 	}
 	in := inputsOf(c.problem, p).with(slices.Concat(c.starters, c.earlier)...)
+	named := map[string]bool{}
 	add := func(paths []string, options judge.CollectOptions, earlier string) error {
 		upload, err := judge.CollectUpload(p, paths, options)
 		in = in.with(upload.Paths...)
@@ -100,7 +102,12 @@ func (c *comparer) read(p *judge.Problem) (submissions []similar.Submission, not
 				continue
 			}
 			own := problem.Submission(s)
-			own.Earlier, own.Owner = earlier != "", strings.Join([]string{filepath.Dir(s.Name), s.Submitter, upload.Origins[i].ID}, "\x00")
+			from := pathOf(upload.Origins[i], paths)
+			own.Earlier, own.Owner = earlier != "", fmt.Sprintf("%q", []string{from, filepath.Dir(s.Name), s.Submitter, upload.Origins[i].ID})
+			if named[own.Name] { // as when two years each have an ann.py
+				own.Name = filepath.Join(from, own.Name)
+			}
+			named[own.Name] = true
 			submissions = append(submissions, own)
 		}
 		return err
@@ -126,6 +133,18 @@ func (c *comparer) read(p *judge.Problem) (submissions []similar.Submission, not
 		c.compare.Given = append(c.compare.Given, problem.Submission(starter))
 	}
 	return submissions, notes, c.out.protect(in)
+}
+
+// pathOf says which of several paths a submission is from. Its entries start with that path's name.
+func pathOf(origin judge.Origin, paths []string) string {
+	for _, path := range paths {
+		for _, name := range []string{filepath.Clean(path), filepath.Base(absolute(path))} {
+			if len(paths) > 1 && len(origin.Entries) > 0 && strings.HasPrefix(origin.Entries[0]+"/", name+"/") {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 func readStarter(p *judge.Problem, path string) (judge.Submission, error) {

@@ -10,7 +10,7 @@ def louder(text):
     letters = [chr(ord(c) - 32) if "a" <= c <= "z" else c for c in text]
     return "".join(letters)  # <script>
 for line in sys.stdin:
-    print(louder(line.rstrip("\n")))
+    print(louder(line.rstrip("\n")) + "!")
 `
 
 func TestSimilarSubmissionsToAProblem(t *testing.T) {

@@ -33,7 +33,8 @@ func loadDriverTests(t testing.TB) (all []*driverTest) {
 	for _, path := range must(filepath.Glob("internal/toolchain/languages/*/testdata/calls.txtar")) {
 		d := &driverTest{language: filepath.Base(filepath.Dir(filepath.Dir(path))), submissions: map[string]judge.Submission{}}
 		archive := must(txtar.ParseFile(path))
-		if unknown := must(toml.Decode(string(archive.Comment), d)).Undecoded(); len(unknown) > 0 {
+		settings := must(toml.Decode(string(archive.Comment), d))
+		if unknown := settings.Undecoded(); len(unknown) > 0 {
 			t.Fatalf("%s: unknown settings %v", path, unknown)
 		}
 		for _, f := range archive.Files {

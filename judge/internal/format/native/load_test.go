@@ -137,8 +137,9 @@ func TestEveryKey(t *testing.T) {
 			{Case: large("drawn-2"), Input: spec.Input{Random: &value.Draw{Version: 1, Seed: -4, Index: 1, Max: true}}},
 		},
 	}
-	want.Inputs, _ = value.Lines(want.Params, [][]string{{"n", "k"}, {"a"}})
-	l := loader{p: want, task: programTask{}, check: spec.Check{Kind: spec.Lines, IgnoreCase: true, Numeric: true},
+	schema, _ := value.Lines(want.Params, [][]string{{"n", "k"}, {"a"}})
+	want.Inputs = schema
+	l := loader{p: want, task: programTask{schema}, check: spec.Check{Kind: spec.Lines, IgnoreCase: true, Numeric: true},
 		groups: []spec.Subtask{{Name: "small", Points: 30}, {Name: "large", Points: 70.5, Each: true, Needs: []string{"small"}}}}
 	for i := range want.Cases {
 		want.Cases[i].Settings.Check = l.check

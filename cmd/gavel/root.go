@@ -30,7 +30,7 @@ problem.toml. With none, a command takes every problem under cases/.`,
 	}
 	addGroup("Grading", a.gradeCommand(), a.starterCommand())
 	addGroup("Setting problems", a.newCommand(), a.regenCommand(), a.verifyCommand(), a.stressCommand())
-	addGroup("Running a board", a.serveCommand(), a.workerCommand(), a.userCommand(), a.backupCommand())
+	addGroup("Running a board", a.serveCommand(), a.workerCommand(), a.userCommand(), a.backupCommand(), a.scoreboardCommand())
 	addGroup("This machine", a.doctorCommand(), a.cacheCommand(), a.versionCommand())
 
 	root.SetVersionTemplate("gavel {{.Version}}\n")

@@ -18,7 +18,10 @@ func (a *app) verifyCommand() *cobra.Command {
 		Short: "Check that a problem is fit to publish",
 		Long: `Verify checks a problem's inputs, generators, answers, checker and time limit,
 and that each of its submissions gets the verdict of its folder. It runs
-everything again and changes no file. Errors exit with 1; advice does not.`,
+everything again and changes no file. Errors exit with 1; advice does not.
+
+With no PROBLEM it also checks every contest. A contest's file or folder may
+stand for its problems.`,
 		Example:           "  gavel verify\n  gavel verify sum --format json",
 		ValidArgsFunction: a.completeProblems,
 	}
@@ -35,7 +38,7 @@ everything again and changes no file. Errors exit with 1; advice does not.`,
 
 // verify carries on past a problem that cannot be loaded or judged.
 func (a *app) verify(ctx context.Context, args []string, out *output, limits limitFlags, verbose bool) error {
-	problems, err := loadProblems(args)
+	problems, contests, err := loadWithContests(args)
 	if len(problems) == 0 {
 		return err
 	}
@@ -69,7 +72,7 @@ func (a *app) verify(ctx context.Context, args []string, out *output, limits lim
 	if err != nil {
 		return err
 	}
-	return cmp.Or[error](out.write(all, all.WriteText), max(code, loadCode))
+	return cmp.Or[error](out.write(all, contests.after(all.WriteText)), max(code, loadCode))
 }
 
 // checkPictures finds the statement's pictures that the board could not show.

@@ -130,9 +130,9 @@ type Group struct {
 func ResultOf(verdict judge.Verdict, score *float64, groups []judge.Subscore) Result {
 	r := Result{Verdict: verdict, Outcome: Rejected}
 	switch verdict {
-	case "", judge.JE:
+	case "", judge.JE, judge.SKIP:
 		return Result{Verdict: verdict, Outcome: Pending}
-	case judge.CE, judge.SKIP:
+	case judge.CE:
 		return Result{Verdict: verdict, Outcome: Ignored}
 	case judge.AC:
 		r.Outcome = Accepted

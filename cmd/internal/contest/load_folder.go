@@ -3,6 +3,7 @@ package contest
 import (
 	"cmp"
 	"encoding/json"
+	"math"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -139,7 +140,9 @@ func (l *loader) readProblems(file string) {
 		if rgb := e.get("rgb").value; rgbPattern.MatchString(rgb) {
 			p.Color = "#" + strings.TrimPrefix(rgb, "#")
 		}
-		p.MaxScore, _ = strconv.ParseFloat(e.get("max_score").value, 64)
+		if score, _ := strconv.ParseFloat(e.get("max_score").value, 64); score > 0 && !math.IsInf(score, 0) {
+			p.MaxScore = score
+		}
 		if filepath.Base(l.Path) != "cases" || inContests(l.Path) {
 			p.Path = packagePath(l.Path, p.ID)
 		}

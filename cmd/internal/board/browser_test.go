@@ -83,6 +83,14 @@ func (b *browser) press(keys string, modifiers ...chromedp.Modifier) {
 	b.do(chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
 }
 
+// breakLine presses Enter as a keyboard does. With press, the character would follow
+// even where the page has handled the key.
+func (b *browser) breakLine() {
+	must(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{
+		Type: input.DispatchKeyEventTypeKeyDown, Key: "Enter", Text: "\r", WindowsVirtualKeyCode: '\r',
+	}))
+}
+
 func (b *browser) choose(name, value string) {
 	b.t.Helper()
 	b.until("document.querySelector('#solve[data-ready]')")

@@ -81,6 +81,7 @@ type Attempt struct {
 	ID, User          int64
 	Problem, Language string
 	Created           time.Time
+	MaxScore          float64
 	// Failed says that the judge could not give its latest result.
 	Failed bool
 	Judgement
@@ -106,7 +107,7 @@ func Subscores(result judge.Result) []judge.Subscore {
 }
 
 func (a *Attempt) columns() []any {
-	return []any{&a.ID, &a.User, &a.Problem, &a.Language, (*millis)(&a.Created), &a.Failed,
+	return []any{&a.ID, &a.User, &a.Problem, &a.Language, (*millis)(&a.Created), &a.MaxScore, &a.Failed,
 		&a.Round, (*millis)(&a.Judged), &a.Verdict, &a.Score, fromJSON{&a.Subscores}}
 }
 
@@ -144,4 +145,18 @@ func (s *Store) Names() (map[string]User, error) {
 		names[row.key] = row.User
 	}
 	return names, err
+}
+
+// AddAccount adds a user with the password that a contest's files give, whatever its
+// length. It does nothing if anyone has, or ever had, the name.
+func (s *Store) AddAccount(name, password string) error {
+	var taken bool
+	if err := scan(s.read, "ever-named", []any{NameKey(name)}, &taken); err != nil || taken {
+		return err
+	}
+	hash := saltedHash(password)
+	return s.write(func(t querier) error {
+		_, err := addUser(t, name, hash, false)
+		return err
+	})
 }

@@ -67,8 +67,8 @@ type Input struct {
 	Binary   bool
 	Generate *Program
 	Random   *value.Draw
-	// Function, where set, is the one of several whose arguments File or Generate gives.
-	Function string
+	// Callee, where set, is the one of several functions whose arguments File or Generate gives.
+	Callee string
 }
 
 // Answer is the expected output: Parts for a puzzle in parts, or else the

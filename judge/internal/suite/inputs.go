@@ -95,8 +95,8 @@ func (p *Preparer) Input(ctx context.Context, slots *runner.Slots, c *spec.Case)
 	if errors.Is(err, blob.ErrNotText) {
 		err = p.Problem.CaseFault(c.Name, key+": the input "+err.Error(), "save it as UTF-8, or set binary = true to pass its bytes unchanged")
 	}
-	if err == nil && c.Input.Function != "" {
-		input, err = p.withFunction(ctx, c.Input.Function, input)
+	if err == nil && c.Input.Callee != "" {
+		input, err = p.withFunction(ctx, c.Input.Callee, input)
 	}
 	if err != nil {
 		return nil, err

@@ -60,7 +60,7 @@ func TestGoPackagesOfAModule(t *testing.T) {
 	b.prints(must(b.table.ReadProgram(filepath.Join(root, "cases/a/gen.go"))), "42")
 	request := functionRequest("go", "", problem.Int, problem.Int)
 	request.Source = must(b.table.ReadProgram(filepath.Join(root, "solver")))
-	if value, got, err := b.call(b.build(request), problem.Int, int64(7)); value != int64(42) {
-		t.Errorf("returned %v, %v\n%s", value, err, got.Stderr)
+	if value, err := b.function(request)(int64(7)); value != int64(42) {
+		t.Errorf("returned %v, %v", value, err)
 	}
 }

@@ -37,8 +37,8 @@ type Draw struct {
 	// Index counts the cases of one random key from 0.
 	Index int
 	Max   bool
-	// Function names one of several. Without it they take turns.
-	Function string `json:",omitempty"`
+	// Callee names one of several functions. Without it they take turns.
+	Callee string `json:",omitempty"`
 }
 
 // Draw returns the values of a random case. They pass Check, and are the same on

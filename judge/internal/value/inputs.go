@@ -104,7 +104,7 @@ func WithFunction(name string, args []byte) []byte {
 
 // drawn returns the function of a draw. Where it names none, they take turns.
 func (o oneOf) drawn(d Draw) *Function {
-	if f, err := findFunction(o, d.Function, ""); err == nil {
+	if f, err := findFunction(o, d.Callee, ""); err == nil {
 		return f
 	}
 	return o[d.Index%len(o)]
@@ -121,7 +121,7 @@ func (o oneOf) CheckDrawSize(d Draw) error {
 
 func (o oneOf) Draw(d Draw) ([]Value, error) {
 	f := o.drawn(d)
-	if d.Function == "" {
+	if d.Callee == "" {
 		d.Index /= len(o)
 	}
 	args, err := f.Params.Draw(d)

@@ -246,7 +246,7 @@ func (t table) readRandom() []variant {
 	if t.p.Inputs == nil {
 		return nil
 	}
-	draw.Function, _ = t.values["function"].(string)
+	draw.Callee, _ = t.values["function"].(string)
 	if !t.p.Inputs.HasParams() {
 		t.fail("random", "declare the input with [[param]], or use generate", "there are no parameters to draw from")
 		return nil

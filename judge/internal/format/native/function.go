@@ -159,7 +159,7 @@ func (f functionTask) readAnswers(t table, cases []spec.Case) {
 	for i := range cases {
 		c := &cases[i]
 		if c.Expect, c.Settings.Call = expect, settings; f.several() && function != nil && !written && !t.has("random") {
-			c.Input.Function = function.Name
+			c.Input.Callee = function.Name
 		}
 	}
 }

@@ -118,5 +118,5 @@ func (l Language) Example(style string) (File, bool) {
 	if style == "function" && !l.Functions {
 		return File{}, false
 	}
-	return toolchain.Example(style, l.Extensions)
+	return toolchain.Example(style, l.ID, l.Extensions)
 }

@@ -58,7 +58,7 @@ func Read(p *spec.Problem, paths []string, options Options) (intake.Upload, erro
 func (o Options) forIntake(p *spec.Problem) (intake.Options, error) {
 	workspace := cmp.Or(o.Workspace, ".")
 	table, err := toolchain.LoadTable(workspace)
-	reading := intake.Options{Own: ownFolders(p, workspace), One: o.One, Layout: o.Layout, IsSource: func(name string) bool {
+	reading := intake.Options{Own: ownFolders(p, workspace), One: o.One, Layout: o.Layout, Rank: table.Rank, IsSource: func(name string) bool {
 		_, ok := table.ForFile(name)
 		return ok || p.Admission.AnswerFiles
 	}}

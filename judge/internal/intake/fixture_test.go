@@ -68,7 +68,7 @@ func (files tree) writeZip(t testing.TB) string {
 	return filepath.Join(tree{"class.zip": files.zip()}.write(t), "class.zip")
 }
 
-var options = Options{IsSource: func(name string) bool {
+var options = Options{Rank: func(string) int { return 0 }, IsSource: func(name string) bool {
 	return hasExtension(name, ".py", ".java", ".cpp")
 }}
 

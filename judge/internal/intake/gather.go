@@ -126,7 +126,7 @@ func (g *gatherer) walk(entries []*entry, dir string, zips int) ([]member, error
 			if hasExtension(name, binaryExtensions...) && g.missing == nil {
 				g.missing = holds(name, g.whyNoProgram(name))
 			}
-		case e.refused != "" && g.isProgram(e):
+		case e.refused != "" && g.isCertainProgram(e):
 			return nil, holds(name, errors.New(e.refused))
 		case e.refused != "":
 			g.leaveOut(e, name, errors.New(e.refused))

@@ -48,6 +48,9 @@ type Origin struct {
 type Options struct {
 	// IsSource says whether a file's name is that of a program in a known language.
 	IsSource func(name string) bool
+	// Rank is above 0 for a source that may be only a helper, such as run.sh. It yields
+	// to those of a lower rank beside it.
+	Rank func(name string) int
 	// Own lists the problem's own folders of submissions, where verdict folders count.
 	Own []string
 	// One takes each path as a single submission.

@@ -27,7 +27,7 @@ func (r *reader) isJunk(e *entry) bool {
 	return slices.Contains(junkNames, name) && !(e.folder && name == "4913") ||
 		!e.folder && hasExtension(name, junkExtensions...) ||
 		strings.HasSuffix(name, ".dsym") || strings.HasSuffix(name, "~") ||
-		isHidden(name) && (e.folder || !r.IsSource(name) || editorCopy.MatchString(name))
+		isHidden(name) && (e.folder || !r.IsSource(name) || r.Rank(name) > 0 || editorCopy.MatchString(name))
 }
 
 // editorCopy matches the copies and lock files that are named after a source file.
@@ -44,9 +44,11 @@ var errToolFolder = errors.New("is a virtual environment or a build folder")
 // isToolFolder is false for a folder that also has sources, as after "python -m venv .".
 func (r *reader) isToolFolder(entries []*entry) bool {
 	marked := slices.ContainsFunc(entries, func(e *entry) bool { return slices.Contains(toolFiles, strings.ToLower(e.name)) })
-	return marked && !slices.ContainsFunc(entries, r.isProgram)
+	return marked && !slices.ContainsFunc(entries, r.isCertainProgram)
 }
 
 func (r *reader) isProgram(e *entry) bool { return !e.folder && r.IsSource(e.name) }
+
+func (r *reader) isCertainProgram(e *entry) bool { return r.isProgram(e) && r.Rank(e.name) == 0 }
 
 func (r *reader) mayBeProgram(e *entry) bool { return !e.junk && (e.holdsEntries() || r.isProgram(e)) }

@@ -58,7 +58,7 @@ func (r *reader) withoutFalseCanvas(groups [][]exported) [][]exported {
 		allDated = allDated && wholeDate.MatchString("_"+x.ID+"_"+x.upload+"_")
 		oneName = oneName && strings.EqualFold(x.student, all[0].student)
 		hasMain = hasMain || isProjectFile(&entry{name: withoutCopyNumber(x.file)})
-		if r.mayBeProgram(x.entry) {
+		if r.mayBeProgram(x.entry) && r.Rank(x.entry.name) <= 1 {
 			programs++
 		}
 	}

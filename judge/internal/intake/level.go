@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -119,7 +120,19 @@ func (r *reader) wrappers(entries []*entry, at place) map[*entry][]*entry {
 
 // candidates returns the entries that may be submissions, or hold some.
 func (r *reader) candidates(entries []*entry) []*entry {
-	return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return !r.mayBeProgram(e) })
+	all := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return !r.mayBeProgram(e) })
+	// A folder ranks with the first ranked languages, so that only a script yields to it.
+	rank := func(e *entry) int {
+		if e.holdsEntries() {
+			return 1
+		}
+		return r.Rank(e.name)
+	}
+	lowest := math.MaxInt
+	for _, e := range all {
+		lowest = min(lowest, rank(e))
+	}
+	return slices.DeleteFunc(all, func(e *entry) bool { return !e.holdsEntries() && rank(e) > lowest })
 }
 
 // These names, in lower case, mark the top folder of one program.

@@ -123,6 +123,14 @@ func (l *Language) neighbours(f spec.File) (found []string) {
 			wanted = append(wanted, module, module+"/__init__", module+"/mod")
 		}
 	}
+	if l.Imports != "" {
+		wanted = append(wanted, l.importedWords(source)...)
+		for _, line := range l.Imports.regexp().FindAllString(string(source), -1) {
+			for _, name := range compiled(`\w[\w./:-]*`).FindAllString(line, -1) {
+				wanted = append(wanted, name, strings.NewReplacer("::", "/", ".", "/").Replace(name))
+			}
+		}
+	}
 	for _, base := range wanted {
 		for _, extension := range slices.Concat([]string{""}, l.Extensions, l.Companions) {
 			candidate := filepath.Join(filepath.Dir(f.Name), base+extension)

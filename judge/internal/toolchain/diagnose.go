@@ -97,7 +97,13 @@ func (p *Program) summarize(stderr string) string {
 		summary = string(runes[:summaryLimit]) + "..."
 	}
 	if place := innermost(p.scrubber.place().FindAllStringSubmatch(stderr, -1)); len(place) > 0 {
-		summary += " (" + place[0] + " line " + place[1] + ")"
+		place = slices.DeleteFunc(place, func(group string) bool { return group == "" })
+		if len(place) == 2 {
+			if strings.Trim(place[0], "0123456789") == "" {
+				slices.Reverse(place)
+			}
+			summary += " (" + place[0] + " line " + place[1] + ")"
+		}
 	}
 	return summary
 }
@@ -140,7 +146,12 @@ func (j *job) scrubber(private []string) *scrubber {
 			return regexp.MustCompile(`(?m)(^|[\s"'(])(?:(?:file://)?/(?:[^\s"'():]*?/)??|\./)` + names() + `([\s"':)]|$)`)
 		}),
 		place: sync.OnceValue(func() *regexp.Regexp {
-			return regexp.MustCompile(`(?:^|[\s"'(/])` + names() + `(?:", line |:)(\d+)`)
+			place := cmp.Or(string(j.lang.Place), `(?:^|[\s"'(/]){file}(?:", line |:){line}`)
+			re, err := regexp.Compile(strings.NewReplacer("{file}", names(), "{line}", `(\d+)`).Replace(place))
+			if err != nil { // A row's own, with a placeholder where no group can stand.
+				return pattern("").regexp()
+			}
+			return re
 		}),
 	}
 }

@@ -70,7 +70,7 @@ func init() {
 			program:  steps{starterName: "Main.java", compile: compileJavaProgram, finish: finishJava},
 			function: steps{starterName: "Solution.java", stage: wrapJavaMethod, compile: compileJavaFunction, finish: finishJavaFunction},
 		},
-		"kotlin":     {runtime: "java", flatTraces: true, program: steps{compile: compileKotlin, finish: finishKotlin}},
+		"kotlin":     {runtime: "java", flatTraces: true, program: steps{compile: compileOnJVM, finish: finishOnJVM("kotlin-stdlib.jar")}},
 		"miniscript": {inspect: inspectMiniScript, program: steps{stage: stageMiniScript}},
 		"node": {
 			folder: "javascript", alwaysCompiles: true,
@@ -84,6 +84,18 @@ func init() {
 			function: steps{stage: findRustFunction, compile: compileRust},
 		},
 		"scripts": {entry: "run", program: steps{compile: compileScripts, finish: finishScripts}},
+
+		"d":       {rename: renameD, program: steps{stage: stageD}},
+		"haskell": {program: steps{stage: stageHaskell}},
+		"lisp":    {program: steps{stage: addSupport}},
+		"ocaml":   {rename: renameOCaml, program: steps{stage: stageOCaml}},
+		"pascal":  {program: steps{stage: addSupport}},
+		"perl":    {program: steps{stage: addSupport}},
+		"prolog":  {program: steps{stage: stageProlog}},
+		"scala": {
+			runtime: "java", flatTraces: true,
+			program: steps{starterName: "Main.scala", compile: compileOnJVM, finish: finishOnJVM("scala*-library*.jar")},
+		},
 	}
 	families["javascript"] = families["node"]
 }

@@ -28,10 +28,10 @@ func (l *Language) familyFile(name string) string {
 }
 
 // Example returns a program that adds two numbers, in a style of problem such as
-// "stdio". Rows that share an extension share their examples.
-func Example(style string, extensions []string) (spec.File, bool) {
+// "stdio". A row without one has that of another with its extension.
+func Example(style, id string, extensions []string) (spec.File, bool) {
 	for _, extension := range extensions {
-		for _, id := range builtinIDs() {
+		for _, id := range append([]string{id}, builtinIDs()...) {
 			if data := embedded(id + "/example/" + style + extension); data != nil {
 				return spec.File{Name: "solution" + extension, Data: data}, true
 			}

@@ -101,6 +101,9 @@ func (j *job) compileOnce(ctx context.Context) error {
 		return &CompileError{m.CompileError}
 	}
 	j.manifest, j.out = m, filepath.Join(dir, "out")
+	if j.lang.Interpreted {
+		j.out = ""
+	}
 	return nil
 }
 
@@ -146,8 +149,19 @@ func (j *job) vars(out string) variables {
 	return variables{
 		"{program}": {j.install.Program}, "{bin}": {filepath.Dir(j.install.Program)}, "{root}": {j.install.Root},
 		"{flags}": j.flags, "{link}": j.install.Link, "{out}": {out}, "{class}": {j.Class},
-		"{entry}": {operand(start)}, "{package}": {"./" + path.Dir(j.entry)}, "{sources}": units,
+		"{entry}": {operand(start)}, "{package}": {"./" + path.Dir(j.entry)}, "{sources}": units, "{folders}": j.folders(),
 	}
+}
+
+// folders returns each folder that has program text in it or below it, the entry's first.
+func (y *layout) folders() []string {
+	var folders []string
+	for _, name := range append([]string{y.entry}, y.names()...) {
+		for dir := path.Dir(name); y.lang.isText(name) && !slices.Contains(folders, dir); dir = path.Dir(dir) {
+			folders = append(folders, dir)
+		}
+	}
+	return folders
 }
 
 // operand keeps a file's name from being taken for an option.
@@ -162,12 +176,18 @@ func operand(name string) string {
 type variables map[string][]string
 
 // expand fills in a command. A placeholder that is a whole argument becomes one
-// argument for each value. Values are never scanned for placeholders.
+// argument for each value, and so does an option that ends in {folders}. Values are never scanned for placeholders.
 func (v variables) expand(command []string) []string {
 	var args []string
 	for _, arg := range command {
 		if values, whole := v[arg]; whole {
 			args = append(args, values...)
+			continue
+		}
+		if option, ok := strings.CutSuffix(arg, "{folders}"); ok {
+			for _, folder := range v["{folders}"] {
+				args = append(args, option+folder)
+			}
 			continue
 		}
 		if strings.Contains(arg, "{") {

@@ -17,11 +17,13 @@ type Language struct {
 	Name     string `toml:"name"`
 	Family   string `toml:"family"`
 	Unlisted bool   `toml:"unlisted"`
+	Rank     int    `toml:"rank"`
 
 	Extensions []string `toml:"extensions"`
 	Companions []string `toml:"companions"`
 	Comment    string   `toml:"comment"`
 	Main       pattern  `toml:"main"`
+	Imports    pattern  `toml:"imports"`
 	Embeds     pattern  `toml:"embeds"`
 	OwnName    []string `toml:"own_name"`
 	Detect     pattern  `toml:"detect"`
@@ -39,6 +41,7 @@ type Language struct {
 	CompileEnv     []string `toml:"compile_env"`
 	CompileSeconds float64  `toml:"compile_seconds"`
 	CompileMiB     int64    `toml:"compile_mib"`
+	Interpreted    bool     `toml:"interpreted"`
 
 	Run        []string `toml:"run"`
 	Env        []string `toml:"env"`
@@ -48,6 +51,7 @@ type Language struct {
 	SyntaxError   pattern `toml:"syntax_error"`
 	Failure       pattern `toml:"failure"`
 	Exception     pattern `toml:"exception"`
+	Place         pattern `toml:"place"`
 	InnermostLast bool    `toml:"innermost_last"`
 	StackOverflow pattern `toml:"stack_overflow"`
 	VoidMain      pattern `toml:"void_main"`
@@ -83,7 +87,7 @@ var (
 	placeholder = regexp.MustCompile(`\{[a-z_]+\}`)
 
 	findingVars = []string{"{program}", "{bin}", "{root}"}
-	buildVars   = append([]string{"{flags}", "{link}", "{out}", "{entry}", "{sources}", "{package}"}, findingVars...)
+	buildVars   = append([]string{"{flags}", "{link}", "{out}", "{entry}", "{sources}", "{package}", "{folders}"}, findingVars...)
 	runVars     = append([]string{"{class}", "{memory_mib}", "{heap_mib}", "{young_mib}", "{stack_kib}"}, buildVars...)
 )
 
@@ -134,7 +138,7 @@ func (l *Language) check(file string) error {
 		}
 	}
 	for _, p := range []pattern{
-		l.Main, l.Embeds, l.Detect, l.OutOfMemory, l.SyntaxError, l.Failure, l.Exception, l.StackOverflow, l.VoidMain, l.Warning, l.Noise, l.EndOfInput,
+		l.Main, l.Imports, l.Place, l.Embeds, l.Detect, l.OutOfMemory, l.SyntaxError, l.Failure, l.Exception, l.StackOverflow, l.VoidMain, l.Warning, l.Noise, l.EndOfInput,
 	} {
 		if _, err := regexp.Compile(string(p)); err != nil {
 			fault(err.Error(), "patterns have RE2's syntax, and are best written in 'single quotes'")

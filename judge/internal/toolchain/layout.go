@@ -161,7 +161,7 @@ func (y *layout) usedByOthers() map[string]bool {
 	sources := y.sources()
 	users := map[string][]string{}
 	for _, name := range sources {
-		for _, word := range importedWords(y.files[name]) {
+		for _, word := range y.lang.importedWords(y.files[name]) {
 			users[word] = append(users[word], name)
 		}
 	}
@@ -173,10 +173,15 @@ func (y *layout) usedByOthers() map[string]bool {
 }
 
 // importedWords returns the words of every line that seems to import something.
-func importedWords(source []byte) []string {
+func (l *Language) importedWords(source []byte) []string {
 	var words []string
-	for _, line := range compiled(`(?m)^.*\b(?:import|from|require\w*|include|mod)\b.*`).FindAll(source, -1) {
+	for _, line := range cmp.Or(l.Imports, `(?m)^.*\b(?:import|from|require\w*|include|mod)\b.*`).regexp().FindAll(source, -1) {
 		words = append(words, compiled(`[\pL\pN_-]+`).FindAllString(string(line), -1)...)
+	}
+	if l.Imports != "" { // Pascal's unit Util and OCaml's module Util are in files named util.
+		for _, word := range words {
+			words = append(words, strings.ToLower(word), strings.ToLower(word[:1])+word[1:])
+		}
 	}
 	return words
 }

@@ -30,7 +30,7 @@ func (y *layout) dropAuxiliary() bool {
 	}
 	words := map[string]bool{}
 	for _, name := range kept {
-		for _, word := range append(compiled(`[\pL\pN_]+`).FindAllString(string(y.code(name)), -1), importedWords(y.files[name])...) {
+		for _, word := range append(compiled(`[\pL\pN_]+`).FindAllString(string(y.code(name)), -1), y.lang.importedWords(y.files[name])...) {
 			words[word] = true
 		}
 	}

@@ -57,6 +57,8 @@ func (t *Table) Detect(files []spec.File) (*Language, error) {
 	found := map[*Language][]spec.File{}
 	sources := slices.DeleteFunc(slices.Clone(files), func(f spec.File) bool { _, ok := t.ForFile(f.Name); return !ok })
 	if len(sources) > 1 {
+		first := slices.MinFunc(sources, func(a, b spec.File) int { return cmp.Compare(t.Rank(a.Name), t.Rank(b.Name)) })
+		sources = narrow(sources, func(f spec.File) bool { return t.Rank(f.Name) == t.Rank(first.Name) })
 		wrapper := commonFolder(Source{Files: files})
 		sources = narrow(sources, func(f spec.File) bool { return !isAuxiliary(strings.TrimPrefix(f.Name, wrapper)) })
 	}
@@ -80,7 +82,20 @@ func (t *Table) Detect(files []spec.File) (*Language, error) {
 	if err := t.refuseUnlisted(found[chosen[0]], chosen[0]); err != nil {
 		return nil, err
 	}
-	return chosen[0], nil
+	return t.byContent(files, chosen[0]), nil
+}
+
+// byContent lets a row with a "detect" pattern take files from a ranked row that has
+// the same extension, as Prolog does from Perl.
+func (t *Table) byContent(files []spec.File, taken *Language) *Language {
+	for _, l := range t.Languages() {
+		if taken.Rank > 0 && l.Rank > taken.Rank && slices.ContainsFunc(l.Extensions, taken.isSource) && slices.ContainsFunc(files, func(f spec.File) bool {
+			return l.isSource(f.Name) && l.Detect.regexp().Match(text.Clean(f.Data))
+		}) {
+			return l
+		}
+	}
+	return taken
 }
 
 // refuseUnlisted recognises an unlisted language that has a "detect" pattern: by the
@@ -133,7 +148,7 @@ func (l *Language) nameOfLone(f spec.File) string {
 		return l.loneName()
 	}
 	// A file named random.py would import itself.
-	if slices.Contains(importedWords(source), stem(name)) {
+	if slices.Contains(l.importedWords(source), stem(name)) {
 		return l.loneName()
 	}
 	return name

@@ -103,10 +103,19 @@ func (t *Table) mergeRow(where, id string, meta *toml.MetaData, row toml.Primiti
 	}
 	l := &Language{CompileSeconds: 30, CompileMiB: 2048}
 	like, _ := given["like"].(string)
+	// Before a ranked row was built in, a workspace may have had a whole one of its own.
+	if like != "" || given["extensions"] != nil && given["programs"] != nil && given["run"] != nil {
+		if old, ok := t.Lookup(id); ok && old.Rank > 0 && like != id {
+			t.rows = slices.DeleteFunc(t.rows, func(row *Language) bool { return row == old })
+		}
+	}
 	if base, ok := t.Lookup(cmp.Or(like, id)); ok {
 		// A deep copy, since decoding reuses slices. A Language always marshals.
 		data, _ := json.Marshal(base)
 		_ = json.Unmarshal(data, l)
+		if base.ID != id {
+			l.Rank = 0
+		}
 	} else if like != "" {
 		return &spec.Fault{Where: where, What: fmt.Sprintf("there is no language %q to be like", like), Hint: "name a built-in language or an earlier row"}
 	}
@@ -155,17 +164,30 @@ func (t *Table) Lookup(id string) (*Language, bool) {
 }
 
 // ForFile finds a row by a file's extension: as it is spelled, so that .C is
-// C++, and then in lower case. Of two rows with one extension the later wins.
+// C++, and then in lower case. Of rows with one extension the lowest rank wins,
+// and then the later row.
 func (t *Table) ForFile(name string) (*Language, bool) {
 	extension := path.Ext(name)
 	for _, spelling := range []string{extension, strings.ToLower(extension)} {
-		for _, l := range slices.Backward(t.rows) {
-			if !l.Unlisted && slices.Contains(l.Extensions, spelling) {
-				return l, true
+		var best *Language
+		for _, l := range t.rows {
+			if !l.Unlisted && slices.Contains(l.Extensions, spelling) && (best == nil || l.Rank <= best.Rank) {
+				best = l
 			}
+		}
+		if best != nil {
+			return best, true
 		}
 	}
 	return nil, false
+}
+
+// Rank returns the rank of a file's language, which is 0 where it has none.
+func (t *Table) Rank(name string) int {
+	if l, ok := t.ForFile(name); ok {
+		return l.Rank
+	}
+	return 0
 }
 
 func hasExtension(name string, extensions []string) bool {

@@ -43,8 +43,12 @@ func (t *tree) submissions(constants map[string]string, answers bool) ([]spec.Su
 	return all, nil
 }
 
-// languageID turns a language's code in the format into its ID in gavel.
+// languageID turns a language's code in the format, or DOMjudge's, into its ID in gavel.
 func languageID(code string) string {
-	variants := map[string]string{"python3": "python", "python3numpy": "python", "cgmp": "c", "cppgmp": "cpp", "javaalgs4": "java"}
+	variants := map[string]string{
+		"python3": "python", "python3numpy": "python", "cgmp": "c", "cppgmp": "cpp", "javaalgs4": "java",
+		"py3": "python", "py2": "python2", "js": "javascript", "kt": "kotlin", "rs": "rust", "hs": "haskell",
+		"pas": "pascal", "pl": "perl", "plg": "prolog", "rb": "ruby", "sh": "bash",
+	}
 	return cmp.Or(variants[code], code)
 }

@@ -1,0 +1,4 @@
+#!/usr/bin/env bash
+
+read -r a b
+echo $((a + b))

@@ -1,0 +1,23 @@
+(defvar *kept* nil)
+
+(defun deep (n) (if (zerop n) 0 (1+ (deep (1- n)))))
+(defun spaces (n) (make-string n :initial-element #\Space :element-type 'base-char))
+
+(defun main ()
+  (let ((what (read-line)) (word (read-line)) (x (read)))
+    (case (intern (string-upcase what) :keyword)
+      (:accents (setf what (format nil "~a ~d ~,1f" word (length word) (* 2 x))))
+      (:file (setf what (with-open-file (in "input.txt") (read-line in))))
+      (:deep (setf *kept* (deep 200000)))
+      (:garbage (loop repeat 300 do (setf *kept* (spaces (ash 1 20)))))
+      (:fits (setf *kept* (spaces (ash 72 20))))
+      (:creep (loop repeat 140 do (push (spaces (ash 1 20)) *kept*)))
+      (:huge (setf *kept* (spaces (ash 1 40))))
+      (:throw (error "boom"))
+      (:flood (loop (write-line (spaces 999))))
+      (:bulk (write-string (spaces 2000000)) (write-string (spaces 9000000) *error-output*))
+      (:idle (sleep 600)))
+    (write-line what)
+    (sb-ext:exit :code (if (equal what "exit") 1 0))))
+
+(main)

@@ -1,0 +1,4 @@
+<?php
+
+[$a, $b] = fscanf(STDIN, '%d %d');
+echo $a + $b, "\n";

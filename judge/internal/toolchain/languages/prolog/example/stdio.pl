@@ -1,0 +1,8 @@
+:- initialization(main, main).
+
+main :-
+    read_line_to_string(user_input, Line),
+    split_string(Line, " ", " ", Words),
+    maplist(number_string, [A, B], Words),
+    Sum is A + B,
+    writeln(Sum).

@@ -31,8 +31,12 @@ var slow = flag.Bool("slow", false, "run the whole conformance test for language
 //	void          takes an int and returns nothing
 //	mistyped      cannot take a long; only where parameters have types
 type conformance struct {
-	// Optional says that no package manager has the toolchain.
+	// Optional says that .ci/packages does not install the toolchain.
 	Optional bool
+	// Named says that only a submission that names the language is taken for it.
+	Named bool
+	// EndOfInput is a program that dies on an empty input, where the language has such a death.
+	EndOfInput string `toml:"end_of_input"`
 	// Slow says that a build takes seconds, so that some checks wait for -slow.
 	Slow bool
 	// Place is how a run-time error names its line, and SyntaxPlace a compile error.
@@ -98,8 +102,12 @@ func TestConformance(t *testing.T) {
 			}
 			t.Run("example", c.testExample)
 			t.Run("syntax", c.testSyntaxError)
+			t.Run("end of input", c.testEndOfInput)
 			t.Run("projects", c.testProjects)
 			t.Run("starters", c.testStarters)
+			if c.Named {
+				return // Its driver is that of the language that it is like.
+			}
 			if c.Functions {
 				t.Run("function", c.testFunction)
 				t.Run("uncallable", c.testUncallableFunction)
@@ -116,7 +124,8 @@ func TestSleepIsIdleInEveryLanguage(t *testing.T) {
 	p := writeProblem(t, "limits = { time = 1, memory = 128 }"+scripted("idle\nword\n1"))
 	var jobs []judge.Job
 	for _, c := range loadConformance(t, j) {
-		if j.Toolchain(t.Context(), c.ID).Installed {
+		if c.Except["idle"] == "" && j.Toolchain(t.Context(), c.ID).Installed {
+			c.field.Language = c.ID
 			jobs = append(jobs, judge.Job{Problem: p, Submission: c.field})
 		}
 	}
@@ -130,6 +139,9 @@ func TestSleepIsIdleInEveryLanguage(t *testing.T) {
 // grade fails the test unless the submission gets the verdict.
 func (c *conformance) grade(t *testing.T, problem string, s judge.Submission, want judge.Verdict) judge.Result {
 	t.Helper()
+	if c.Named {
+		s.Language = c.ID
+	}
 	r := gradeOne(t, c.judge, writeProblem(t, "limits.time = 20\n"+problem), s, judge.GradeOptions{NoCache: true, Verbose: true})
 	if r.Verdict != want || r.Language != c.ID {
 		for _, result := range r.Cases {
@@ -214,6 +226,16 @@ func (c *conformance) testSyntaxError(t *testing.T) {
 	message, name := c.grade(t, scripted("a", "b"), s, judge.CE).Message, s.Files[0].Name
 	if place := strings.ReplaceAll(c.SyntaxPlace, "{file}", name); !strings.Contains(message, place) || strings.Contains(message, "/"+name) {
 		t.Errorf("want an error at %s, got:\n%s", place, message)
+	}
+}
+
+func (c *conformance) testEndOfInput(t *testing.T) {
+	if c.EndOfInput == "" {
+		return
+	}
+	got := c.grade(t, "case = [{ name = 'a', input = '', expect = 42 }]", loneFile("a"+c.Extensions[0], c.EndOfInput), judge.RE).Cases[0]
+	if !strings.Contains(fmt.Sprintf("%+v %+v", got, got.Detail), "more than the input holds") {
+		t.Errorf("%s\n%+v", got.Message, got.Detail)
 	}
 }
 

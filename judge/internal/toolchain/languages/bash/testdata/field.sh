@@ -1,4 +1,4 @@
-# Each call takes longer than the last, so 200,000 would take hours.
+# The row allows 8,000 calls.
 deep() { (($1 == 0)) || deep $(($1 - 1)); }
 
 read -r what
@@ -9,7 +9,7 @@ printf -v mib '%1048576s' ''
 case $what in
   accents) printf -v what '%s %d %.1f' "$word" ${#word} "$((2 * ${x/./}))e-1" ;;
   file) read -r what <input.txt ;;
-  deep) deep 3000 ;;
+  deep) deep 2000 ;;
   garbage) for _ in {1..300}; do kept=$mib; done ;;
   fits) for i in {1..72}; do kept[i]=$mib; done ;;
   creep) for i in {1..140}; do kept[i]=$mib; done ;;

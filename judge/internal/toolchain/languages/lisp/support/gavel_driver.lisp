@@ -25,11 +25,15 @@
           (if (typep condition 'simple-condition) (simple-condition-format-control condition) "this form is never closed")
           (and (typep condition 'simple-condition) (simple-condition-format-arguments condition))))
 
+(defun next-form (in)
+  (loop while (eql (peek-char t in nil) #\;) do (read-line in nil))
+  (and (peek-char t in nil) (file-position in)))
+
 (defun check-syntax (file)
   "Finds unmatched parentheses and quotes before any form runs."
   (with-open-file (in file :external-format :latin-1)
     (loop with *read-suppress* = t
-          for start = (and (peek-char t in nil) (file-position in))
+          for start = (next-form in)
           while start
           do (handler-case (read in nil)
                (end-of-file (condition) (report-syntax file start condition))
@@ -58,7 +62,10 @@
                    (file (sb-di:debug-source-namestring (sb-di:code-location-debug-source location))))
               (unless (or (search "SYS:" file) (search "gavel_driver" file))
                 (return (values file (form-position file (sb-di:code-location-toplevel-form-offset location)
-                                                    (sb-di:code-location-form-number location)))))))))
+                                                    (sb-di:code-location-form-number location)))))))
+        ;; A simple top-level form runs without a frame of its own.
+        finally (return (ignore-errors
+                         (values *load-truename* (form-position *load-truename* (symbol-value (find-symbol "*EVAL-TLF-INDEX*" :sb-impl)) 0))))))
 
 (defun fail (condition hook)
   (declare (ignore hook))
@@ -66,7 +73,7 @@
   (when (typep condition 'sb-c::input-error-in-load)
     (report-syntax *load-truename* (1- (file-position (stream-error-stream condition))) (sb-int:encapsulated-condition condition)))
   (multiple-value-bind (file position) (innermost-place)
-    (report file position "unhandled ~a: ~a" (type-of condition) condition)))
+    (report file position "unhandled ~a: ~a" (type-of condition) (if (typep condition 'storage-condition) "no room is left" condition))))
 
 (let ((file (sb-ext:parse-native-namestring (pop (rest sb-ext:*posix-argv*))))
       (*package* (find-package :cl-user))
@@ -74,4 +81,6 @@
   (check-syntax file)
   (push :online-judge *features*)
   (setf sb-ext:*evaluator-mode* :compile)
-  (load file :external-format '(:utf-8 :replacement #\?)))
+  ;; A script would end in silence, and with success, at the end of its input.
+  (handler-bind ((stream-error (lambda (condition) (fail condition nil))))
+    (load file :external-format '(:utf-8 :replacement #\?))))

@@ -5,8 +5,7 @@
 :- dynamic goal/1, started/0.
 
 start :-
-    current_prolog_flag(argv, [_, Entry|Arguments]),
-    set_prolog_flag(argv, Arguments),
+    getenv('GAVEL_ENTRY', Entry),
     prompt(_, ''),
     nb_setval(gavel_place, none),
     set_stream(user_output, buffer(full)),

@@ -58,7 +58,7 @@ func TestVerifyPackage(t *testing.T) {
 			"inputs ok: 2 cases valid by 1 validator", "checker ok: the default validator; right on 1 given output",
 			"submissions ok: 2 of 2", "rounded up to a multiple of 1s",
 		}},
-		{"input_validators/more.hs", "", []string{"inputs advice", "not run: validator input_validators/more.hs"}},
+		{"input_validators/more.nim", "", []string{"inputs advice", "not run: validator input_validators/more.nim"}},
 		{"data/secret/1.in", "6\n", []string{"inputs error", "invalid input: validator input_validators/range.py exited with code 0"}},
 		{"data/invalid_input/big.in", "2\n", []string{"inputs error", "every input validator accepts it"}},
 		{"input_validators/more.ctd", "\ufeffINT(1, 5) NEWLINE\r\n", []string{"inputs ok: 2 cases valid by 2 validators"}},

@@ -68,9 +68,10 @@ func (files tree) writeZip(t testing.TB) string {
 	return filepath.Join(tree{"class.zip": files.zip()}.write(t), "class.zip")
 }
 
-var options = Options{Rank: func(string) int { return 0 }, IsSource: func(name string) bool {
-	return hasExtension(name, ".py", ".java", ".cpp")
-}}
+var options = Options{
+	IsSource: func(name string) bool { return hasExtension(name, ".py", ".java", ".cpp", ".rb", ".sh") },
+	Rank:     func(name string) int { return map[string]int{".rb": 1, ".sh": 3}[filepath.Ext(name)] },
+}
 
 // expect reads the paths and compares a line for each submission:
 // "name (submitter) [folder]: files", with the reason in place of files, and then

@@ -34,6 +34,12 @@ var layouts = []struct {
 		"bo/__pycache__/main.pyc", "bo/node_modules/x/y.py", "bo/venv/x.py", "bo/out/CMakeCache.txt", "bo/out/id/x.cpp"), []string{
 		"ada.py (ada): ada.py",
 		"bo (bo): main.py pyvenv.cfg | bo/out: it is a virtual environment or a build folder"}},
+	{"one student's program and script", named("ada/day.py", "ada/run.sh", "ada/plot.rb", "ada/.env.sh"), []string{
+		"ada (ada): day.py plot.rb run.sh"}},
+	{"a script beside the class", named("class/ada.rb", "class/bo.rb", "grade.sh"), []string{
+		"ada.rb (ada): ada.rb",
+		"bo.rb (bo): bo.rb",
+		"grade.sh (grade): grade.sh"}},
 	{"a folder per student", named("ada/main.py", "ada/lib/util.py", "ada/data.txt", "ada/report.pdf",
 		"bo.b/project/src/Main.java", "cy/", "dee/essay.docx", "eve/main.txt"), []string{
 		"ada (ada): data.txt lib/util.py main.py | ada/report.pdf: it is a document, not a program",

@@ -16,6 +16,8 @@ func TestDetect(t *testing.T) {
 		"SOL.PY": "python", "a.C": "cpp", "a.c a.h": "c", "a.c b.cpp": "cpp", "a.ts b.js": "typescript", "astar.part1.ms": "miniscript",
 		"Main.java plot.py notes.txt": "java", "a.java b.py": "it mixes Java and Python", "a.py2": "Python 2",
 		"a.pdf": `extension ".pdf"`, "Makefile": "no extension", "a.h b.txt": "no source file",
+		"a.py main.sh": "python", "a.c a.d": "c", "a.cpp main.pro": "cpp", "a.java main.rb": "java", "a.hs main.sh": "haskell",
+		"a.sh": "bash", "a.pl": "perl", "a.pm": "perl", "a.plg": "prolog", "a.rb b.lua": "it mixes Lua and Ruby",
 	} {
 		submission := tree{}
 		for name := range strings.FieldsSeq(names) {
@@ -28,6 +30,23 @@ func TestDetect(t *testing.T) {
 	}
 	if _, err := table.Detect(tree{"a.py": "#!/usr/bin/env python2\n"}.source("").Files); !strings.Contains(fmt.Sprint(err), "it is Python 2") {
 		t.Errorf("with a shebang: %v", err)
+	}
+}
+
+func TestPerlOrProlog(t *testing.T) {
+	table := must(LoadTable(t.TempDir()))
+	for source, want := range map[string]string{
+		"main :-\n  read(X).":             "prolog",
+		"\uFEFF:- initialization(main).":  "prolog",
+		"f([H|T], \"a\") :- g.\nmain:-f.": "prolog",
+		inUTF16("main :- true."):          "prolog",
+		"print $x ? 1\n  :-1;":            "perl",
+		"print 'main :- x'; # a :- b":     "perl",
+		"print <<END;\nhello :-)\nEND":    "perl",
+	} {
+		if got := must(table.Detect(tree{"a.pl": source, "run.sh": ""}.source("").Files)); got.ID != want {
+			t.Errorf("%q is taken for %s", source, got.ID)
+		}
 	}
 }
 

@@ -60,6 +60,32 @@ func TestOverrideKeepsTheRestOfARow(t *testing.T) {
 	}
 }
 
+// These rows are what a workspace wrote before such languages were built in.
+func TestWorkspaceKeepsItsOwnRows(t *testing.T) {
+	table := must(LoadTable(writeTree(t, tree{tableFile: `
+		[pypy]
+		like = "python"
+		programs = ["my-pypy"]
+		[perl]
+		extensions = [".pl"]
+		programs = ["perl"]
+		run = ["{program}", "{entry}"]
+		[shell]
+		extensions = [".sh"]
+		programs = ["sh"]
+		run = ["{program}", "{entry}"]
+		[ruby]
+		programs = ["my-ruby"]`})))
+	for name, want := range map[string]string{
+		"a.py": "pypy my-pypy python 0", "a.pl": "perl perl  0", "a.sh": "shell sh  0", "a.rb": "ruby my-ruby  1",
+	} {
+		l := must(table.Detect(tree{name: "main :- true."}.source("").Files))
+		if got := fmt.Sprintf("%s %s %s %d", l.ID, l.Programs[0], l.Family, l.Rank); got != want || l.Compile != nil {
+			t.Errorf("%s: got %s, compiled by %v; want %s", name, got, l.Compile, want)
+		}
+	}
+}
+
 func TestMistakesInTheTable(t *testing.T) {
 	for text, wants := range map[string][]string{
 		"format = 2":                           {"does not know the file's format", "format = 1"},
@@ -68,9 +94,9 @@ func TestMistakesInTheTable(t *testing.T) {
 		"[[cpp]]\nflags = ['-O1']":             {"not a language's table"},
 		"[cpp]\nflag = []\n[c]\nrum = []":      {`[cpp]: unknown key "flag"`, `[c]: unknown key "rum"`},
 		"[cpp]\nflags = '-O1'":                 {"[cpp]", "line 2", `["like", "this"]`},
-		"[ruby]\nextensions = ['rb']":          {`"rb" is not an extension`, `"programs" is missing`, `"run" is missing`},
+		"[nim]\nextensions = ['rb']":           {`"rb" is not an extension`, `"programs" is missing`, `"run" is missing`},
 		"[Ruby]\nlike = 'python'":              {"cannot be a language's ID"},
-		"[ruby]\nlike = 'perl'":                {`no language "perl"`},
+		"[ruby]\nlike = 'nim'":                 {`no language "nim"`},
 		"[python]\nrun = ['{program}', '{x}']": {`"run" cannot use {x}`},
 		"[python]\nexception = '('":            {"missing closing )"},
 		"[c]\ncompile_seconds = 0":             {"compile limit is out of range"},

@@ -1,10 +1,13 @@
 // CodeMirror, behind the interface that static/textarea.js also has.
 import { indentWithTab } from "@codemirror/commands";
-import { HighlightStyle, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { HighlightStyle, StreamLanguage, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { Compartment, EditorState, Prec } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { EditorView, basicSetup } from "codemirror";
+
+/** @param {import("@codemirror/language").StreamParser<unknown>} parser */
+const mode = (parser) => StreamLanguage.define(parser);
 
 /** @type {Record<string, () => Promise<import("@codemirror/state").Extension>>} */
 const grammars = {
@@ -16,6 +19,19 @@ const grammars = {
   python: async () => (await import("@codemirror/lang-python")).python(),
   rust: async () => (await import("@codemirror/lang-rust")).rust(),
   typescript: async () => (await import("@codemirror/lang-javascript")).javascript({ typescript: true }),
+  pypy: async () => (await import("@codemirror/lang-python")).python(),
+  bash: async () => mode((await import("@codemirror/legacy-modes/mode/shell")).shell),
+  csharp: async () => mode((await import("@codemirror/legacy-modes/mode/clike")).csharp),
+  d: async () => mode((await import("@codemirror/legacy-modes/mode/d")).d),
+  haskell: async () => mode((await import("@codemirror/legacy-modes/mode/haskell")).haskell),
+  kotlin: async () => mode((await import("@codemirror/legacy-modes/mode/clike")).kotlin),
+  lisp: async () => mode((await import("@codemirror/legacy-modes/mode/commonlisp")).commonLisp),
+  lua: async () => mode((await import("@codemirror/legacy-modes/mode/lua")).lua),
+  ocaml: async () => mode((await import("@codemirror/legacy-modes/mode/mllike")).oCaml),
+  pascal: async () => mode((await import("@codemirror/legacy-modes/mode/pascal")).pascal),
+  perl: async () => mode((await import("@codemirror/legacy-modes/mode/perl")).perl),
+  ruby: async () => mode((await import("@codemirror/legacy-modes/mode/ruby")).ruby),
+  scala: async () => mode((await import("@codemirror/legacy-modes/mode/clike")).scala),
 };
 
 // Colours are the page's variables, so that light and dark need no second theme.

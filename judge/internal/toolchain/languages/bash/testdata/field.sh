@@ -13,7 +13,7 @@ case $what in
   garbage) for _ in {1..300}; do kept=$mib; done ;;
   fits) for i in {1..72}; do kept[i]=$mib; done ;;
   creep) for i in {1..140}; do kept[i]=$mib; done ;;
-  huge) printf -v kept '%2000000000s' '' ;;
+  huge) for _ in {1..12}; do mib+=$mib; done ;;
   throw) : "${unset:?boom}" ;;
   flood) while :; do echo "$mib"; done ;;
   bulk) echo "$mib$mib"; for _ in {1..9}; do echo "$mib" >&2; done ;;

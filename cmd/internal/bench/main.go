@@ -38,6 +38,7 @@ var benchmarks = []benchmark{
 	{name: "class", run: class},
 	{name: "jobs", run: twoJobs},
 	{name: "scale", run: scale},
+	{name: "similar", run: similar},
 	{name: "large", run: largeCase, onRequest: true},
 	{name: "steady", run: steady, onRequest: true},
 }

@@ -85,6 +85,8 @@ func TestRefusals(t *testing.T) {
 		{"Name,Extension\nAda,2\n", "", "not a time"},
 		{"Name,Login\nAda,ada\n", "login", "not one for marks"},
 		{canvas, "", `"Sum (1)" or "Sum (2)"`},
+		{"ID,Student,Section\n,Points Possible,\n1,Ada,A\n", "", "does not start with the columns Student and ID"},
+		{"Grade,Maximum grade,Identifier\n,ten,Participant 1\n,,Total\n,ten,Participant 2\n", "", "no full mark"},
 		{canvas, "Total", "not one for marks"},
 		{"Identifier,Full name,Grade,Scale\nParticipant 1,Ada,,\"no\nyes\"\n", "", "no grade in points"},
 	} {
@@ -106,6 +108,7 @@ func TestMatching(t *testing.T) {
 		{list, []Work{work("Example, ADA", 1)}, 2},
 		{list, []Work{work("ADA1", 1)}, 2},
 		{list, []Work{work("7", 1)}, 2},
+		{"ID\n7.0\n", []Work{work("007", 1)}, 2},
 		{list, []Work{exported(Canvas, "exampleada", "101", 1)}, 2},
 		{list, []Work{work("Jose\u0301 Ruiz", 1)}, 5},
 		{list, []Work{exported(Canvas, "doejo_12", "12", 1)}, 8},

@@ -68,6 +68,8 @@ func (b *Book) checkColumn() error {
 		return human.WithHint(fmt.Errorf("the column %q is not one for marks", b.Column), "name another column")
 	}
 	switch full := parseNumber(possible); {
+	case b.OutOf == 0 && full == 0 && (possible != "" || r.System == Moodle):
+		return human.WithHint(fmt.Errorf("the column %q is out of %q, which is no full mark", b.Column, possible), "say what the marks are out of")
 	case b.OutOf == 0 && b.MaxScore > 0:
 		b.OutOf = full
 	case full > 0 && b.OutOf > full && r.System == Moodle:

@@ -28,7 +28,7 @@ var headings = map[role]string{
 	lastName:  "lastname last surname familyname nachname nomdefamille apellido apellidos cognome sobrenome achternaam",
 	login: "login logins loginid loginname sisloginid user username userid netid account handle github githubusername " +
 		"benutzername anmeldename identifiant usuario",
-	number:    "id sid studentid idnumber sisuserid studentnumber studentno matrikelnummer matrikelnr matricule matricula",
+	number:    "id identifier sid studentid idnumber sisuserid studentnumber studentno matrikelnummer matrikelnr matricule matricula",
 	email:     "email emails mail emailaddress studentemail emailadresse mailadresse emailadres courriel adressedecourriel correo correoelectronico",
 	extension: "extension extensions",
 	submitted: "submitted submittedat submissiontime lastmodifiedsubmission",

@@ -79,11 +79,11 @@ func resembles(submitter, name string) bool {
 	})
 }
 
-// loginKey folds a login, a number or an address. A spreadsheet drops a number's leading zeros.
+// loginKey folds a login, a number or an address. Saving may have turned 007 into 7 or 7.0.
 func loginKey(login string) string {
 	login = strings.ToLower(norm.NFKC.String(login))
-	if strings.Trim(login, "0123456789") == "" {
-		return strings.TrimLeft(login, "0")
+	if number := strings.TrimSuffix(login, ".0"); strings.Trim(number, "0123456789") == "" {
+		return strings.TrimLeft(number, "0")
 	}
 	return login
 }

@@ -36,8 +36,10 @@ type Roster struct {
 	// header is the index of the row of headings, or absent.
 	header int
 	roles  []role
-	// points is the index of Canvas's row Points Possible. grade and maximum are Moodle's columns.
-	points, grade, maximum int
+	// points is the index of Canvas's row Points Possible.
+	points int
+	// id is the column of the course system's id. grade and maximum are Moodle's.
+	id, grade, maximum int
 	// byteOrderMark and lineEnd are as in the file.
 	byteOrderMark, lineEnd string
 }
@@ -85,7 +87,10 @@ func ReadRoster(file io.Reader) (*Roster, error) {
 	if err := r.parse(text); err != nil {
 		return nil, err
 	}
-	if !r.detectCanvas() {
+	if err := r.detectCanvas(); err != nil {
+		return nil, err
+	}
+	if r.System == Plain {
 		r.detectMoodle()
 	}
 	for i := r.header + 1; i < len(r.rows); i++ {
@@ -129,7 +134,7 @@ func (r *Roster) parse(text string) (err error) {
 	r.roles = make([]role, r.width())
 	for column := range r.roles {
 		r.roles[column] = roleOf(r.heading(column))
-		if r.roles[column] == unknown && r.all(column, isAddress) && !slices.Contains(r.roles, email) &&
+		if r.roles[column] == unknown && r.mostly(column, isAddress) && !slices.Contains(r.roles, email) &&
 			!slices.ContainsFunc(r.rows[max(r.header, 0)].cells, func(heading string) bool { return roleOf(heading) == email }) {
 			r.roles[column] = email
 		}
@@ -176,16 +181,19 @@ func (r *Roster) isFiller(row row) bool {
 		r.header != absent && slices.Equal(row.cells, r.rows[r.header].cells)
 }
 
-// all says that a column has something in it, and that all of that passes the test.
-func (r *Roster) all(column int, test func(cell string) bool) (some bool) {
+// mostly says that most cells of a column pass the test, of those that are not empty.
+func (r *Roster) mostly(column int, test func(cell string) bool) bool {
+	lead := 0
 	for _, row := range r.rows[r.header+1:] {
-		if cell := row.cell(column); cell != "" && cell != r.heading(column) {
-			if some = true; !test(cell) {
-				return false
-			}
+		switch cell := row.cell(column); {
+		case cell == "" || cell == r.heading(column):
+		case test(cell):
+			lead++
+		default:
+			lead--
 		}
 	}
-	return some
+	return lead > 0
 }
 
 // cells returns those of a row that have the role and are not empty.
@@ -214,13 +222,15 @@ func (r *Roster) student(i int) *Student {
 	case !strings.Contains(other, first+last): // beside "Vorname", "Name" is the last name
 		s.names = []string{cmp.Or(first, other) + " " + cmp.Or(last, other)}
 	}
-	if r.System != Plain {
-		s.ID = r.systemID(r.rows[i])
-	}
 	if s.Name = cmp.Or(cmp.Or(s.names...), s.Login, s.Email, cmp.Or(s.logins...)); r.System == Moodle {
 		// That is all that an anonymous worksheet has, and what an anonymous zip's names start with.
-		identifier := r.rows[i].cell(0)
-		s.Name, s.names = cmp.Or(s.Name, identifier), append(s.names, identifier)
+		identifier := participant().FindStringSubmatch(r.rows[i].cell(r.id))
+		if identifier == nil {
+			return nil
+		}
+		s.ID, s.Name, s.names = identifier[1], cmp.Or(s.Name, identifier[0]), append(s.names, identifier[0])
+	} else if r.System == Canvas {
+		s.ID = r.rows[i].cell(r.id)
 	}
 	if s.Name == "" {
 		return nil

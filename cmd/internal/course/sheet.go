@@ -46,7 +46,7 @@ func decode(data []byte) (string, error) {
 		return "", human.WithHint(errors.New("it is a workbook or a zip, not CSV"), hint)
 	}
 	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // bad UTF-16 becomes U+FFFD
-	if !strings.Contains(text, "\n") {
+	if i := strings.IndexAny(text, "\r\n"); i >= 0 && text[i] == '\r' && !strings.HasPrefix(text[i:], "\r\n") { // as Excel for Mac did
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
 	if i := strings.IndexAny(text, "\x00"+string(utf8.RuneError)); i >= 0 {

@@ -1,29 +1,34 @@
 package course
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gavel/gavel/internal/human"
 )
 
 // detectCanvas goes by what Canvas's importer does: the student's columns come first, up to
 // Section, and every later one is an assignment, whatever its title.
-func (r *Roster) detectCanvas() bool {
-	id, section := slices.Index(r.roles, number), r.column("Section")
-	if first := squash(r.heading(0)); first != "student" && first != "lastname" || squash(r.heading(id)) != "id" || section < id {
-		return false
+func (r *Roster) detectCanvas() error {
+	id, section := r.column("ID"), r.column("Section")
+	points := slices.IndexFunc(r.rows, func(row row) bool {
+		return slices.ContainsFunc(row.cells, func(cell string) bool { return strings.EqualFold(cell, "Points Possible") })
+	})
+	if id == absent || section == absent || points == absent && r.column("SIS Login ID") == absent {
+		return nil
 	}
-	r.points = slices.IndexFunc(r.rows, func(row row) bool { return squash(row.cell(0)) == "pointspossible" })
-	if r.points == absent && r.column("SIS Login ID") == absent {
-		return false
+	if first := squash(r.heading(0)); !(first == "student" && id == 1 || first == "lastname" && id == 2) {
+		return human.WithHint(errors.New("it does not start with the columns Student and ID, as Canvas demands"), "put the columns back in their order, or export it again")
 	}
 	for column := section; column < len(r.roles); column++ {
 		if r.roles[column].identifies() {
 			r.roles[column] = unknown
 		}
 	}
-	r.System = Canvas
-	return true
+	r.System, r.id, r.points = Canvas, id, points
+	return nil
 }
 
 // column finds a heading, without regard to case, accents and punctuation.
@@ -38,29 +43,29 @@ func (r *Roster) column(heading string) int {
 
 var (
 	// participant is the identifier of a worksheet's row. Its word is translated.
-	participant = pattern(`^(\D+)(\d+)$`)
+	participant = pattern(`^\D+(\d+)$`)
 	timeOfDay   = pattern(`\d[:h]\d\d|\d{4}\D+\d\d?\.\d\d$`)
 )
 
 // detectMoodle goes by the order of a worksheet's columns, since their headings are translated:
 // the identifier, the name, ..., the grade, its maximum, ..., the times of the submission and the grade.
 func (r *Roster) detectMoodle() {
-	if r.header == absent || r.roles[0] == login || !r.all(0, participant().MatchString) {
+	if r.id = max(0, r.column("Identifier")); r.header == absent || r.roles[r.id] == login || !r.mostly(r.id, participant().MatchString) {
 		return
 	}
 	var times []int
 	for column := range r.roles {
-		if r.roles[column] != extension && r.all(column, func(cell string) bool { return cell == "-" || timeOfDay().MatchString(cell) }) &&
+		if r.roles[column] != extension && r.mostly(column, func(cell string) bool { return cell == "-" || timeOfDay().MatchString(cell) }) &&
 			strings.ContainsAny(r.heading(column), "(（") {
 			times = append(times, column)
 		}
 	}
 	r.grade, r.maximum = r.column("Grade"), r.column("Maximum grade")
-	if len(times) < 2 && (squash(r.heading(0)) != "identifier" || r.grade == absent) {
+	if len(times) < 2 && (r.column("Identifier") == absent || r.grade == absent) {
 		return
 	}
-	r.System, r.roles[0] = Moodle, unknown
-	if len(times) < 2 {
+	r.System, r.roles[r.id] = Moodle, unknown
+	if len(times) < 2 || r.grade != absent && slices.Contains(r.roles, submitted) {
 		return
 	}
 	handedIn := times[len(times)-2]
@@ -69,18 +74,10 @@ func (r *Roster) detectMoodle() {
 	}
 	// The state of a marking workflow may stand between the maximum and "Grade can be changed".
 	for _, column := range []int{handedIn - 2, handedIn - 3} {
-		if r.grade == absent && r.all(column, func(cell string) bool { return parseNumber(cell) > 0 }) {
+		if r.grade == absent && r.mostly(column, func(cell string) bool { return parseNumber(cell) > 0 }) {
 			r.grade, r.maximum = column-1, column
 		}
 	}
-}
-
-// systemID returns the number that the system's zip has in its names.
-func (r *Roster) systemID(row row) string {
-	if r.System == Moodle {
-		return participant().ReplaceAllString(row.cell(0), "$2")
-	}
-	return row.cell(slices.Index(r.roles, number))
 }
 
 // parseNumber takes the last comma or point for the decimal one, as Canvas does. It gives 0

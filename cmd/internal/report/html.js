@@ -104,10 +104,13 @@
     delete code.dataset.runs;
   }
 
-  document.documentElement.classList.add("scripted");
-  for (const section of Array.from(document.querySelectorAll("section"))) {
-    section.addEventListener("input", () => filter(section));
-  }
+  // This runs before the body is read. A browser would lay out a large table again for each piece of it.
+  document.documentElement.classList.add("scripted", "loading");
+  document.addEventListener("DOMContentLoaded", () => document.documentElement.classList.remove("loading"));
+  document.addEventListener("input", ({ target }) => {
+    const section = target instanceof Element && target.closest("section");
+    if (section) filter(section);
+  });
   document.addEventListener("click", ({ target }) => {
     if (!(target instanceof Element)) return;
     const table = target.closest("table");

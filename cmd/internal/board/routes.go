@@ -78,6 +78,7 @@ func (b *Board) routes() http.Handler {
 		{"POST /admin/move", admins, smallBody, b.moveForm},
 		{"GET /admin/problems", admins, 0, b.problemsPage},
 		{"POST /admin/problems/{slug}", admins, smallBody, b.settingsForm},
+		{"GET /admin/problems/{slug}/similar", admins, 0, b.similarPage},
 		{"GET /admin/users", admins, 0, b.usersPage},
 		{"POST /admin/users", admins, smallBody, b.addUserForm},
 		{"GET /admin/users/{id}", admins, 0, b.userPage},

@@ -54,7 +54,10 @@ func (g *grader) checkMarking() (err error) {
 		return usagef("export the gradebook or the grading worksheet as CSV, and add --roster FILE", "--gradebook, --column and --missing need a roster")
 	case m.wanted() && g.watch:
 		return usagef("leave out --watch; results are cached, so a second run is quick", "--watch cannot give marks")
-	case m.rosterFile == "":
+	case m.wanted() && (g.options.FailFast || g.options.Case != ""):
+		g.warnf("with --case or --fail-fast, marks come from only some of the cases")
+	}
+	if m.rosterFile == "" {
 		return nil
 	}
 	if m.gradebook != "" {

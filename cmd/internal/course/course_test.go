@@ -119,6 +119,7 @@ func TestMatching(t *testing.T) {
 		{list, []Work{work("Li Wei", 1), work("Jose Ruiz", 1), work("Jo Doe", 1)}, 0},
 		{list, []Work{work("ada1", 1), work("Ada Example", 1)}, 0},
 		{list, []Work{exported(Canvas, "exampleada_1", "1", 1), exported(Canvas, "exampleada_2", "2", 1)}, 0},
+		{list, []Work{{Submitter: "adaexample", Login: true, Score: new(1.0)}}, 0},
 		{canvas, []Work{exported(Canvas, "marriedada", "1", 1)}, 2},
 		{canvas, []Work{exported(Canvas, "mllerzo", "3", 1)}, 4},
 		{canvas, []Work{exported(Canvas, "examplebo", "1", 1), exported(Canvas, "stranger", "3", 1), exported(Canvas, "exampleada", "9", 1)}, 0},
@@ -225,6 +226,32 @@ func TestPenalties(t *testing.T) {
 		b, _, err := mark("Login,Extension\nada,"+c.extension+"\n", rules, c.works...)
 		if err != nil || *b.Marks[0].Value != c.want {
 			t.Errorf("%d: got %q, %v; want %v", i, b.Arithmetic(b.Marks[0]), err, c.want)
+		}
+	}
+}
+
+func TestMoodlesOwnExtensions(t *testing.T) {
+	const worksheet = `Identifier,Full name,Status,Due date,Grade,Maximum grade,Last modified (submission),Last modified (grade),Extension
+Participant 1,Ada,"Submitted - 2 days late%s","%s",,10,"Saturday, 7 November 2026, 10:00 AM",-,%s
+`
+	const granted = " - Extension granted until: Friday, 6 November 2026, 11:00 AM -  - "
+	rules := sum
+	rules.Due, rules.Late = time.Date(2026, 11, 5, 9, 0, 0, 0, time.UTC), Penalty{10, true}
+	for _, c := range []struct {
+		status, override, extension string
+		days                        int
+	}{
+		{"", "Sunday, 1 November 2026, 9:00 AM", "", 3},
+		{"", "Thursday, 5 November 2026, 9:00 PM", "", 2},
+		{granted, "Thursday, 5 November 2026, 9:00 PM", "", 1},
+		{granted, "", "2026-11-07", 0},
+	} {
+		b, _, err := mark(fmt.Sprintf(worksheet, c.status, c.override, c.extension), rules, exported(Moodle, "Ada", "1", 100))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := b.Marks[0].Days; got != c.days {
+			t.Errorf("%v: %d days late", c, got)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,30 +58,42 @@ func (rules Rules) lateness(w *Work, own Lateness) Lateness {
 
 func (l Lateness) timed() bool { return !l.Submitted.IsZero() && !l.Due.IsZero() }
 
-// deadline reads a student's extension and time of submission.
-func (r *Roster) deadline(s *Student, due time.Time) (Lateness, error) {
-	l := Lateness{Due: due}
-	if r == nil {
+// granted ends a status in Moodle: "Extension granted until: Monday, 9 November 2026, 11:59 PM".
+var granted = pattern(`^.*\D[:：]\s*(.*\d{4}.*?)[\s-]*$`)
+
+// deadline reads a student's own deadline and time of submission. The column Extension
+// outranks an extension in Moodle, and that an override there.
+func (r *Roster) deadline(s *Student, due time.Time) (l Lateness, err error) {
+	if l.Due = due; r == nil {
 		return l, nil
 	}
-	for column, role := range r.roles {
-		cell := r.rows[s.row].cell(column)
-		if role != extension && role != submitted || strings.Trim(cell, "-–") == "" {
-			continue
+	row := r.rows[s.row]
+	read := func(column int, text string) (when time.Time, ok bool) {
+		if strings.Trim(text, "-–") == "" || err != nil {
+			return when, false
 		}
-		when, err := ParseTime(cell, due.Location())
-		switch {
-		case role == submitted && due.IsZero():
-			continue
-		case err != nil:
-			return l, fmt.Errorf("line %d: %s is %q: %w", s.line, r.heading(column), cell, err)
-		case role == extension:
+		if when, err = ParseTime(text, due.Location()); err != nil {
+			err = fmt.Errorf("line %d: %s is %q: %w", s.line, r.heading(column), text, err)
+		}
+		return when, err == nil
+	}
+	if r.System == Moodle {
+		if when, ok := read(r.override, row.cell(r.override)); ok && when.After(due) && !due.IsZero() {
 			l.Due, l.Extended = when, true
-		default:
-			l.Submitted = when
+		}
+		for column := range r.grade {
+			if m := granted().FindStringSubmatch(row.cell(column)); m != nil && timeOfDay().MatchString(m[1]) {
+				l.Due, l.Extended = read(column, m[1])
+			}
 		}
 	}
-	return l, nil
+	if column := slices.Index(r.roles, extension); strings.Trim(row.cell(column), "-–") != "" {
+		l.Due, l.Extended = read(column, row.cell(column))
+	}
+	if column := slices.Index(r.roles, submitted); !due.IsZero() {
+		l.Submitted, _ = read(column, row.cell(column))
+	}
+	return l, err
 }
 
 // explain words the lateness, or returns "" where there is nothing to say.

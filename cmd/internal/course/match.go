@@ -13,11 +13,12 @@ import (
 // index finds the students whom a submission fits.
 type index struct {
 	system                           string
+	hasLogins                        bool
 	byID, byLogin, byMailbox, byName map[string][]*Student
 }
 
 func (r *Roster) index() index {
-	x := index{r.System, map[string][]*Student{}, map[string][]*Student{}, map[string][]*Student{}, map[string][]*Student{}}
+	x := index{r.System, slices.Contains(r.roles, login), map[string][]*Student{}, map[string][]*Student{}, map[string][]*Student{}, map[string][]*Student{}}
 	for _, s := range r.Students {
 		add := func(to map[string][]*Student, keys ...string) {
 			for _, key := range keys {
@@ -54,6 +55,8 @@ func (x index) find(w *Work) (students []*Student, doubt string) {
 		}
 	case w.Login && x.byLogin[loginKey(name)] != nil:
 		students = x.byLogin[loginKey(name)]
+	case w.Login && x.hasLogins && !strings.Contains(name, " "): // a login that spells a name may be a namesake's
+		students = x.byMailbox[loginKey(name)]
 	default:
 		students = x.findByName(name, w.ID)
 	}
@@ -105,7 +108,7 @@ func (w *Work) sender() string {
 	case w.ID != "":
 		return w.Layout + "/" + w.ID
 	}
-	return path.Dir(w.Name) + "//" + strings.ToLower(cmp.Or(w.Submitter, w.Name))
+	return path.Dir(w.Name) + "//" + cmp.Or(w.Submitter, w.Name)
 }
 
 // match gives each submission to its student's mark, or else lists it.

@@ -38,8 +38,8 @@ type Roster struct {
 	roles  []role
 	// points is the index of Canvas's row Points Possible.
 	points int
-	// id is the column of the course system's id. grade and maximum are Moodle's.
-	id, grade, maximum int
+	// id is the column of the course system's id. The others are Moodle's.
+	id, grade, maximum, override int
 	// byteOrderMark and lineEnd are as in the file.
 	byteOrderMark, lineEnd string
 }

@@ -45,7 +45,7 @@ func decode(data []byte) (string, error) {
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
 		return "", human.WithHint(errors.New("it is a workbook or a zip, not CSV"), hint)
 	}
-	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // bad UTF-16 becomes U+FFFD
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data))                            // bad UTF-16 becomes U+FFFD
 	if i := strings.IndexAny(text, "\r\n"); i >= 0 && text[i] == '\r' && !strings.HasPrefix(text[i:], "\r\n") { // as Excel for Mac did
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}

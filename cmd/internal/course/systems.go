@@ -64,7 +64,7 @@ func (r *Roster) detectMoodle() {
 	if len(times) < 2 && (r.column("Identifier") == absent || r.grade == absent) {
 		return
 	}
-	r.System, r.roles[r.id] = Moodle, unknown
+	r.System, r.roles[r.id], r.override = Moodle, unknown, r.column("Due date")
 	if len(times) < 2 || r.grade != absent && slices.Contains(r.roles, submitted) {
 		return
 	}

@@ -1,6 +1,9 @@
 package clics
 
 import (
+	"encoding/json"
+	"maps"
+	"net/url"
 	"reflect"
 	"slices"
 	"strings"
@@ -61,3 +64,22 @@ func isSingle(kind string) bool { return kind == "contest" || kind == "state" }
 
 // IsCollection reports whether an endpoint has a list of objects.
 func IsCollection(kind string) bool { return placeOf(kind) >= 0 && !isSingle(kind) }
+
+// Filter keeps the objects whose references, such as team_id, are as a query says. An empty
+// value stands for null.
+func Filter(objects []json.RawMessage, query url.Values) []json.RawMessage {
+	maps.DeleteFunc(query, func(property string, _ []string) bool { return !strings.HasSuffix(property, "_id") })
+	if len(query) == 0 {
+		return objects
+	}
+	return slices.DeleteFunc(objects, func(object json.RawMessage) bool {
+		var properties map[string]any
+		json.Unmarshal(object, &properties) // it is one of ours
+		for property := range query {
+			if id, _ := properties[property].(string); id != query.Get(property) {
+				return true
+			}
+		}
+		return false
+	})
+}

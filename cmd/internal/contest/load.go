@@ -96,25 +96,32 @@ func didYouMean(word string, candidates []string, otherwise string) string {
 	return otherwise
 }
 
-// readText reports false, and notes why, for a file that is no text.
-func (l *loader) readText(path string, limit int64) ([]byte, bool) {
+// readFile reports false, and notes why, where it cannot.
+func (l *loader) readFile(path string, limit int64) (data []byte, ok bool) {
 	file, err := os.Open(path)
-	var text []byte
 	if err == nil {
 		defer file.Close()
-		text, err = io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit+1))
+		data, err = io.ReadAll(io.LimitReader(file, limit+1))
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		l.fail(path, "", "%v", cmp.Or(errors.Unwrap(err), err))
-	case int64(len(text)) > limit:
+	} else if ok = int64(len(data)) <= limit; !ok {
 		l.fail(path, "", "the file is larger than the limit of %s", human.Bytes(limit))
-	case !utf8.Valid(text) || slices.Contains(text, 0):
-		l.fail(path, "save it as UTF-8", "the file is not text in UTF-8")
-	default:
-		return text, true
 	}
-	return nil, false
+	return data, ok
+}
+
+func (l *loader) readText(path string, limit int64) ([]byte, bool) {
+	data, ok := l.readFile(path, limit)
+	if !ok {
+		return nil, false
+	}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad UTF-16 becomes U+FFFD
+	if !utf8.Valid(text) || slices.Contains(text, 0) {
+		l.fail(path, "save it as UTF-8", "the file is not text in UTF-8")
+		return nil, false
+	}
+	return text, true
 }
 
 // A setting is a value with the key that its file has for it. It is absent if empty.

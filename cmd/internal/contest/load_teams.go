@@ -1,15 +1,13 @@
 package contest
 
 import (
-	"bytes"
-	"encoding/csv"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/gavel/gavel/cmd/internal/course"
 	"github.com/gavel/gavel/cmd/internal/store"
 	"github.com/gavel/gavel/internal/each"
 )
@@ -41,25 +39,25 @@ func (l *loader) addUser(where string, team int, user string) {
 
 // readTeamsCSV reads rows of a team and one or more users. A header may put them in any columns.
 func (l *loader) readTeamsCSV(file string) {
-	text, ok := l.readText(file, maxFileSize)
+	data, ok := l.readFile(file, maxFileSize)
 	if !ok {
 		return
 	}
-	rows, err := readRows(text)
+	rows, err := course.ReadRows(data)
 	if err != nil {
-		l.fail(file, "save it as CSV with the columns team,user", "%v", err)
+		l.fail(file, "", "%v", err)
 		return
 	}
 	teamColumn, userColumns := 0, []int(nil)
-	if header := slices.IndexFunc(rows, csvRow.isHeader); header >= 0 {
-		teamColumn, userColumns = rows[header].columns(teamHeadings)[0], rows[header].columns(userHeadings)
-		rows = slices.DeleteFunc(rows[header:], csvRow.isHeader)
+	if header := slices.IndexFunc(rows, isHeader); header >= 0 {
+		teamColumn, userColumns = columns(rows[header], teamHeadings)[0], columns(rows[header], userHeadings)
+		rows = slices.DeleteFunc(rows[header:], isHeader)
 	}
 	for _, row := range rows {
-		where := fmt.Sprintf("%s: line %d", file, row.line)
+		where := fmt.Sprintf("%s: line %d", file, row.Line)
 		var name string
 		var users []string
-		for i, cell := range row.cells {
+		for i, cell := range each.Map(row.Cells, tidy) {
 			if i == teamColumn {
 				name = cell
 			} else if cell != "" && (userColumns == nil || slices.Contains(userColumns, i)) {
@@ -85,52 +83,16 @@ var (
 	userHeadings = []string{"user", "users", "username", "login", "member"}
 )
 
-type csvRow struct {
-	line  int
-	cells []string
-}
-
-func (r csvRow) isHeader() bool {
-	return r.columns(teamHeadings) != nil && r.columns(userHeadings) != nil
+func isHeader(r course.Row) bool {
+	return columns(r, teamHeadings) != nil && columns(r, userHeadings) != nil
 }
 
 // columns finds headings, also as in "Team name" and "user 2".
-func (r csvRow) columns(headings []string) (found []int) {
-	for i, cell := range r.cells {
+func columns(r course.Row, headings []string) (found []int) {
+	for i, cell := range r.Cells {
 		if slices.Contains(headings, strings.TrimRight(strings.NewReplacer(" ", "", "_", "").Replace(strings.ToLower(cell)), "123456789")) {
 			found = append(found, i)
 		}
 	}
 	return found
-}
-
-// readRows returns the rows that are not empty, split at the separator that most lines have.
-func readRows(text []byte) (rows []csvRow, _ error) {
-	reader := csv.NewReader(bytes.NewReader(text))
-	reader.FieldsPerRecord = -1
-	most := 0
-	for _, separator := range "\t;," {
-		lines := 0
-		for line := range bytes.Lines(text) {
-			if bytes.ContainsRune(line, separator) {
-				lines++
-			}
-		}
-		if lines > most {
-			reader.Comma, most = separator, lines
-		}
-	}
-	reader.TrimLeadingSpace = reader.Comma != '\t'
-	for {
-		cells, err := reader.Read()
-		if err == io.EOF {
-			return rows, nil
-		} else if err != nil {
-			return nil, err
-		}
-		if cells = each.Map(cells, tidy); strings.Join(cells, "") != "" {
-			line, _ := reader.FieldPos(0)
-			rows = append(rows, csvRow{line, cells})
-		}
-	}
 }

@@ -76,7 +76,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{`"teams.csv"`, `"none.csv"`, "contests/none.csv: no such file"},
 		{"Blue,bob", "Blue,ANN", `teams.csv: line 2: the user "ANN" is in two teams, "Red" and "Blue"`},
 		{"Blue,bob", "Blue", "line 2: the row lacks its team or its user"},
-		{"Blue", "Bl\xe5", "not text in UTF-8"},
+		{"Blue", "Bl\xe5", "teams.csv: line 2 is not UTF-8"},
 		{"autumn.toml", "the autumn.toml", "the name of a contest"},
 	} {
 		c, err := loadFrom(t, strings.Replace(autumn+"Red,ann\nBlue,bob\n", test[0], test[1], 1))

@@ -1,0 +1,3 @@
+package board
+
+func (b *Board) identifyBasic(*request) (done bool, err error) { return false, nil }

@@ -71,6 +71,7 @@ type Board struct {
 
 	notices     sync.Map // a session's secret to its notice
 	makingToken sync.Mutex
+	comparing   sync.Mutex // one search for similar submissions at a time
 
 	scoreboards sync.Map // a scoreboardKey to its *scoreboard
 	previews    sync.Map // an admin's ID to their *preview

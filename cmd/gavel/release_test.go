@@ -5,11 +5,13 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gavel/gavel/internal/testenv"
 )
@@ -101,6 +103,17 @@ func TestReleasedDatabase(t *testing.T) {
 	owner := calls[len(calls)-1].Token
 	if verdict := p.verdict(owner, 7); verdict != "WA" {
 		t.Errorf("the submission that was still queued got %q", verdict)
+	}
+
+	// The results that it stored count in a contest that is laid over their time.
+	p.writeContest("cup.toml", "start = 2026-12-27T07:00:00Z\nduration = '10m'\nscoring = 'points'\nproblems = ['sums', 'halves', 'scale']")
+	var standings struct{ Rows []struct{ Team, Score any } }
+	for deadline := time.Now().Add(time.Minute); standings.Rows == nil && time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		reply, _, _ := p.send("GET", "/api/v1/contests/cup/scoreboard", "")
+		p.check(json.Unmarshal(reply, &standings))
+	}
+	if got := fmt.Sprint(standings.Rows); got != "[{bo 150} {Zoë 100}]" {
+		t.Errorf("the standings are %s", got)
 	}
 
 	source, err := os.ReadFile(filepath.Join(p.dir, "submissions/sums/wrong_answer/no-step.py"))

@@ -28,10 +28,7 @@ const (
 // BenchmarkBoard measures the built binary over loopback, once on a new store and
 // once on one that holds 100,000 submissions. Run it with -benchtime 1x.
 func BenchmarkBoard(b *testing.B) {
-	binary := filepath.Join(b.TempDir(), "gavel")
-	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
-		b.Fatalf("%v: %s", err, out)
-	}
+	binary := buildGavel(b)
 	for _, stored := range []int{0, 100_000} {
 		b.Run(fmt.Sprint("stored=", stored), func(b *testing.B) {
 			for b.Loop() {
@@ -43,6 +40,14 @@ func BenchmarkBoard(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 		})
 	}
+}
+
+func buildGavel(b *testing.B) string {
+	binary := filepath.Join(b.TempDir(), "gavel")
+	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
+	return binary
 }
 
 type boardLoad struct {

@@ -36,9 +36,6 @@ func (b *Board) authorize(r *request, route route) error {
 }
 
 func (b *Board) identify(r *request) (err error) {
-	if done, err := b.identifyBasic(r); done {
-		return err
-	}
 	// Another scheme may be meant for a proxy in front.
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); r.isAPI() && strings.EqualFold(scheme, "Bearer") {
 		r.viewer.User, err = b.store.UserByToken(store.API, strings.TrimSpace(token))

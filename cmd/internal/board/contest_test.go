@@ -174,7 +174,7 @@ func TestClarificationsReachOnlyThoseTheyAreFor(t *testing.T) {
 			other.get(path).expect(200, "For all", "Shared?").lacks("PRIVATE", "GREEN", "Red")
 		}
 	}
-	c.admin.get("/contests/cup/scoreboard?projector").expect(200, "For all").lacks("PRIVATE", "GREEN")
+	c.admin.get("/contests/cup/scoreboard?projector").expect(200).lacks("PRIVATE", "GREEN")
 
 	c.bob.call(route, object{"reply_to": 1, "text": "Mine now"}).expect(403)
 	c.user("outsider", false).call(route, object{"text": "Hello"}).expect(403)

@@ -1,11 +1,11 @@
 package board
 
 import (
+	"slices"
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/board/contests"
 	"github.com/gavel/gavel/cmd/internal/contest"
-	"github.com/gavel/gavel/cmd/internal/store"
 	"github.com/gavel/gavel/internal/each"
 )
 
@@ -40,6 +40,8 @@ func inContest(handle func(*request, *contests.Contest) error) func(*request) er
 	}
 }
 
+const maxNews = 3
+
 // contestBar heads each page of a contest, and those of its problems while it runs.
 type contestBar struct {
 	*contests.Contest
@@ -49,8 +51,8 @@ type contestBar struct {
 	Virtual time.Time
 	// Now is the board's time, and Until what the clock counts down to, if anything.
 	Now, Until time.Time
-	// News is the jury's latest message for the viewer, unless the contest is over.
-	News *clarification
+	// News holds the jury's latest messages for the viewer, unless the contest is over.
+	News []clarification
 }
 
 // Alone reports whether the viewer is taking the contest alone at present.
@@ -69,14 +71,10 @@ func newContestBar(v Viewer, c *contests.Contest) *contestBar {
 			bar.Until = until
 		}
 	}
-	var latest *store.Clarification
-	for _, m := range v.clarifications(c) {
-		if m.From == "" && (m.To == "" || m.To == bar.Team.ID) && !c.Final() {
-			latest = m
+	for _, m := range slices.Backward(v.clarifications(c)) {
+		if m.From == "" && len(bar.News) < maxNews && !v.Admin && !c.Final() {
+			bar.News = append(bar.News, showClarification(c, m, nil))
 		}
-	}
-	if latest != nil {
-		bar.News = new(showClarification(c, latest, map[string]string{bar.Team.ID: bar.Team.Name}))
 	}
 	return bar
 }

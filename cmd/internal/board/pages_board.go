@@ -68,7 +68,7 @@ func (b *Board) homePage(r *request) error {
 	page.Earlier, page.Tag = b.cards(r.viewer), r.FormValue("tag")
 	if page.Tag != "" {
 		page.Earlier = slices.DeleteFunc(page.Earlier, func(c card) bool { return !slices.Contains(c.Tags, page.Tag) })
-	} else if len(page.Earlier) > 0 {
+	} else if len(page.Earlier) > 0 && !page.Earlier[0].Withheld {
 		page.Newest, page.Earlier = &page.Earlier[0], page.Earlier[1:]
 	}
 	return b.page(r, "home", "", page)

@@ -8,6 +8,7 @@ import (
 	"github.com/gavel/gavel/cmd/internal/board/contests"
 	"github.com/gavel/gavel/cmd/internal/contest"
 	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/internal/each"
 )
 
 func (b *Board) contestsPage(r *request) error {
@@ -67,17 +68,11 @@ func (b *Board) overview(v Viewer, c *contests.Contest) (page overview, err erro
 	for i, p := range v.problemsOf(c) {
 		page.Problems = append(page.Problems, problemState{p, cells[i]})
 	}
-	page.Clarifications = clarificationsFor(v, c)
-	slices.Reverse(page.Clarifications)
-	slices.SortStableFunc(page.Clarifications, func(a, b clarification) int { return oneIf(b.Unanswered) - oneIf(a.Unanswered) })
+	messages := clarificationsFor(v, c)
+	slices.Reverse(messages)
+	page.Clarifications = append(each.Filter(messages, func(m clarification) bool { return m.Unanswered }),
+		each.Filter(messages, func(m clarification) bool { return !m.Unanswered })...)
 	return page, err
-}
-
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 func (b *Board) contestPage(r *request, c *contests.Contest) error {

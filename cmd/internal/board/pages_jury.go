@@ -2,12 +2,12 @@ package board
 
 import (
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gavel/gavel/cmd/internal/board/contests"
 	"github.com/gavel/gavel/cmd/internal/contest"
+	"github.com/gavel/gavel/internal/each"
 )
 
 // juryPage is where an admin runs a contest.
@@ -19,17 +19,14 @@ func (b *Board) juryPage(r *request, c *contests.Contest) error {
 		// Pending counts the attempts that have no result yet, or JE.
 		Attempts, Pending int
 	}{Problems: r.viewer.problemsOf(c)}
-	page.Faults = slices.DeleteFunc(slices.Clone(b.contests.Faults()), func(f contests.Fault) bool { return f.ID != c.ID })
+	page.Faults = each.Filter(b.contests.Faults(), func(f contests.Fault) bool { return f.ID == c.ID })
 	record := c.Record()
 	page.Teams, page.Attempts, page.Pending = record.Teams, len(record.Attempts), countPending(record)
 	return b.page(r, "jury", "Manage "+c.Title, page)
 }
 
-func countPending(record *contest.Record) (n int) {
-	for _, a := range record.Attempts {
-		n += oneIf(a.Outcome == contest.Pending)
-	}
-	return n
+func countPending(record *contest.Record) int {
+	return each.Count(record.Attempts, func(a contest.Attempt) bool { return a.Outcome == contest.Pending })
 }
 
 // juryForm does to a contest what the button that was pressed says.

@@ -154,6 +154,8 @@ func (b *Board) fail(r *request, err error) {
 	}
 	switch {
 	case r.w.status != 0: // too late to say so
+	case r.isCLICS():
+		r.failCLICS(refused)
 	case r.isAPI():
 		if refused.status == http.StatusUnauthorized {
 			r.w.Header().Set("WWW-Authenticate", "Bearer")

@@ -129,8 +129,8 @@ func (c *Contest) RunningFor(user int64) bool {
 func newContest(files contest.Contest, s state, users *roster) *Contest {
 	c := &Contest{Contest: files, state: s, users: users, members: map[int64]*Team{}, listed: map[string]*Team{}}
 	c.Duration += time.Duration(s.ExtraMinutes) * time.Minute
-	if !s.FrozenSince.IsZero() {
-		c.Freeze = max(c.Freeze, c.End().Sub(s.FrozenSince))
+	if !s.FrozenSince.IsZero() && s.FrozenSince.Before(c.End()) {
+		c.Freeze = c.End().Sub(s.FrozenSince)
 	}
 	if !s.Thawed.Before(c.End()) {
 		c.Thawed = s.Thawed

@@ -27,14 +27,23 @@ function tick() {
 function settle() {
   ahead = Number(document.getElementById("countdown")?.dataset.now ?? Date.now()) - Date.now();
   tick();
-  const news = document.querySelector("[data-news]");
+  showNews();
+}
+
+/** Shows the jury's messages that came after the last one that was dismissed. */
+function showNews() {
+  const news = document.querySelector(".news");
   const button = news?.querySelector("button");
-  if (!(news instanceof HTMLElement) || !button) return;
-  news.hidden = dismissed.get(newsKey) === news.dataset.news;
+  if (!news || !button) return;
+  const messages = [...news.querySelectorAll("[data-news]")];
+  for (const message of messages) {
+    message.toggleAttribute("hidden", Number(message.getAttribute("data-news")) <= Number(dismissed.get(newsKey)));
+  }
+  news.toggleAttribute("hidden", messages[0].hasAttribute("hidden"));
   button.hidden = false;
   button.onclick = () => {
-    dismissed.set(newsKey, news.dataset.news ?? "");
-    news.hidden = true;
+    dismissed.set(newsKey, messages[0].getAttribute("data-news") ?? "");
+    showNews();
   };
 }
 

@@ -55,7 +55,32 @@ func (j *Judge) Grade(ctx context.Context, jobs []Job, options GradeOptions) ([]
 // that matches ErrInvalid is about the input, and tells nothing of the author's programs
 // but what a validator said.
 func (j *Judge) Try(ctx context.Context, job Job, input string) (Result, error) {
-	results, err := j.grade(ctx, []Job{job}, nil, flow.Request{Input: &input, Prepare: suite.Options{Verbose: true}, Grade: grade.Options{NoCache: true}})
+	return j.TryWith(ctx, job, input, TryOptions{})
+}
+
+// TryOptions adjust one call of TryWith.
+type TryOptions struct {
+	// Args are the program's. Nil gives it those of the first sample. The reference gets
+	// them too, so it may be made to print any file of its own that they name.
+	Args []string
+	// Files join those of the first sample, and those of other samples that Args name.
+	Files []File
+	// Whole shows the first 64 KiB of the output and the answer, wherever they differ.
+	Whole bool
+	// Unchecked asks for no answer, and accepts any output.
+	Unchecked bool
+}
+
+// ErrNoAnswer is matched, beside ErrInvalid, by Try's error for a valid input that no
+// reference answers.
+var ErrNoAnswer = suite.ErrNoAnswer
+
+// TryWith is Try with options.
+func (j *Judge) TryWith(ctx context.Context, job Job, input string, options TryOptions) (Result, error) {
+	results, err := j.grade(ctx, []Job{job}, nil, flow.Request{
+		Input: &input, Custom: suite.Custom{Args: options.Args, Files: options.Files, Unchecked: options.Unchecked},
+		Prepare: suite.Options{Verbose: true, Whole: options.Whole}, Grade: grade.Options{NoCache: true},
+	})
 	if err != nil {
 		return Result{}, err
 	}

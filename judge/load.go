@@ -98,6 +98,12 @@ type Sample struct {
 	Input  []Field
 	Raw    string
 	Answer string
+	// Args and Files are what a program gets besides its input.
+	Args  []string
+	Files []File
+	// OutputFile, where set, is the file that must hold the answer, and Exit the exit code.
+	OutputFile string
+	Exit       int
 }
 
 // Samples returns the problem's samples. Those whose Case.Sample is false are only to be
@@ -105,6 +111,9 @@ type Sample struct {
 func (j *Judge) Samples(ctx context.Context, p *Problem) ([]Sample, error) {
 	samples, err := flow.Samples(ctx, j.env, p.spec)
 	return each.Map(samples, func(s flow.Sample) Sample {
-		return Sample{Case: s.Case, Input: each.Map(s.Input, fieldOf), Raw: s.Raw, Answer: s.Answer}
+		return Sample{
+			Case: s.Case, Input: each.Map(s.Input, fieldOf), Raw: s.Raw, Answer: s.Answer,
+			Args: s.Args, Files: s.Files, OutputFile: s.OutputFile, Exit: s.Exit,
+		}
 	}), err
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"io"
 
+	"github.com/gavel/gavel/judge/internal/flow"
 	"github.com/gavel/gavel/judge/internal/pack"
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/suite"
 )
 
 // Shelf keeps pieces of packed problems under the SHA-256, in hex, of their content.
@@ -21,6 +23,15 @@ type PackOptions struct {
 	// Input, where set, takes the place of the problem's cases, as it does in Try
 	// and with the same errors.
 	Input *string
+	// Args, where set, goes with Input as TryOptions.Args does.
+	Args *[]string
+}
+
+func (o PackOptions) argv() []string {
+	if o.Args == nil {
+		return nil
+	}
+	return *o.Args
 }
 
 // Packed names a problem on a Shelf.
@@ -33,7 +44,7 @@ type Packed struct {
 // Pack puts a problem on a shelf, for a judge on another machine: its inputs, its
 // answers and its checker. Generators and the reference run here, and stay here.
 func (j *Judge) Pack(ctx context.Context, p *Problem, shelf Shelf, options PackOptions) (Packed, error) {
-	hash, languages, err := pack.Pack(ctx, j.env, p.spec, shelf, options.Input)
+	hash, languages, err := pack.Pack(ctx, j.env, p.spec, shelf, flow.Request{Input: options.Input, Custom: suite.Custom{Args: options.argv()}})
 	return Packed{Hash: hash, Languages: languages}, err
 }
 

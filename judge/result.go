@@ -75,7 +75,9 @@ type CaseResult struct {
 	// TeamMessage, where set, is what a contestant is told in place of Message, which
 	// then has words of an output validator that are for judges alone.
 	TeamMessage string `json:"team_message,omitempty"`
-	Sample      bool   `json:"sample,omitempty"`
+	// Hint is the author's, for a case that failed. It may be shown even for a hidden one.
+	Hint   string `json:"hint,omitempty"`
+	Sample bool   `json:"sample,omitempty"`
 	// Detail is set for the first few failing cases and for failing samples, or
 	// as GradeOptions.Verbose says.
 	Detail *Detail `json:"detail,omitempty"`
@@ -84,7 +86,8 @@ type CaseResult struct {
 // Detail shows a run to a person. Every text in it is clipped to a few KiB, with
 // "…" where something was cut.
 type Detail struct {
-	// Input has a field for each argument of a function, or one named "input".
+	// Input has a field for each argument of a function, or one named "input". Before
+	// those come "arguments" and "file NAME", for a case that has them.
 	Input []Field `json:"input,omitempty"`
 	// Expected and Got are clipped around their first difference.
 	Expected string `json:"expected,omitempty"`
@@ -124,7 +127,7 @@ func resultOf(r *grade.Result) Result {
 
 func caseResultOf(c grade.CaseResult) CaseResult {
 	return CaseResult{
-		Name: c.Name, Sample: c.Sample, Cached: c.Cached, Verdict: c.Verdict, Message: c.Message, TeamMessage: c.TeamMessage, Detail: detailOf(c.Detail),
+		Name: c.Name, Sample: c.Sample, Cached: c.Cached, Verdict: c.Verdict, Message: c.Message, TeamMessage: c.TeamMessage, Hint: c.Hint, Detail: detailOf(c.Detail),
 		CPUMillis: c.CPUMillis, WallMillis: c.WallMillis, MemoryKiB: c.MemoryKiB,
 	}
 }

@@ -27,6 +27,7 @@ type grader struct {
 	layout   choice
 	watch    bool
 	feedback string
+	reveal   bool
 	limits   limitFlags
 }
 
@@ -74,6 +75,7 @@ the first of WA, TLE, MLE, OLE, RE or JE.`,
 	g.out = a.outputFlags(cmd, "text", "json", "csv", "junit", "html")
 	flags.StringVar(&g.feedback, "feedback", "", "write a file for each submitter into `DIR`")
 	cmd.MarkFlagDirname("feedback")
+	flags.BoolVar(&g.reveal, "reveal", false, "show failed hidden cases in the feedback")
 	a.judgeFlags(cmd)
 	return cmd
 }

@@ -33,6 +33,9 @@ func (g *grader) checkArgs() error {
 	if g.reading.One && len(g.paths) == 0 {
 		return usagef("gavel grade PROBLEM FOLDER --one", "--one needs a PATH")
 	}
+	if g.reveal && g.feedback == "" && g.out.onStdout != "gradescope" && g.out.inFile != "gradescope" {
+		return usagef("add --feedback DIR", "--reveal changes only the feedback")
+	}
 	for _, path := range g.paths {
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			return usagef(g.missingPathHint(path), "%s: there is no such file or folder", path)
@@ -161,7 +164,7 @@ func problemsOf(jobs []job) []*judge.Problem {
 
 // newReport returns a report on the jobs, as yet without results.
 func (g *grader) newReport(j *judge.Judge, jobs []job) *report.Report {
-	r := &report.Report{Sandbox: j.Sandbox()}
+	r := &report.Report{Sandbox: j.Sandbox(), Reveal: g.reveal}
 	uploaded := !g.reading.One && slices.ContainsFunc(g.paths, func(path string) bool { return files.IsDir(path) || isZip(path) })
 	for i, job := range jobs {
 		if p := job.Problem; i == 0 || p != jobs[i-1].Problem {

@@ -35,7 +35,7 @@ type scaffold struct {
 }
 
 func (a *app) newCommand() *cobra.Command {
-	style := choice{value: "stdio", allowed: []string{"stdio", "function"}}
+	style := choice{value: "stdio", allowed: []string{"stdio", "function", "files"}}
 	var lang string
 	cmd := &cobra.Command{
 		Use:   "new SLUG",
@@ -49,7 +49,7 @@ answers, and one submission under submissions/SLUG/. It never overwrites a file.
 			return a.newProblem(cmd.Context(), args[0], style.value, lang)
 		},
 	}
-	cmd.Flags().Var(&style, "style", "`STYLE`: stdio or function")
+	cmd.Flags().Var(&style, "style", "`STYLE`: stdio, function or files")
 	style.complete(cmd, "style")
 	cmd.Flags().StringVar(&lang, "lang", "", "the language's `ID` (default: one that is installed)")
 	cmd.RegisterFlagCompletionFunc("lang", a.completeLanguage)
@@ -117,7 +117,10 @@ func (s scaffold) Extension() string { return filepath.Ext(s.solution.Name) }
 func (s scaffold) files() ([]judge.File, error) {
 	var files []judge.File
 	for _, name := range []string{"problem.toml", "statement.md"} {
-		t, err := template.ParseFS(templates, "templates/"+name+".tmpl")
+		t, err := template.ParseFS(templates, "templates/"+s.Style+"/"+name+".tmpl")
+		if err != nil {
+			t, err = template.ParseFS(templates, "templates/"+name+".tmpl")
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -28,7 +28,7 @@ problem.toml. With none, a command takes every problem under cases/.`,
 		}
 		root.AddCommand(commands...)
 	}
-	addGroup("Grading", a.gradeCommand(), a.starterCommand())
+	addGroup("Grading", a.gradeCommand(), a.runCommand(), a.starterCommand())
 	addGroup("Setting problems", a.newCommand(), a.regenCommand(), a.verifyCommand(), a.stressCommand())
 	addGroup("Running a board", a.serveCommand(), a.workerCommand(), a.userCommand(), a.backupCommand())
 	addGroup("This machine", a.doctorCommand(), a.cacheCommand(), a.versionCommand())

@@ -58,7 +58,7 @@ func (s *stresser) run(ctx context.Context, name, path string) error {
 	if s.options.Runs < 0 || s.options.MaxSize < 0 {
 		return usagef("", "--runs and --max-size cannot be negative")
 	}
-	job, err := s.job(name, path)
+	job, err := s.oneJob(name, path)
 	if err != nil {
 		return err
 	}
@@ -84,8 +84,9 @@ func (s *stresser) run(ctx context.Context, name, path string) error {
 	return err
 }
 
-func (s *stresser) job(name, path string) (judge.Job, error) {
-	if err := (&grader{app: s.app, problem: []string{name}, paths: []string{path}}).checkArgs(); err != nil {
+// oneJob reads PROBLEM, and PATH as one submission.
+func (a *app) oneJob(name, path string) (judge.Job, error) {
+	if err := (&grader{app: a, problem: []string{name}, paths: []string{path}}).checkArgs(); err != nil {
 		return judge.Job{}, err
 	}
 	p, err := loadProblem(name)

@@ -48,6 +48,11 @@ type sampleJSON struct {
 	Note   string `json:"note"`
 	Input  string `json:"input"`
 	Answer string `json:"answer"`
+
+	Argv       []string          `json:"argv,omitempty"`
+	Files      map[string]string `json:"files,omitempty"`
+	OutputFile string            `json:"output_file,omitempty"`
+	Exit       int               `json:"exit,omitempty"`
 }
 
 func summarize(entry *catalog.Entry) problemSummaryJSON {
@@ -85,7 +90,11 @@ func (b *Board) getProblem(r *request) error {
 		p.Params = append(p.Params, paramJSON{param.Name, string(param.Type), constraints(param)})
 	}
 	for _, sample := range samples {
-		p.Samples = append(p.Samples, sampleJSON{sample.Name, sample.Note, sample.Raw, sample.Answer})
+		files := map[string]string{}
+		for _, file := range sample.Files {
+			files[file.Name] = string(file.Data)
+		}
+		p.Samples = append(p.Samples, sampleJSON{sample.Name, sample.Note, sample.Raw, sample.Answer, sample.Args, files, sample.OutputFile, sample.Exit})
 	}
 	for _, c := range entry.Cases() {
 		p.Cases = append(p.Cases, c.Name)

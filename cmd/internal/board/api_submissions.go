@@ -111,6 +111,7 @@ func (b *Board) postRun(r *request) error {
 		// As in problem.toml, a function's input may be called args.
 		Input *looseText `json:"input"`
 		Args  *looseText `json:"args"`
+		Argv  []string   `json:"argv"`
 	}
 	if err := r.readJSON(&body); err != nil {
 		return err
@@ -118,7 +119,10 @@ func (b *Board) postRun(r *request) error {
 	if body.Input != nil && body.Args != nil {
 		return refuse(http.StatusBadRequest, `give "input" or "args", not both`)
 	}
-	result, err := b.run(r, body.program, (*string)(cmp.Or(body.Input, body.Args)))
+	if body.Argv != nil && body.Input == nil {
+		body.Input = new(looseText)
+	}
+	result, err := b.run(r, body.program, (*string)(cmp.Or(body.Input, body.Args)), body.Argv)
 	if err != nil {
 		return err
 	}

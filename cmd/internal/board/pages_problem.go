@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/internal/words"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -31,8 +32,11 @@ type problemPage struct {
 	// Input is the contestant's own, and UseInput says that a run takes it.
 	Input    string
 	UseInput bool
-	Panel    panel
-	Recent   listing
+	// Arguments go with it, where the problem TakesArguments.
+	Arguments      string
+	TakesArguments bool
+	Panel          panel
+	Recent         listing
 	// Fault is why the problem cannot be judged at present. Only admins may read it.
 	Fault error
 }
@@ -56,7 +60,7 @@ func (b *Board) newProblemPage(r *request) (*problemPage, error) {
 		Panel: panel{Cases: notYetRun(entry)}, SamplesLate: late, Fault: cmp.Or(entry.Fault(), samplesErr),
 	}
 	if len(samples) > 0 {
-		page.Input = samples[0].Raw
+		page.Input, page.Arguments, page.TakesArguments = samples[0].Raw, words.Join(samples[0].Args), takeArguments(samples)
 	}
 	// Samples that can be run come first.
 	page.RunsSamples = len(samples) > 0 && samples[0].Sample
@@ -116,7 +120,11 @@ func formInput(r *request) *string {
 }
 
 func (b *Board) runForm(r *request) error {
-	result, err := b.run(r, formProgram(r), formInput(r))
+	args, err := formArguments(r)
+	if err != nil {
+		return b.showForm(r, nil, err)
+	}
+	result, err := b.run(r, formProgram(r), formInput(r), args)
 	return b.showForm(r, &result, err)
 }
 
@@ -140,6 +148,7 @@ func (b *Board) showForm(r *request, result *judge.Result, failure error) error 
 	}
 	page.Program, page.Given = formProgram(r), true
 	page.Input, page.UseInput = r.PostFormValue("input"), formInput(r) != nil
+	page.Arguments = r.PostFormValue("argv")
 	if failure == nil {
 		page.Panel = panel{Status: "ran", Result: result, Cases: result.Cases}
 	}

@@ -66,7 +66,7 @@ func (p panel) FailsOnly(samples bool) bool {
 // Unfolded is the index of the case whose detail is shown at once: the first
 // failure that has one, or the first case of a run that passed.
 func (p panel) Unfolded() int {
-	i := slices.IndexFunc(p.Cases, func(c judge.CaseResult) bool { return c.Verdict != judge.AC && c.Detail != nil })
+	i := slices.IndexFunc(p.Cases, func(c judge.CaseResult) bool { return c.Verdict != judge.AC && (c.Detail != nil || c.Hint != "") })
 	if i < 0 && p.Status == "ran" && len(p.Cases) == 1 {
 		return 0
 	}

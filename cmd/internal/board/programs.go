@@ -94,8 +94,8 @@ func (b *Board) submit(r *request, p program) (int64, error) {
 }
 
 // run judges a program on the input, or on the samples where that is nil, and
-// returns what the user may see of the result.
-func (b *Board) run(r *request, p program, input *string) (judge.Result, error) {
+// returns what the user may see of the result. Nil args are those of the first sample.
+func (b *Board) run(r *request, p program, input *string, args []string) (judge.Result, error) {
 	entry, err := b.check(r, p)
 	switch {
 	case err != nil:
@@ -107,13 +107,16 @@ func (b *Board) run(r *request, p program, input *string) (judge.Result, error) 
 	case input != nil && len(*input) > maxInput:
 		return judge.Result{}, refuse(http.StatusRequestEntityTooLarge, "the input is larger than %s: try a shorter one, or run it on your own computer", human.Bytes(maxInput))
 	}
+	if err := checkArguments(r.Context(), entry, args); err != nil {
+		return judge.Result{}, err
+	}
 	if err := b.limits.runs.take(r, r.viewer.Name); err != nil {
 		return judge.Result{}, err
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), runTimeout)
 	defer cancel()
 	http.NewResponseController(r.w).SetWriteDeadline(time.Now().Add(runTimeout + writeTimeout))
-	task := queue.Task{Job: judge.Job{Submission: queue.Program("run", p.Language, string(p.Part), p.Source)}, SamplesOnly: input == nil, Input: input}
+	task := queue.Task{Job: judge.Job{Submission: queue.Program("run", p.Language, string(p.Part), p.Source)}, SamplesOnly: input == nil, Input: input, Args: args}
 	result, err := b.queue.Run(ctx, r.viewer.ID, p.Problem, task)
 	switch {
 	case errors.Is(err, queue.ErrStopping):

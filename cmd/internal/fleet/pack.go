@@ -43,7 +43,7 @@ func (d *Dispatcher) packOf(problem *judge.Problem) *pack {
 // piece of it missing.
 func (d *Dispatcher) pack(ctx context.Context, task queue.Task, again bool) (judge.Packed, error) {
 	if task.Input != nil {
-		return d.engine.Pack(ctx, task.Problem, d.broker, judge.PackOptions{Input: task.Input})
+		return d.engine.Pack(ctx, task.Problem, d.broker, judge.PackOptions{Input: task.Input, Args: &task.Args})
 	}
 	p := d.packOf(task.Problem)
 	p.mu.Lock()

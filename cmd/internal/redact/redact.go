@@ -48,7 +48,7 @@ func message(r judge.Result) string {
 // Case returns what a contestant may see of c. Cached is hidden even for a sample:
 // it would tell that someone else sent the same program.
 func Case(c judge.CaseResult) judge.CaseResult {
-	shown := judge.CaseResult{Name: c.Name, Verdict: c.Verdict, Sample: c.Sample}
+	shown := judge.CaseResult{Name: c.Name, Verdict: c.Verdict, Sample: c.Sample, Hint: c.Hint}
 	if !c.Sample {
 		shown.CPUMillis, shown.WallMillis, shown.MemoryKiB = coarseMillis(c.CPUMillis), coarseMillis(c.WallMillis), coarseKiB(c.MemoryKiB)
 		return shown

@@ -94,6 +94,13 @@ func shownFields(d *judge.Detail) []field {
 	return slices.DeleteFunc(detailFields(d), func(f field) bool { return f.Text == "" })
 }
 
+func hintFields(c judge.CaseResult) []field {
+	if c.Hint == "" {
+		return nil
+	}
+	return []field{{Name: "hint", Text: c.Hint}}
+}
+
 // fieldsText lays fields out as safe text, each beside its name.
 func fieldsText(fields []field, indent string) string {
 	width := widest(fields, func(f field) string { return f.Name })

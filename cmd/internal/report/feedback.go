@@ -42,7 +42,7 @@ func Feedback(dir string, r *Report) error {
 	for _, p := range people(r.Results) {
 		var results []feedbackResult
 		for _, result := range p.results {
-			shown := redacted(result, samples[result.Problem])
+			shown := redacted(result, samples[result.Problem], r.Reveal)
 			shown.LeftOut = leftOut[result]
 			results = append(results, shown)
 		}
@@ -110,10 +110,13 @@ type feedbackResult struct {
 	LeftOut         map[string]string
 }
 
-func redacted(r *judge.Result, samples []judge.Sample) feedbackResult {
+func redacted(r *judge.Result, samples []judge.Sample, reveal bool) feedbackResult {
 	shown := feedbackResult{Result: r}
 	for _, c := range r.Cases {
-		if c = redact.Case(c); !c.Sample {
+		isSample, revealed := c.Sample, reveal && isFailure(c.Verdict)
+		c.Sample = isSample || revealed
+		c = redact.Case(c)
+		if c.Sample = isSample; !isSample && !revealed {
 			shown.Hidden = append(shown.Hidden, c)
 			continue
 		}

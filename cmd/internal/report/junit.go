@@ -103,7 +103,7 @@ func junitSuiteOf(r *judge.Result, sandbox string) junitSuite {
 	seconds, whole := 0.0, !ran(r)
 	for i, c := range r.Cases {
 		seconds += c.CPUMillis / 1000
-		text := fieldsText(shownFields(gotOrNothing(c)), "")
+		text := fieldsText(append(hintFields(c), shownFields(gotOrNothing(c))...), "")
 		if whole {
 			// Every case takes the verdict of the whole, and the first has the long message.
 			if c.Verdict, c.Message = r.Verdict, headline(r); i == 0 {

@@ -17,6 +17,8 @@ type Report struct {
 	// Origins is empty, or has an element for each of Results.
 	Origins []judge.Origin
 	Elapsed time.Duration
+	// Reveal has feedback show hidden cases that failed as it does samples.
+	Reveal bool
 }
 
 // Problem is a problem that was graded. No two in a Report share a slug.

@@ -140,6 +140,9 @@ func (e explainer) caseMessage(c *judge.CaseResult) {
 	if d == nil || c.Message != "expected "+strings.TrimSpace(d.Expected)+", got "+strings.TrimSpace(d.Got) {
 		e.prose(SafeLine(c.Message), nil)
 	}
+	if c.Hint != "" {
+		e.prose("hint: "+c.Hint, e.s.Warn)
+	}
 }
 
 func (e explainer) everyCase(r *judge.Result) {

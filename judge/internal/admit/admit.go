@@ -64,7 +64,7 @@ func Solution(ctx context.Context, env *runner.Env, p *spec.Problem, s spec.Subm
 		return nil, &Refusal{spec.SKIP, err.Error()}
 	}
 	source.Language = language.ID
-	request := toolchain.Request{Source: withProvided(source, language, p.Admission), Signature: p.Task.Signature, Prefer: p.Admission.Prefer}
+	request := toolchain.Request{Source: env.Languages.WithProvided(source, p), Signature: p.Task.Signature, Prefer: p.Admission.Prefer}
 	// An interaction's input is the interactor's secret, and a function has arguments instead.
 	request.MayEmbed, request.InputAs = p.Task.ReadsInput(), p.Task.InputAs
 	solution := env.NewSolution(request, p.Limits)
@@ -119,30 +119,6 @@ func forbidden(p *spec.Problem, language *toolchain.Language, files []spec.File)
 		return "this problem may be solved only in " + strings.Join(p.Languages, ", ")
 	}
 	return ""
-}
-
-// withProvided lays the author's files over the submission's.
-func withProvided(source toolchain.Source, language *toolchain.Language, admission spec.Admission) toolchain.Source {
-	provided, ok := admission.Provided[language.ID]
-	if !ok {
-		provided = admission.Provided[""]
-	}
-	if len(provided.Files) == 0 {
-		return source
-	}
-	files := slices.Clone(source.Files)
-	if len(files) == 1 {
-		if files[0].Name == "" {
-			files[0].Name = "solution" + language.Extensions[0]
-		}
-		if source.Entry == "" && !provided.HasEntry {
-			source.Entry = files[0].Name
-		}
-	}
-	source.Files = append(slices.DeleteFunc(files, func(own spec.File) bool {
-		return slices.ContainsFunc(provided.Files, func(f spec.File) bool { return f.Name == own.Name })
-	}), provided.Files...)
-	return source
 }
 
 var partInName = regexp.MustCompile(`(?i)\.part[-_]?([^./]+)(?:\.[^./]+)?$`)

@@ -16,19 +16,27 @@ type Mismatch struct {
 }
 
 // Output compares a program's output with the answer, and returns nil when it
-// is right. An error is one of reading. The readers' positions play no part.
+// is right. An error is one of reading, or a pattern that is none. The readers' positions play no part.
 func Output(c spec.Check, output, answer *io.SectionReader) (*Mismatch, error) {
 	got, want := newCursor(output), newCursor(answer)
 	defer got.release()
 	defer want.release()
 
 	var mismatch *Mismatch
-	if r := rulesOf(c); r.kind == spec.Unordered {
+	var err error
+	switch r := rulesOf(c); r.kind {
+	case spec.Unordered:
 		mismatch = r.compareUnordered(got, want)
-	} else {
+	case spec.Contains:
+		mismatch = r.contains(got, want)
+	case spec.Numbers:
+		mismatch = r.compareNumbers(got, want)
+	case spec.Regex:
+		mismatch, err = matchPattern(c, got, want)
+	default:
 		mismatch = r.compare(got, want)
 	}
-	if err := cmp.Or(got.err, want.err); err != nil {
+	if err := cmp.Or(got.err, want.err, err); err != nil {
 		return nil, err
 	}
 	return mismatch, nil

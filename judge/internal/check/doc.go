@@ -8,6 +8,9 @@
 //	exact      it counts
 //	unordered  as lines, in any order, and blank lines are ignored
 //
+// The kinds contains, numbers and regex look for the answer among other text, and
+// [Prompted] leaves out what a program says to ask for input.
+//
 // Under every kind, ignoring case is Unicode's simple folding, and a tolerance
 // applies wherever the answer's token is a finite decimal number: nan, inf and
 // 0x1p3 are words. The bound is inclusive, in decimal arithmetic, so 0.4 is

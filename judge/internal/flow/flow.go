@@ -29,6 +29,7 @@ type Request struct {
 	// Input, where set, takes the place of the problem's cases. An error that matches
 	// spec.ErrInvalid is then about the input.
 	Input   *string
+	Custom  suite.Custom
 	Prepare suite.Options
 	Grade   grade.Options
 }
@@ -44,7 +45,7 @@ func Prepare(ctx context.Context, env *runner.Env, p *spec.Problem, r Request) (
 	}
 	preparer := suite.Open(env, p, r.Prepare)
 	if r.Input != nil {
-		s, err = preparer.Custom(ctx, *r.Input)
+		s, err = preparer.Custom(ctx, *r.Input, r.Custom)
 	} else {
 		s, err = preparer.Prepare(ctx, r.Selection.Has)
 	}
@@ -59,12 +60,16 @@ func Prepare(ctx context.Context, env *runner.Env, p *spec.Problem, r Request) (
 // does not pass for one.
 func blameInput(err error) error {
 	if unfit, ok := errors.AsType[suite.UnfitInput](err); ok {
-		return &spec.Fault{What: string(unfit)}
+		return unfitInput{unfit}
 	} else if errors.Is(err, spec.ErrInvalid) {
 		return fmt.Errorf("%v", err)
 	}
 	return err
 }
+
+type unfitInput struct{ error }
+
+func (u unfitInput) Unwrap() []error { return []error{u.error, spec.ErrInvalid} }
 
 // Grade prepares every problem, and reports all their mistakes, before it runs anything.
 func Grade(ctx context.Context, env *runner.Env, jobs []Job, r Request, observer grade.Observer) error {
@@ -116,6 +121,10 @@ type Sample struct {
 	Case        problem.Case
 	Input       []runner.Field
 	Raw, Answer string
+	Args        []string
+	Files       []spec.File
+	OutputFile  string
+	Exit        int
 }
 
 // Samples needs neither a time limit nor a checker.
@@ -145,6 +154,15 @@ func Samples(ctx context.Context, env *runner.Env, p *spec.Problem) ([]Sample, e
 			return nil, err
 		}
 		samples[i] = Sample{Case: c.Spec.Case, Input: c.Shown(), Raw: clip.Valid(string(raw))}
+		samples[i].Args = c.Settings.Args
+		for _, file := range c.Files {
+			data, err := file.Content.Head(int64(clip.Full.Bytes))
+			if err != nil {
+				return nil, err
+			}
+			samples[i].Files = append(samples[i].Files, spec.File{Name: file.Name, Data: data})
+		}
+		samples[i].OutputFile, samples[i].Exit = c.Settings.OutputFile, c.Settings.Exit
 		if samples[i].Answer, err = c.ShownAnswer(preparer.Task, runner.AllParts); err != nil {
 			return nil, err
 		}

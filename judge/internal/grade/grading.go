@@ -170,6 +170,9 @@ func (g *grading) counts(i int) bool {
 func (g *grading) record(i int, o runner.Outcome, cached bool) {
 	c := g.suite.Cases[i]
 	judged := CaseResult{Name: c.Name, Sample: c.Sample, Cached: cached, Outcome: o}
+	if o.Verdict != spec.AC && o.Verdict != spec.JE {
+		judged.Hint = c.Spec.Hint
+	}
 	if !g.keep(i, &judged) {
 		judged.Detail = nil
 	}

@@ -41,6 +41,7 @@ type Result struct {
 type CaseResult struct {
 	Name           string
 	Sample, Cached bool
+	Hint           string
 	runner.Outcome
 }
 

@@ -37,9 +37,9 @@ type packer struct {
 }
 
 // Pack returns the hash of the manifest, and the languages of the author's programs that
-// grading runs. Input, where set, takes the place of the cases.
-func Pack(ctx context.Context, env *runner.Env, problem *spec.Problem, store Store, input *string) (hash string, languages []string, _ error) {
-	preparer, s, err := flow.Prepare(ctx, env, problem, flow.Request{Input: input})
+// grading runs.
+func Pack(ctx context.Context, env *runner.Env, problem *spec.Problem, store Store, request flow.Request) (hash string, languages []string, _ error) {
+	preparer, s, err := flow.Prepare(ctx, env, problem, request)
 	if err != nil {
 		return "", nil, err
 	}
@@ -66,7 +66,7 @@ func Pack(ctx context.Context, env *runner.Env, problem *spec.Problem, store Sto
 
 func (k *packer) packCase(c *suite.Case) spec.Case {
 	return spec.Case{
-		Case: c.Spec.Case, Settings: c.Settings, Input: spec.Input{File: k.piece(c.Input)},
+		Case: c.Spec.Case, Hint: c.Spec.Hint, Settings: c.Settings, Input: spec.Input{File: k.piece(c.Input)},
 		Expect: &spec.Answer{
 			File:  k.piece(c.Answer.Text),
 			Parts: each.Map(c.Answer.Parts, func(part check.PartAnswer) string { return k.piece(blob.Of([]byte(part.Text))) }),

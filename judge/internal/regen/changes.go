@@ -59,7 +59,7 @@ func changeOf(ctx context.Context, preparer *suite.Preparer, name string, was *s
 		return describe(preparer.Task, name, "removed", old, runner.Answer{})
 	case old.Text.Hash != now.Answer.Text.Hash || !slices.Equal(old.Parts, now.Answer.Parts):
 		return describe(preparer.Task, name, "changed", old, now.Answer)
-	case was.InputHash != now.Input.Hash:
+	case was.InputHash != now.InputHash():
 		return describe(preparer.Task, name, "input changed", old, now.Answer)
 	}
 	return Change{}, nil

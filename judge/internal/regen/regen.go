@@ -70,7 +70,7 @@ func Cases(ctx context.Context, preparer *suite.Preparer, cases []*suite.Case, o
 	stored := make([]spec.StoredAnswer, len(toStore))
 	for i, c := range toStore {
 		stored[i] = spec.StoredAnswer{Case: c.Name, Answer: c.Answer.Stored()}
-		stored[i].InputHash = c.Input.Hash
+		stored[i].InputHash = c.InputHash()
 	}
 	report.Differs, err = p.Store.SaveAnswers(referenceHash, stored, !options.Check && len(report.Conflicts) == 0)
 	return report, err

@@ -53,7 +53,8 @@ func (a *attempt) command() sandbox.Command {
 	return command
 }
 
-// runAlone runs the solution on the input. Result is for a driver, and may be nil.
+// runAlone runs the solution on the input. Result is for a driver or for the case's output
+// file, and may be nil.
 func (a *attempt) runAlone(ctx context.Context, stdout, result io.Writer) (execution, error) {
 	stdin, err := a.stdin()
 	if err != nil {
@@ -69,10 +70,15 @@ func (a *attempt) runAlone(ctx context.Context, stdout, result io.Writer) (execu
 	}
 	command := a.command()
 	command.Stdin, command.Stdout, command.Result = content(stdin), stdout, result
+	if command.ResultFile = a.c.Settings.OutputFile; command.ResultFile != "" {
+		// The file must be able to pass the output limit.
+		command.Limits.Scratch = max(command.Limits.Scratch, command.Limits.Output+1<<20)
+	}
 	for _, name := range a.setup.Task.InputAs {
 		place(&command, File{name, a.input})
 	}
 	r, err := execute(ctx, a.slots.Solution, a.program, command)
+	r.rightExit = a.c.Settings.Exit
 	return execution{outcome: a.solution.outcomeOf(r), run: r}, err
 }
 
@@ -89,7 +95,7 @@ func (a *attempt) embedInput(ctx context.Context) error {
 }
 
 func (a *attempt) judge(ctx context.Context) (Outcome, error) {
-	a.judging = true
+	a.judging = !a.c.Unchecked
 	x, err := a.Task.run(ctx, a)
 	if err != nil {
 		return Outcome{}, err
@@ -125,9 +131,14 @@ func (a *attempt) checkOutput(ctx context.Context, o *Outcome) (Detail, error) {
 	} else if err != nil {
 		return Detail{}, err
 	}
-	r, err := a.Task.compare(ctx, a, given)
-	if err != nil {
-		return Detail{}, err
+	r := CheckResult{Accepted: true}
+	if !a.c.Unchecked {
+		if r, err = a.Task.compare(ctx, a, given); err != nil {
+			return Detail{}, err
+		}
+	}
+	if a.setup.Whole {
+		r.Expected, r.Got = "", ""
 	}
 	o.Parts, o.Message, o.TeamMessage, o.Feedback = r.parts, clip.Line(r.Message), r.teamMessage, r.feedback
 	if !r.Accepted {

@@ -1,10 +1,13 @@
 package runner
 
 import (
+	"bytes"
 	"fmt"
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/internal/human"
+	"github.com/gavel/gavel/internal/words"
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/clip"
@@ -19,6 +22,8 @@ type Case struct {
 	Answer   Answer
 	Files    []File
 	Settings spec.Settings
+	// Unchecked accepts any output, for a case that has no answer.
+	Unchecked bool `json:",omitempty"`
 	// Display has what is shown in place of the input or the answer.
 	Display []File
 
@@ -32,12 +37,60 @@ type Case struct {
 func NewCase(task Task, store *blob.Store, c *spec.Case, input blob.Blob, files, display []File) *Case {
 	made := &Case{Name: c.Name, Sample: c.Sample, Input: input, Files: files, Display: display, Settings: c.Settings}
 	made.stdin = sync.OnceValues(func() (blob.Blob, error) { return task.stdin(store, input) })
-	made.shown = sync.OnceValue(func() []Field { return task.ShowInput(made.Displayed(spec.DisplayInput, input), made.size()) })
+	made.shown = sync.OnceValue(func() []Field { return made.Show(task, made.size()) })
 	return made
 }
 
 // Shown returns the input for a person.
 func (c *Case) Shown() []Field { return c.shown() }
+
+// maxShownFiles keeps a folder of data from burying the rest of a case.
+const maxShownFiles = 8
+
+// Show returns the arguments, the files and the input, each cut to a size.
+func (c *Case) Show(task Task, size clip.Size) (fields []Field) {
+	if len(c.Settings.Args) > 0 {
+		fields = append(fields, Field{"arguments", size.Text(words.Join(c.Settings.Args))})
+	}
+	for i, file := range c.Files {
+		if i == maxShownFiles {
+			fields = append(fields, Field{"files", fmt.Sprintf("and %d more", len(c.Files)-i)})
+			break
+		}
+		text, _ := showText(file.Content, size) // as for ShowInput
+		fields = append(fields, Field{"file " + file.Name, text})
+	}
+	if input := c.Displayed(spec.DisplayInput, c.Input); input.Size > 0 || fields == nil {
+		fields = append(fields, task.ShowInput(input, size)...)
+	}
+	return fields
+}
+
+// showText only measures what is not text.
+func showText(b blob.Blob, size clip.Size) (string, error) {
+	if head, _ := b.Head(hintedBytes); bytes.IndexByte(head, 0) >= 0 {
+		return "(" + human.Bytes(b.Size) + " that are not text)", nil
+	}
+	return size.Blob(b)
+}
+
+// InputHash names all that the reference's answer depends on. For a case that has
+// nothing but its input, it is the hash of that.
+func (c *Case) InputHash() string {
+	s := c.Settings
+	if len(s.Args) == 0 && len(c.Files) == 0 && s.OutputFile == "" && s.Exit == 0 {
+		return c.Input.Hash
+	}
+	// Stored answers hold this, so its form must not change.
+	text := fmt.Appendf(nil, "%s\x00%d\x00%s\x00%d", c.Input.Hash, s.Exit, s.OutputFile, len(s.Args))
+	for _, arg := range s.Args {
+		text = fmt.Appendf(text, "\x00%s", arg)
+	}
+	for _, file := range c.Files {
+		text = fmt.Appendf(text, "\x00%s\x00%s", file.Name, file.Content.Hash)
+	}
+	return blob.Of(text).Hash
+}
 
 // ShownAnswer returns the answer for a person.
 func (c *Case) ShownAnswer(task Task, part int) (string, error) {

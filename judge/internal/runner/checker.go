@@ -71,6 +71,13 @@ func CheckerLimits(dataSize int64) sandbox.Limits {
 
 // check asks each checker until one rejects, or where there is none, compare.
 func (a *attempt) check(ctx context.Context, got, want blob.Blob, compare func(how spec.Check, got, want blob.Blob) (*check.Mismatch, error)) (result CheckResult, err error) {
+	if len(a.setup.Checkers) == 0 || a.c.Settings.OwnCheck {
+		mismatch, err := compare(a.c.Settings.Check, got, want)
+		if mismatch != nil {
+			return CheckResult{Mismatch: *mismatch}, err
+		}
+		return CheckResult{Accepted: true}, err
+	}
 	for i, checker := range a.setup.Task.Checkers {
 		call := Call{Limits: CheckerLimits(a.input.Size + got.Size + want.Size)}
 		if checker.Protocol == spec.ICPC {
@@ -85,14 +92,7 @@ func (a *attempt) check(ctx context.Context, got, want blob.Blob, compare func(h
 		}
 		result.feedback.Score = cmp.Or(result.feedback.Score, earlier.Score)
 	}
-	if len(a.setup.Checkers) > 0 {
-		return result, err
-	}
-	mismatch, err := compare(a.c.Settings.Check, got, want)
-	if mismatch != nil {
-		return CheckResult{Mismatch: *mismatch}, err
-	}
-	return CheckResult{Accepted: true}, err
+	return result, err
 }
 
 // runChecker completes a call that has the solution's output, or pipes to the solution.

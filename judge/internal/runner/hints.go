@@ -36,15 +36,19 @@ func (a *attempt) hint(o Outcome, r Run) string {
 	output, _ := a.output.Blob().Head(hintedBytes) // a hint is no reason to fail
 	answer, _ := a.c.Answer.Text.Head(hintedBytes)
 	silent := o.Verdict == spec.RE || len(bytes.TrimSpace(output)) == 0 && o.Verdict == spec.WA
-	if name := a.missingInput(r.Stderr, silent); name != "" {
+	// The advice to read stdin is for a problem that has nothing else.
+	settings := a.c.Settings
+	plain := len(settings.Args) == 0 && len(a.c.Files) == 0 && settings.OutputFile == "" && settings.Exit == 0
+	chatty := settings.Check.Prompts || slices.Contains([]spec.CheckKind{spec.Contains, spec.Numbers, spec.Regex}, settings.Check.Kind)
+	if name := a.missingInput(r.Stderr, silent); name != "" && plain {
 		return fmt.Sprintf("it opens %s, which is not there: read standard input, or grade it with --input-as %[1]s", name)
 	}
 	switch printed := prompt.Find(output); {
 	case r.EndOfInput:
 		return "it tried to read more than the input holds: read only what the statement gives, and do not wait for Enter at the end"
-	case silent && a.setup.Task.InputArg == "" && len(a.c.Settings.Args) == 0 && a.inSource(firstArgument) != nil:
+	case silent && a.setup.Task.InputArg == "" && plain && a.inSource(firstArgument) != nil:
 		return "it seems to take a file's name as its argument: read standard input, or grade it with --input-arg"
-	case o.Verdict == spec.WA && printed != nil && len(answer) > 0 && len(a.setup.Checkers) == 0 && !prompt.Match(answer):
+	case o.Verdict == spec.WA && printed != nil && !chatty && settings.OutputFile == "" && len(answer) > 0 && len(a.setup.Checkers) == 0 && !prompt.Match(answer):
 		return fmt.Sprintf("all that it prints counts as its answer, prompts and labels such as %q too", printed)
 	case (o.Verdict == spec.TLE && r.Broke != "" && o.Mistake == "" || o.Verdict == spec.OLE) && a.input.Size <= tinyInput:
 		return "the input is tiny, so look for a loop that never ends, such as one that goes on reading after the end of the input"
@@ -64,7 +68,7 @@ func (a *attempt) missingInput(stderr string, silent bool) (name string) {
 		name = path.Base(name)
 	}
 	name = path.Clean(name)
-	there := slices.Contains(a.setup.Task.InputAs, name) || slices.ContainsFunc(a.c.Files, func(f File) bool { return f.Name == name }) ||
+	there := slices.Contains(a.setup.Task.InputAs, name) ||
 		slices.ContainsFunc(a.solution.Request.Files, func(f spec.File) bool { return f.Name == name })
 	if there || spec.CheckInputName(name) != nil || strings.ContainsAny(name, " `$;&|<>()") {
 		return ""

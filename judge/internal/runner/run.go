@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -24,6 +25,9 @@ type Run struct {
 
 	limits     sandbox.Limits
 	stderrSize int64
+	resultFile string
+	// rightExit is the exit code that means success.
+	rightExit int
 }
 
 // execute is the one place where a built program runs.
@@ -34,11 +38,11 @@ func execute(ctx context.Context, slot *sandbox.Slot, program *toolchain.Program
 	if err != nil {
 		return Run{}, err
 	}
-	return Run{Outcome: outcome, Diagnosis: program.Diagnose(outcome, stderr.Bytes()), limits: command.Limits, stderrSize: stderr.Size()}, nil
+	return Run{Outcome: outcome, Diagnosis: program.Diagnose(outcome, stderr.Bytes()), limits: command.Limits, stderrSize: stderr.Size(), resultFile: command.ResultFile}, nil
 }
 
 // Succeeded says that the program ended well.
-func (r Run) Succeeded() bool { return r.OK() && !r.Failed }
+func (r Run) Succeeded() bool { return r.Exited() && r.ExitCode == r.rightExit }
 
 // Exited says that the program chose its exit code, which a protocol may then read.
 func (r Run) Exited() bool {
@@ -50,6 +54,8 @@ func (r Run) ending() string {
 	switch {
 	case r.Broke == sandbox.MemoryLimit || r.OutOfMemory:
 		return "needed more than " + human.Bytes(r.limits.Memory) + " of memory"
+	case r.ResultTooLarge:
+		return "wrote more than " + human.Bytes(r.limits.Output) + " to " + r.resultFile
 	case r.Broke == sandbox.OutputLimit:
 		return "printed more than " + human.Bytes(r.limits.Output)
 	case r.Broke == sandbox.CPULimit:
@@ -60,6 +66,10 @@ func (r Run) ending() string {
 		return fmt.Sprintf("was killed by %s (%v)", cmp.Or(unix.SignalName(r.Signal), "a signal"), r.Signal)
 	case r.ExitCode == 0 && r.Failed:
 		return "failed"
+	case r.rightExit != 0 && r.rightExit != r.ExitCode:
+		return fmt.Sprintf("exited with code %d, and should exit with %d", r.ExitCode, r.rightExit)
+	case r.rightExit != 0:
+		return "crashed"
 	}
 	return fmt.Sprintf("exited with code %d", r.ExitCode)
 }
@@ -77,7 +87,9 @@ type File struct {
 // place puts files in the command's working folder, replacing any of the same name.
 func place(command *sandbox.Command, files ...File) {
 	for _, file := range files {
-		others := slices.DeleteFunc(command.Files, func(f sandbox.File) bool { return f.Name == file.Name })
+		others := slices.DeleteFunc(command.Files, func(f sandbox.File) bool {
+			return strings.HasPrefix(f.Name+"/", file.Name+"/") || strings.HasPrefix(file.Name, f.Name+"/")
+		})
 		command.Files = append(others, sandbox.File{Name: file.Name, Content: content(file.Content)})
 	}
 }

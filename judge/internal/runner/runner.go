@@ -28,6 +28,8 @@ type Setup struct {
 	Checkers   []*AuthorProgram
 	// Verbose gives passed cases a Detail too, and interactions a transcript.
 	Verbose bool
+	// Whole shows outputs and answers from their start, and not around a difference.
+	Whole bool
 	// File names the problem in warnings.
 	File string `json:"-"`
 }
@@ -112,6 +114,8 @@ func (r *Runner) Answer(ctx context.Context, slots *Slots, s *Solution, c *Case,
 		return rejected(x.outcome, x.run.Stderr)
 	case x.run.Broke != "" || !x.run.Succeeded():
 		return &NoAnswer{Reason: x.run.ending(), Stderr: x.run.Stderr, Overran: x.run.Broke != ""}
+	case x.run.NoResult != "":
+		return rejected(x.outcome, x.run.Stderr)
 	}
 	given, err := r.Task.answerIn(a)
 	if bad, ok := errors.AsType[badOutput](err); ok {

@@ -132,6 +132,8 @@ func (s *Solution) outcomeOf(r Run) Outcome {
 	case r.Broke == sandbox.WallLimit:
 		o.Verdict, o.Message, o.Uncacheable = spec.TLE, r.ending(), true
 		o.Mistake = "idle"
+	case r.Exited() && r.ExitCode == 0 && r.rightExit != 0:
+		o.Verdict, o.Message, o.Mistake = spec.WA, r.ending(), r.ending()
 	case !r.Succeeded():
 		o.Verdict, o.Message, o.suspectCompileError = spec.RE, r.ending(), r.CompileError
 		exception, _, _ := strings.Cut(r.Summary, ":")

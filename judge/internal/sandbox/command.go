@@ -26,6 +26,9 @@ type Command struct {
 	Stdout, Stderr io.Writer
 	// Result, where set, receives what the program writes to descriptor 3.
 	Result io.Writer
+	// ResultFile, where set, gives Result that file of the scratch folder instead, as
+	// the run leaves it. Links are never followed.
+	ResultFile string
 	// Pipes, where set, replaces Stdin and Stdout.
 	Pipes *Pipes
 	// Keep, where set, saves files from the scratch folder after the run.

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,7 +19,7 @@ func (c *Command) request() (*slot.Request, [][]byte, error) {
 	}
 	r := &slot.Request{
 		Args: c.Args, Env: c.Env, Readable: c.Readable, PythonScript: c.PythonScript, Limits: c.Limits,
-		Piped: c.Pipes != nil, Stdout: c.Stdout != nil, Stderr: c.Stderr != nil, Result: c.Result != nil,
+		Piped: c.Pipes != nil, Stdout: c.Stdout != nil, Stderr: c.Stderr != nil, Result: c.Result != nil && c.ResultFile == "", ResultFile: c.ResultFile,
 	}
 	var data [][]byte
 	var err error
@@ -69,6 +70,8 @@ func (c *Command) check() error {
 		return errors.New("an argument or variable has a NUL byte in it")
 	case c.PythonScript >= len(c.Args):
 		return errors.New("the Python script is not among the arguments")
+	case c.ResultFile != "" && (c.Result == nil || !fs.ValidPath(c.ResultFile)):
+		return fmt.Errorf("%q cannot be the result's file", c.ResultFile)
 	case c.Keep != nil && !filepath.IsLocal(filepath.Clean(c.Keep.From)):
 		return fmt.Errorf("%q is outside the scratch folder", c.Keep.From)
 	}

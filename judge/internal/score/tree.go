@@ -79,22 +79,40 @@ func (t *tree) total() (total Grade, groups, listed []Grade) {
 	case scoring.Scored && listed != nil:
 		total.MaxScore = selected
 	default:
-		total.Score, total.MaxScore = t.share(), sharePoints
+		total.Score, total.MaxScore = t.share()
 	}
 	total.Verdict = cmp.Or(total.Verdict, spec.AC)
 	return total, groups, listed
 }
 
-func (t *tree) share() float64 {
-	var passed, selected float64
-	for i := range t.marks {
-		if verdict := t.verdict(&t.marks[i]); verdict == spec.AC {
-			passed, selected = passed+1, selected+1
+func (t *tree) share() (score, most float64) {
+	all := make([]spec.Member, len(t.marks))
+	for i := range all {
+		all[i].Case = i
+	}
+	passed, selected := t.weigh(all)
+	if t.problem.Scoring.Weights != nil && !t.problem.Scoring.Scored {
+		return passed, selected
+	} else if selected == 0 {
+		return 0, sharePoints
+	}
+	return sharePoints * passed / selected, sharePoints
+}
+
+// weigh returns the weight of the cases that passed, and of those that were selected.
+func (t *tree) weigh(cases []spec.Member) (passed, selected float64) {
+	for _, member := range cases {
+		mark, weight := &t.marks[member.Case], 1.0
+		if weights := t.problem.Scoring.Weights; weights != nil {
+			weight = weights[member.Case]
+		}
+		if verdict := t.verdict(mark); verdict == spec.AC {
+			passed, selected = passed+weight, selected+weight
 		} else if verdict != "" {
-			passed, selected = passed+t.marks[i].Credit, selected+1
+			passed, selected = passed+weight*mark.Credit, selected+weight
 		}
 	}
-	return sharePoints * passed / max(1, selected)
+	return passed, selected
 }
 
 // grade has no verdict where none of the group's cases was selected. Members after a
@@ -120,6 +138,10 @@ func (t *tree) grade(g *spec.Group) Grade {
 	if members != nil {
 		if grade = aggregate(rules, members); rules.ByGrader && t.grader != nil {
 			grade = t.askGrader(g, members)
+		} else if rules.Aggregation == spec.Mean && t.problem.Scoring.Weights != nil {
+			if passed, selected := t.weigh(g.Members); selected > 0 {
+				grade.Score = rules.Points * passed / selected
+			}
 		}
 		t.applyNeeds(rules, &grade)
 		if top := rules.Ceiling; top != nil && grade.Score > *top+Slack(*top) && (grade.Verdict == spec.AC || rules.CaseScores == spec.BoundedScore) {

@@ -17,6 +17,8 @@ type Case struct {
 	// Files are put in the working folder of the solution and the validators.
 	Files    []CaseFile
 	Settings Settings
+	// Hint is shown with a failure, even where the case is hidden.
+	Hint string
 	// Display has files that are shown in place of a sample's own.
 	Display []CaseFile
 	// ValidatorArgs is empty, or has more arguments for each of the validators.
@@ -28,11 +30,20 @@ type Settings struct {
 	// Args are the solution's.
 	Args  []string
 	Check Check
+	// OwnCheck lets Check decide, where the task's checkers would.
+	OwnCheck bool `json:",omitempty"`
+	// OutputFile, where set, is checked in place of stdout.
+	OutputFile string `json:",omitempty"`
+	// Exit is the exit code that is right.
+	Exit int `json:",omitempty"`
 	// CheckerArgs is empty, or has more arguments for each of Task.Programs.
 	CheckerArgs [][]string
 	// AnswerName names the case's file under AnswerFiles. Empty takes the only one.
 	AnswerName string
 }
+
+// MaxArgs bounds the bytes of a case's arguments, below what any system takes for one.
+const MaxArgs = 100 << 10
 
 // The names of the files in Case.Display.
 const (
@@ -41,9 +52,10 @@ const (
 	DisplayInteraction = "interaction"
 )
 
-// CaseFile is the file at Path under a relative Name.
+// CaseFile is the file at Path, or else Text, under a relative Name.
 type CaseFile struct {
 	Name, Path string
+	Text       string
 }
 
 // Input says where a case's input comes from: the first of File, Generate and
@@ -63,7 +75,7 @@ type Answer struct {
 	Text  string
 	File  string
 	Parts []string
-	// InputHash is the SHA-256, in hex, of the input that a stored answer is for.
+	// InputHash names the input that a stored answer is for, with its arguments and files.
 	InputHash string
 }
 

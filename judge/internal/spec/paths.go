@@ -7,7 +7,7 @@ import (
 
 // Paths returns the files and folders that the problem names.
 func (p *Problem) Paths() []string {
-	paths := []string{p.File, p.SubmissionsDir}
+	paths := append([]string{p.File, p.SubmissionsDir}, p.ProvidedPaths...)
 	cases := slices.Concat(p.Cases, p.Examples)
 	for _, test := range p.ValidatorTests {
 		cases, paths = append(cases, test.Case), append(paths, test.Output)

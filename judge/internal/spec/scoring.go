@@ -13,6 +13,9 @@ type Scoring struct {
 	// Scored is false where the groups give only a verdict. The score is then the
 	// share of the cases passed, out of 100.
 	Scored bool
+	// Weights, where set, has the weight of each case in that share, which is then out
+	// of their sum, and in the Mean of its group.
+	Weights []float64
 	// Whole keeps the score out of Root.Points, and true, whatever is left out.
 	// Otherwise it is out of the points of the groups that have a selected case.
 	Whole bool

@@ -37,7 +37,8 @@ type Problem struct {
 	// SharedCases says that groups repeat each other's cases on purpose. Each is run once.
 	SharedCases bool
 	// Custom has the settings for an input that is no case's. The first under which
-	// the input is valid applies.
+	// the input is valid applies, or where the reference exits with another code, that
+	// of the first which has the code.
 	Custom []Case
 
 	Validators []Validator
@@ -57,6 +58,9 @@ type Problem struct {
 	StoredFault error
 	// Store is nil for a problem that is never written to.
 	Store Store
+
+	// ProvidedPaths are where the files of Admission.Provided were read.
+	ProvidedPaths []string
 
 	Admission    Admission
 	Scoring      Scoring

@@ -139,6 +139,8 @@ type Admission struct {
 	Dialects []Dialect
 	// Provided has the author's files for each language's ID, and under "" for the rest.
 	Provided map[string]Provided
+	// Forbidden lists the names that its code may not use.
+	Forbidden []string
 }
 
 // Provided are files that are built with a submission, replacing any of the same name.
@@ -146,6 +148,11 @@ type Provided struct {
 	Files []File
 	// HasEntry says that the program starts in one of them.
 	HasEntry bool
+	// Mixed says that they are in any languages. A submission then gets those of its own
+	// and those of none, and they show for themselves where the program starts.
+	Mixed bool
+	// Module is the name, without an extension, by which they may know a submission's only file.
+	Module string
 }
 
 // Dialect gives a source another language than its extension alone would.

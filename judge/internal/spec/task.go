@@ -58,10 +58,15 @@ func (t *Task) ReadsInput() bool { return t.Kind == Batch || t.Kind == Puzzle }
 
 // CheckInputName refuses a name for InputAs that is not a clean path in the working folder.
 func CheckInputName(name string) error {
-	if !fs.ValidPath(name) || name == "." || len(name) > 255 || strings.ContainsFunc(name, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }) {
+	if !IsFileName(name) {
 		return &Fault{What: fmt.Sprintf("the input cannot be called %.100q", name), Hint: "give a name inside the working folder, such as input.txt or input/day7.txt"}
 	}
 	return nil
+}
+
+// IsFileName says whether a name is a clean path inside a run's working folder.
+func IsFileName(name string) bool {
+	return fs.ValidPath(name) && name != "." && len(name) <= 255 && !strings.ContainsFunc(name, func(r rune) bool { return r == '\\' || unicode.IsControl(r) })
 }
 
 // Programs returns the interactor, if there is one, and the checkers.
@@ -114,9 +119,12 @@ type Check struct {
 	// Numeric compares numbers within either tolerance, where they would be words.
 	Numeric            bool
 	Absolute, Relative float64
+	// Prompts leaves out what the output says to ask for input, and AnswerPrompts what
+	// the answer does, which is then a program's output too.
+	Prompts, AnswerPrompts bool
 }
 
-// CheckKind says what a Check makes of whitespace.
+// CheckKind says what of an output a Check looks at.
 type CheckKind string
 
 // The built-in comparisons.
@@ -125,4 +133,7 @@ const (
 	Lines     CheckKind = "lines"
 	Exact     CheckKind = "exact"
 	Unordered CheckKind = "unordered"
+	Contains  CheckKind = "contains"
+	Numbers   CheckKind = "numbers"
+	Regex     CheckKind = "regex"
 )

@@ -169,7 +169,7 @@ func (s *search) describe(ctx context.Context, failure *trial, report *Report) (
 	o := failure.outcome.For(s.submission, c.Case)
 	report.Verdict, report.Message, report.Generator, report.Detail = o.Verdict, o.Message, failure.generator, o.Detail
 	if c.Input.Size <= int64(clip.Full.Bytes)/8 {
-		report.Detail.Input = task.ShowInput(c.Input, clip.Full)
+		report.Detail.Input = c.Show(task, clip.Full)
 	}
 	if report.Args, report.Input, err = task.InputJSON(c.Input); err != nil {
 		return err
@@ -202,6 +202,7 @@ func (s *search) save(failure *trial, submission string) error {
 	}
 	if !s.problem.Task.NoAnswer {
 		c.Answer = new(failure.c.Answer.Stored())
+		c.Answer.InputHash = failure.c.InputHash()
 	}
 	return s.problem.Store.Append(c)
 }

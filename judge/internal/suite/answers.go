@@ -28,7 +28,7 @@ func (p *Preparer) Answers(ctx context.Context, cases []*Case) (err error) {
 			err = p.Problem.StoredFault
 		case stored == nil:
 			missing = append(missing, c.Name)
-		case stored.InputHash != c.Input.Hash:
+		case stored.InputHash != c.InputHash():
 			if stale = append(stale, c.Name); c.Spec.Input.Generate != nil {
 				generated = ", or a generator prints another each time"
 			}

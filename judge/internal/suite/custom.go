@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
+	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/admit"
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/runner"
@@ -18,6 +21,21 @@ type UnfitInput string
 
 func (u UnfitInput) Error() string { return string(u) }
 
+// Is makes the errors match that are no fault of the input's.
+func (u UnfitInput) Is(target error) bool {
+	return target == ErrNoAnswer && (u == errNoSolver || u == errUnanswered)
+}
+
+// ErrNoAnswer says that a valid input has no answer to check an output by.
+var ErrNoAnswer = errors.New("the input has no answer")
+
+// Custom is what goes with an input that is no case's. Package judge documents it.
+type Custom struct {
+	Args      []string
+	Files     []spec.File
+	Unchecked bool
+}
+
 const (
 	errNoSolver   UnfitInput = "this problem has no reference solver to answer custom input"
 	errUnanswered UnfitInput = "the reference solver cannot answer this input; check that it follows the statement"
@@ -28,13 +46,22 @@ const (
 
 // Custom returns a suite whose only case has the given input. It belongs to no group,
 // and nothing is expected of it but AC.
-func (p *Preparer) Custom(ctx context.Context, text string) (*Suite, error) {
+func (p *Preparer) Custom(ctx context.Context, text string, with Custom) (*Suite, error) {
 	if p.Problem.Admission.AnswerFiles {
 		return nil, UnfitInput("this problem takes answers, not a program to run")
 	}
 	input, err := blob.FromBytes([]byte(text), blob.Text)
 	if err != nil {
 		return nil, UnfitInput("the input " + err.Error())
+	}
+	if len(with.Args) > 0 && p.Problem.Inputs.Required() {
+		return nil, UnfitInput("a function has no command line: give its arguments as the input, in a JSON object")
+	} else if line := strings.Join(with.Args, " "); len(line) > spec.MaxArgs || strings.ContainsRune(line, 0) {
+		return nil, UnfitInput("the arguments are longer than " + human.Bytes(spec.MaxArgs) + ", or hold a NUL")
+	}
+	if with.Args != nil || with.Files != nil {
+		p.Problem = new(*p.Problem)
+		p.Problem.Custom = each.Map(p.Problem.Custom, func(c spec.Case) spec.Case { return with.apply(c, p.Problem, text) })
 	}
 	var c *Case
 	err = p.Env.Pool.Do(ctx, func(slots *runner.Slots) (err error) {
@@ -45,7 +72,9 @@ func (p *Preparer) Custom(ctx context.Context, text string) (*Suite, error) {
 		return err
 	})
 	if err == nil {
-		err = p.answerCustom(ctx, c)
+		if c.Unchecked = with.Unchecked; !c.Unchecked {
+			err = p.answerCustom(ctx, c)
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -57,6 +86,27 @@ func (p *Preparer) Custom(ctx context.Context, text string) (*Suite, error) {
 	s.Problem = new(*p.Problem)
 	s.Problem.Cases, s.Problem.Scoring = []spec.Case{*c.Spec}, spec.Scoring{}
 	return s, nil
+}
+
+// apply gives a case the arguments and the files, and those of any sample that the arguments name.
+func (with Custom) apply(c spec.Case, p *spec.Problem, input string) spec.Case {
+	var files []spec.CaseFile
+	for _, file := range with.Files {
+		files = append(files, spec.CaseFile{Name: file.Name, Text: string(file.Data)})
+	}
+	for _, other := range append([]spec.Case{c}, p.Cases...) {
+		for _, file := range other.Files {
+			isTaken := slices.ContainsFunc(files, func(f spec.CaseFile) bool { return f.Name == file.Name })
+			if !isTaken && (other.Name == "" || other.Sample && slices.Contains(with.Args, file.Name)) {
+				files = append(files, file)
+			}
+		}
+	}
+	if c.Files = files; with.Args != nil {
+		// As in a case, arguments need no input beside them.
+		c.Settings.Args, c.Input.Binary = with.Args, input == "" && len(with.Args) > 0
+	}
+	return c
 }
 
 // CustomCase makes a case of an input, with the first of the problem's settings under
@@ -114,7 +164,14 @@ func (p *Preparer) answerCustom(ctx context.Context, c *Case) error {
 // answers in a form of their own, and would then reject right programs.
 func (p *Preparer) answerBy(ctx context.Context, r *runner.Runner, ref *runner.Reference, c *Case, confirm bool) error {
 	return p.Env.Pool.Do(ctx, func(slots *runner.Slots) (err error) {
-		if c.Answer, err = p.Solve(ctx, slots, r, ref, c); errors.Is(err, spec.ErrInvalid) {
+		c.Answer, err = p.Solve(ctx, slots, r, ref, c)
+		for _, other := range p.Problem.Custom {
+			if s := other.Settings; s.Exit != 0 && errors.Is(err, spec.ErrInvalid) {
+				c.Settings.Exit, c.Settings.OutputFile = s.Exit, s.OutputFile
+				c.Answer, err = p.Solve(ctx, slots, r, ref, c)
+			}
+		}
+		if errors.Is(err, spec.ErrInvalid) {
 			return errUnanswered
 		} else if err != nil || !confirm || p.Problem.Task.NoAnswer {
 			return err

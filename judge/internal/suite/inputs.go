@@ -110,6 +110,9 @@ func (p *Preparer) Input(ctx context.Context, slots *runner.Slots, c *spec.Case)
 func (p *Preparer) NewCase(ctx context.Context, c *spec.Case, input blob.Blob) (*Case, error) {
 	var errs []error
 	read := func(file spec.CaseFile) runner.File {
+		if file.Path == "" {
+			return runner.File{Name: file.Name, Content: blob.Of([]byte(file.Text))}
+		}
 		content, err := p.Store.File(ctx, file.Path, blob.Raw)
 		errs = append(errs, err)
 		return runner.File{Name: file.Name, Content: content}

@@ -64,6 +64,7 @@ func (p *Preparer) readProgram(ctx context.Context, role Role, program *spec.Pro
 	}
 	if role == ReferenceRole {
 		request.Signature = p.Problem.Task.Signature
+		request.Source = p.Env.Languages.WithProvided(request.Source, p.Problem)
 	}
 	return p.Env.NewAuthorProgram(ctx, file, name, request)
 }
@@ -87,7 +88,7 @@ func ReferenceChanged(env *runner.Env, p *spec.Problem) bool {
 		return false
 	}
 	source, err := env.Languages.ReadProgram(p.Reference.Path)
-	return err == nil && source.Hash() != p.ReferenceHash
+	return err == nil && env.Languages.WithProvided(source, p).Hash() != p.ReferenceHash
 }
 
 // runGrader is cached, since a grader gives the same for the same results.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gavel/gavel/judge/internal/admit"
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/runner"
@@ -42,6 +43,8 @@ type Options struct {
 	Distrust bool
 	// Verbose gives passed cases a Detail too, and interactions a transcript.
 	Verbose bool
+	// Whole shows outputs and answers from their start, and not around a difference.
+	Whole bool
 	// InputAs adds to the problem's.
 	InputAs []string
 	// InputArg gives each run the name of a copy of its input as its first argument.
@@ -72,6 +75,11 @@ func Open(env *runner.Env, p *spec.Problem, options Options) *Preparer {
 	for id := range p.Limits.TimeFactor {
 		if _, ok := env.Languages.Lookup(id); !ok {
 			env.Warn("%s: limits.time_factor: there is no language %q", p.File, id)
+		}
+	}
+	for _, id := range p.Languages {
+		if _, err := admit.Language(env.Languages, id); err != nil && p.Store != nil {
+			env.Warn("%s: languages: %v", p.File, err)
 		}
 	}
 	return &Preparer{
@@ -126,7 +134,7 @@ func (p *Preparer) Runner(ctx context.Context) (_ *runner.Runner, err error) {
 		task.InputAs = append(slices.Clip(task.InputAs), task.InputArg)
 	}
 	task.InputAs = slices.Compact(slices.Sorted(slices.Values(slices.Concat(task.InputAs, p.options.InputAs))))
-	setup := runner.Setup{Task: task, Verbose: p.options.Verbose, File: p.Problem.File}
+	setup := runner.Setup{Task: task, Verbose: p.options.Verbose, Whole: p.options.Whole, File: p.Problem.File}
 	if task.Interactor != nil {
 		if setup.Interactor, err = p.Program(ctx, CheckerRole, &task.Interactor.Program); err != nil {
 			return nil, err

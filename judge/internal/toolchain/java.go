@@ -68,7 +68,12 @@ func (j *job) findMainClass() error {
 		return m.Name == "main" && (classic || j.install.AtLeast("25") && strings.HasSuffix(m.Descriptor, ")V"))
 	}
 	none := &CompileError{"there is no entry point: no class has public static void main(String[] args)"}
-	return j.findClass(isMain, none, stem(j.entry), stem(j.entry)+"Kt", "Main", "Solution")
+	preferred := []string{stem(j.entry), stem(j.entry) + "Kt", "Main", "Solution"}
+	// A library's classes often have a main of their own, as a test.
+	for _, class := range compiled(javaType).FindAllSubmatch(j.code(j.entry), -1) {
+		preferred = append(preferred, string(class[1]))
+	}
+	return j.findClass(isMain, none, preferred...)
 }
 
 // findClass sets j.Class to a class that has the wanted method, or returns none.

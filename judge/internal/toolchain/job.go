@@ -79,7 +79,11 @@ func (j *job) build(ctx context.Context) (*Program, error) {
 	if j.steps.finish == nil {
 		return p, nil
 	}
-	return p, j.steps.finish(ctx, j, p)
+	err := j.steps.finish(ctx, j, p)
+	if jars := j.jars(); jars != "" {
+		p.vars["{out}"][0] += ":" + jars
+	}
+	return p, err
 }
 
 // compileOnce sets j.out and j.manifest from the cache, compiling if it must.
@@ -196,8 +200,12 @@ func dataFile(name string, data []byte) sandbox.File {
 // compileCommand returns the row's compile command on all the files.
 func (j *job) compileCommand() sandbox.Command {
 	vars := j.vars(outFolder)
+	args := vars.expand(j.lang.Compile)
+	if jars := j.jars(); jars != "" && !j.lang.OwnCompile {
+		args = withOptions(args, "-cp", jars)
+	}
 	return sandbox.Command{
-		Args:  vars.expand(j.lang.Compile),
+		Args:  args,
 		Env:   vars.expand(j.lang.CompileEnv),
 		Files: j.scratchFiles(func(string) bool { return true }),
 	}

@@ -80,14 +80,19 @@ func (v *verifier) testValidators(ctx context.Context, mustReject bool) error {
 func (v *verifier) checkBounds(ctx context.Context) (Finding, error) {
 	tracker := v.problem.Inputs.Coverage()
 	for _, c := range v.cases {
-		key := c.Input.Hash
+		spelled := *c.Case
 		if v.preparer.HasValues(c) {
 			args, err := v.preparer.Values(c)
 			if err != nil {
 				return Finding{}, err
 			}
 			tracker.Add(args)
-			key = blob.Of(v.problem.Inputs.Format(args)).Hash
+			spelled.Input = blob.Of(v.problem.Inputs.Format(args))
+		}
+		// Cases may look at one output in different ways.
+		key := spelled.InputHash()
+		if c.Settings.OwnCheck {
+			key += string(runner.CaseKey(c.Case))
 		}
 		v.inputKeys = append(v.inputKeys, key)
 		if err := ctx.Err(); err != nil {

@@ -35,4 +35,6 @@ type Task struct {
 	SamplesOnly bool
 	// Input is set for a run on a contestant's own input, as Judge.Try takes it.
 	Input *string
+	// Args go with Input, as in judge.TryOptions.
+	Args []string
 }

@@ -30,7 +30,7 @@ func (l *Local) Accepts(_ string, inFlight int) bool { return inFlight < l.Jobs 
 // Judge implements Backend.
 func (l *Local) Judge(ctx context.Context, task Task, onEvent func(judge.Event)) (judge.Result, error) {
 	if task.Input != nil {
-		return l.Engine.Try(ctx, task.Job, *task.Input)
+		return l.Engine.TryWith(ctx, task.Job, *task.Input, judge.TryOptions{Args: task.Args})
 	}
 	results, err := l.Engine.Grade(ctx, []judge.Job{task.Job}, judge.GradeOptions{
 		NoCache:     task.NoCache,

@@ -58,12 +58,14 @@ func (s store) Append(c spec.NewCase) (err error) {
 		}
 		entry += "input_file = " + quote(name) + "\n"
 	}
-	if expect, ok := inlineAnswer(task, c.Answer); ok {
+	entry += s.runLines(p.Custom[0])
+	// An expect has no prompts, where the reference's answer may.
+	if expect, ok := inlineAnswer(task, c.Answer); ok && !p.Custom[0].Settings.Check.Prompts {
 		entry += "expect = " + expect + "\n"
 	} else if c.Answer != nil {
 		// This comes first, since an answer for a case that is not there does no harm.
 		stored := spec.StoredAnswer{Case: c.Name, Answer: *c.Answer}
-		stored.InputHash = fmt.Sprintf("%x", digest)
+		stored.InputHash = cmp.Or(stored.InputHash, fmt.Sprintf("%x", digest))
 		if err := addStored(p, stored); err != nil {
 			return err
 		}

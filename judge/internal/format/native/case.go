@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/words"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/value"
@@ -60,6 +61,9 @@ func (t table) readCases(groups []table) {
 			groups[i].fail("", fmt.Sprintf("add group = %.100q to a case, or remove the group", g.Name), "the group has no cases")
 		}
 	}
+	if t.weighted && t.faultCount() == before && slices.Max(t.weights) == 0 {
+		t.fail("", "give some case points above 0", "no case has any points")
+	}
 	if unscored > 0 {
 		t.warn("cases that are in no group earn no points, and there are %d besides the samples", unscored)
 	}
@@ -96,14 +100,20 @@ func (t table) readCase(taken map[string]bool) problem.Case {
 	if binary && !t.task.refuses(t, "binary") && (t.has("args") || t.has("random")) {
 		t.fail("binary", "remove it", binaryFault)
 	}
+	shared, weight := t.readRun(expect), t.readWeight(about.Group)
+	shared.Case = about
 	variants, name := t.readInput(binary)
+	if name == "" && !t.has("name") {
+		name = words.Join(shared.Settings.Args)
+	}
 	if t.has("name") || name == "" {
 		name = t.uniqueName(map[string]bool{})
 	}
 	nameWith := caseNamer(name)
 	for _, v := range variants {
-		c := spec.Case{Case: about, Input: v.input, Expect: expect, Settings: spec.Settings{Check: t.check}}
-		switch c.Input.Binary = binary; {
+		c := shared
+		c.Input = v.input
+		switch c.Input.Binary = binary || v.input.Binary; {
 		case v.suffix == "":
 			c.Name = nameWith("")
 		case v.input.File != "" && !t.has("name"):
@@ -114,7 +124,7 @@ func (t table) readCase(taken map[string]bool) problem.Case {
 		if name != "" {
 			t.claim(c.Name, taken)
 		}
-		t.p.Cases = append(t.p.Cases, c)
+		t.p.Cases, t.weights = append(t.p.Cases, c), append(t.weights, weight)
 	}
 	if len(variants) == 0 {
 		t.claim(name, taken)
@@ -144,6 +154,9 @@ func (t table) readInput(binary bool) (variants []variant, name string) {
 	}
 	hint := "give exactly one of input, args, input_file, generate and random"
 	switch {
+	case len(given) == 0 && t.p.Task.Signature == nil && (t.has("argv") || t.has("files")):
+		// There is no text to hold against the parameters.
+		return []variant{{input: spec.Input{Binary: true}}}, ""
 	case len(given) == 0:
 		t.fail("", hint, "the case has no input")
 		return nil, ""

@@ -72,9 +72,13 @@ func loadText(path string, data []byte) (*spec.Problem, error) {
 // loader is the state of one Load.
 type loader struct {
 	// p has Inputs only once its parameters and layout have been read without a fault.
-	p                 *spec.Problem
-	task              task
-	check             spec.Check
+	p    *spec.Problem
+	task task
+	// settings are those of a case that has none of its own.
+	settings spec.Settings
+	// weights has that of each case, and weighted says that some case gives one.
+	weights           []float64
+	weighted          bool
 	groups            []spec.Subtask
 	faults, badInputs []error
 	dropped           int
@@ -125,6 +129,8 @@ func (t table) readProblem() {
 	t.section("check").readCheck()
 	t.readParts()
 	t.readInputAs()
+	t.settings.OutputFile = t.readOutputFile()
+	t.readAdmission()
 	groups := t.readGroups()
 	t.readCases(groups)
 }

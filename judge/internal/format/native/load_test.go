@@ -138,10 +138,10 @@ func TestEveryKey(t *testing.T) {
 		},
 	}
 	want.Inputs, _ = value.Lines(want.Params, [][]string{{"n", "k"}, {"a"}})
-	l := loader{p: want, task: programTask{}, check: spec.Check{Kind: spec.Lines, IgnoreCase: true, Numeric: true},
+	l := loader{p: want, task: programTask{}, settings: spec.Settings{Check: spec.Check{Kind: spec.Lines, IgnoreCase: true, Numeric: true}},
 		groups: []spec.Subtask{{Name: "small", Points: 30}, {Name: "large", Points: 70.5, Each: true, Needs: []string{"small"}}}}
 	for i := range want.Cases {
-		want.Cases[i].Settings.Check = l.check
+		want.Cases[i].Settings = l.settings
 	}
 	l.complete()
 	for name, save := range savedForms {

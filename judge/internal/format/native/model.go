@@ -5,7 +5,10 @@ import "github.com/gavel/gavel/judge/internal/spec"
 // complete fills in what problem.toml has no key for.
 func (l *loader) complete() {
 	p := l.p
-	p.Store, p.Scoring = store{p, l.task}, spec.SumOf(l.groups, p.Cases)
+	p.Store, p.Scoring = store{p, l.task, l.settings}, spec.SumOf(l.groups, p.Cases)
+	if p.Custom = l.customCases(); l.weighted {
+		p.Scoring.Weights = l.weights
+	}
 	p.Hints = spec.Hints{
 		AddValidator:   "declare each value as a [[param]], or name a validator",
 		InvalidInput:   "mend the input, or the constraint if that is what is wrong",
@@ -22,6 +25,8 @@ func (l *loader) complete() {
 type store struct {
 	p    *spec.Problem
 	task task
+	// settings are those of a case that has none of its own.
+	settings spec.Settings
 }
 
 func (s store) CanSave() error { return canSave(s.p) }

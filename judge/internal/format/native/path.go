@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/gavel/gavel/internal/human"
+	"github.com/gavel/gavel/internal/words"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/value"
 )
@@ -88,70 +89,26 @@ func (t table) command(key string) *spec.Program {
 	if !t.portable(key, first) {
 		return nil
 	}
-	words, err := splitCommand(line)
-	if (err != nil || t.stat(words[0]) != nil) && t.stat(line) == nil {
-		words, err = []string{line}, nil // a path with spaces, and no arguments
+	parts, err := words.Split(line)
+	if (err != nil || t.stat(parts[0]) != nil) && t.stat(line) == nil {
+		parts, err = []string{line}, nil // a path with spaces, and no arguments
 	}
 	if err != nil {
 		t.fail(key, "words are split as in a shell, with '...' or \"...\" around one that has spaces, but no shell runs", "%v", err)
 		return nil
 	}
-	if !t.portable(key, words[0]) {
+	if !t.portable(key, parts[0]) {
 		return nil
 	}
-	switch err := t.stat(words[0]); {
+	switch err := t.stat(parts[0]); {
 	case err == nil:
-		return &spec.Program{Path: t.resolve(words[0]), Args: words[1:]}
-	case slices.Contains(interpreters, words[0]):
-		t.fail(key, "start with the source file: gavel builds and runs it by its extension", "%q is not a file of the problem", words[0])
+		return &spec.Program{Path: t.resolve(parts[0]), Args: parts[1:]}
+	case slices.Contains(interpreters, parts[0]):
+		t.fail(key, "start with the source file: gavel builds and runs it by its extension", "%q is not a file of the problem", parts[0])
 	default:
-		t.missing(key, words[0], err)
+		t.missing(key, parts[0], err)
 	}
 	return nil
-}
-
-// splitCommand splits a line into at least one word, by a shell's rules of quoting.
-func splitCommand(line string) ([]string, error) {
-	var (
-		words           []string
-		word            []rune
-		quote           rune
-		inWord, escaped bool
-	)
-	for _, c := range line + " " {
-		switch {
-		case c == 0:
-			return nil, errors.New("holds a NUL")
-		case escaped:
-			if quote == '"' && c != '"' && c != '\\' {
-				word = append(word, '\\')
-			}
-			word, escaped = append(word, c), false
-		case c == '\\' && quote != '\'':
-			escaped, inWord = true, true
-		case c == quote:
-			quote = 0
-		case quote != 0:
-			word = append(word, c)
-		case c == '\'' || c == '"':
-			quote, inWord = c, true
-		case strings.ContainsRune("“”„‘’", c):
-			return nil, fmt.Errorf("has the curly quote %c where a straight one belongs", c)
-		case !inWord && strings.ContainsRune("|<>&;", c):
-			return nil, fmt.Errorf("has %q, which only a shell would understand", c)
-		case !unicode.IsSpace(c):
-			word, inWord = append(word, c), true
-		case inWord:
-			words, word, inWord = append(words, string(word)), word[:0], false
-		}
-	}
-	if inWord {
-		return nil, errors.New("ends inside quotes, or with a backslash")
-	}
-	if len(words) == 0 {
-		return nil, errors.New("is empty")
-	}
-	return words, nil
 }
 
 const globCharacters = "*?["

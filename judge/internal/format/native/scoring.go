@@ -9,12 +9,20 @@ import (
 	"github.com/gavel/gavel/judge/internal/value"
 )
 
-func (t table) readCheck() {
-	c, task := &t.check, &t.p.Task
-	c.Kind = spec.CheckKind(t.choice("kind", string(spec.Tokens), string(spec.Lines), string(spec.Exact), string(spec.Unordered)))
-	c.IgnoreCase = t.flag("ignore_case")
+// readComparison reads the keys of a built-in check.
+func (t table) readComparison() (c spec.Check) {
+	c.Kind = spec.CheckKind(t.choice("kind", "tokens", "lines", "exact", "unordered", "contains", "numbers", "regex"))
+	c.IgnoreCase, c.Prompts = t.flag("ignore_case"), t.flag("prompts")
 	c.Absolute, c.Numeric = t.amount("tolerance", "1e-6")
-	c.Relative = c.Absolute
+	if c.Relative = c.Absolute; c.Numeric && c.Kind == spec.Regex {
+		t.fail("tolerance", `remove it, or use kind = "numbers"`, "does not apply to a pattern")
+	}
+	return c
+}
+
+func (t table) readCheck() {
+	task := &t.p.Task
+	t.settings.Check = t.readComparison()
 	protocol := spec.Protocol(t.choice("protocol", string(spec.Testlib), string(spec.ICPC)))
 	t.p.Interactive = t.flag("interactive")
 	if t.p.Interactive {
@@ -49,7 +57,7 @@ func (t table) readCheck() {
 	}
 	task.CheckWritten = compare || t.has("checker")
 	task.NoAnswer = t.p.Interactive && !task.CheckWritten || len(task.Checkers) > 0 && t.p.Reference == nil
-	for _, key := range []string{"kind", "ignore_case", "tolerance"} {
+	for _, key := range []string{"kind", "ignore_case", "tolerance", "prompts"} {
 		if t.has(key) && (!compare || t.has("checker")) {
 			t.warn("[check]: %s has no effect, because the program does the checking", key)
 		}

@@ -15,16 +15,19 @@ import (
 var knownKeys = map[string][]string{
 	"": {
 		"format", "title", "reference", "difficulty", "tags", "xp", "date", "layout", "validator", "generator", "input_as",
+		"output_file", "provide", "languages", "forbid",
 		"limits", "function", "check", "param", "case", "group", "part",
 	},
 	"[limits]":   {"time", "memory", "output", "time_factor"},
 	"[function]": {"name", "returns"},
-	"[check]":    {"kind", "ignore_case", "tolerance", "program", "protocol", "interactive", "compare_output_file", "checker", "scale"},
+	"[check]":    {"kind", "ignore_case", "tolerance", "prompts", "program", "protocol", "interactive", "compare_output_file", "checker", "scale"},
 	"[[param]]":  {"name", "type", "range", "len", "item_len", "rows", "cols", "alphabet", "once", "distinct", "sorted"},
-	"[[case]]":   {"name", "input", "args", "input_file", "generate", "random", "binary", "expect", "sample", "note", "group"},
-	"[[group]]":  {"name", "points", "scoring", "needs"},
-	"[[part]]":   {"name", "pattern"},
-	"random":     {"count", "seed", "size"},
+	"[[case]]": {"name", "input", "args", "input_file", "generate", "random", "binary", "expect", "sample", "note", "group",
+		"argv", "files", "output_file", "exit", "check", "points", "hint"},
+	"[[group]]": {"name", "points", "scoring", "needs"},
+	"[[part]]":  {"name", "pattern"},
+	"check":     {"kind", "ignore_case", "tolerance", "prompts"},
+	"random":    {"count", "seed", "size"},
 }
 
 // synonyms maps the words of other tools to ours, which no spelling would suggest.
@@ -32,6 +35,7 @@ var synonyms = map[string]string{
 	"output": "expect", "answer": "expect", "stdout": "expect", "stdin": "input", "file": "input_file", "name": "title",
 	"solution": "reference", "test": "case", "tests": "case", "timeout": "time", "checker": "program", "length": "len",
 	"min": "range", "max": "range", "score": "points", "unique": "distinct", "columns": "cols",
+	"arguments": "argv", "exit_code": "exit", "weight": "points", "include": "provide",
 }
 
 // table is one table of problem.toml. Its methods record a fault for a value of

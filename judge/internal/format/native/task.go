@@ -51,6 +51,9 @@ var notForFunctions = map[string][2]string{
 	"interactive": {"a function cannot be interactive", "remove it, or [function]"},
 	"part":        {"parts are found in a program's output, which a function does not have", "remove [[part]], or [function]"},
 	"input":       {"is text for stdin, which a function does not read", "give its arguments instead, as in args = { n = 1 }"},
+	"argv":        {"are a program's arguments, which a function does not get", "give its arguments instead, as in args = { n = 1 }"},
+	"exit":        {"is a program's exit code, which a function does not have", "remove it"},
+	"output_file": {"takes the place of a program's output, which a function does not have", "remove it"},
 	"binary":      {binaryFault, "remove it"},
 }
 
@@ -147,6 +150,8 @@ func (programTask) readExpect(t table) *spec.Answer {
 	}
 	if s, ok := v.(string); ok {
 		return &spec.Answer{Text: s}
+	} else if _, ok := v.(map[string]any); ok {
+		return t.readExpectFile()
 	}
 	return &spec.Answer{Text: t.answerText(v) + "\n"}
 }

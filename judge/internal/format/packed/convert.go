@@ -20,7 +20,7 @@ func Encode(p *spec.Problem, inline map[string][]byte) ([]byte, error) {
 		Dialects: each.Map(p.Admission.Dialects, func(d spec.Dialect) dialect { return dialect(d) }),
 		Root:     encodeGroup(&scoring.Root), Scored: scoring.Scored, Whole: scoring.Whole, Minimize: scoring.Minimize, Best: scoring.Best, Grader: encodeProgram(scoring.Grader),
 		Rules: each.Map(p.Expectations.Rules, func(r spec.Rule) rule { return rule(r) }), Lenient: p.Expectations.Lenient, Tagged: p.Expectations.Tagged,
-		Inline: inline,
+		Forbidden: p.Admission.Forbidden, Weights: scoring.Weights, Inline: inline,
 	}
 	m.About.Statement = ""
 	for _, c := range task.Programs() {
@@ -36,13 +36,14 @@ func encodeCase(c spec.Case) packedCase {
 	return packedCase{
 		Case: c.Case, Input: c.Input.File, Answer: c.Expect.File, Parts: c.Expect.Parts,
 		Args: c.Settings.Args, CheckerArgs: c.Settings.CheckerArgs, AnswerName: c.Settings.AnswerName, Check: check(c.Settings.Check),
+		OwnCheck: c.Settings.OwnCheck, OutputFile: c.Settings.OutputFile, Exit: c.Settings.Exit, Hint: c.Hint,
 		Files: each.Map(c.Files, encodeFile), Display: each.Map(c.Display, encodeFile),
 	}
 }
 
-func encodeFile(f spec.CaseFile) caseFile { return caseFile(f) }
+func encodeFile(f spec.CaseFile) caseFile { return caseFile{f.Name, f.Path} }
 
-func (f caseFile) decode() spec.CaseFile { return spec.CaseFile(f) }
+func (f caseFile) decode() spec.CaseFile { return spec.CaseFile{Name: f.Name, Path: f.Path} }
 
 func encodeProgram(p *spec.Program) *program {
 	if p == nil {
@@ -98,10 +99,10 @@ func decode(data []byte) (*spec.Problem, error) {
 			}),
 		},
 		Admission: spec.Admission{
-			AnswerFiles: m.AnswerFiles, CodeLimit: m.CodeLimit, Prefer: m.Prefer, Provided: map[string]spec.Provided{},
+			AnswerFiles: m.AnswerFiles, CodeLimit: m.CodeLimit, Prefer: m.Prefer, Forbidden: m.Forbidden, Provided: map[string]spec.Provided{},
 			Dialects: each.Map(m.Dialects, func(d dialect) spec.Dialect { return spec.Dialect(d) }),
 		},
-		Scoring:      spec.Scoring{Root: *m.Root.decode(), Scored: m.Scored, Whole: m.Whole, Minimize: m.Minimize, Best: m.Best, Grader: m.Grader.decode()},
+		Scoring:      spec.Scoring{Root: *m.Root.decode(), Scored: m.Scored, Weights: m.Weights, Whole: m.Whole, Minimize: m.Minimize, Best: m.Best, Grader: m.Grader.decode()},
 		Expectations: spec.Expectations{Rules: each.Map(m.Rules, func(r rule) spec.Rule { return spec.Rule(r) }), Lenient: m.Lenient, Tagged: m.Tagged},
 	}
 	if p.Interactive {
@@ -115,9 +116,12 @@ func decode(data []byte) (*spec.Problem, error) {
 
 func (c packedCase) decode() spec.Case {
 	return spec.Case{
-		Case: c.Case, Input: spec.Input{File: c.Input, Binary: true}, Expect: &spec.Answer{File: c.Answer, Parts: c.Parts},
-		Settings: spec.Settings{Args: c.Args, CheckerArgs: c.CheckerArgs, AnswerName: c.AnswerName, Check: spec.Check(c.Check)},
-		Files:    each.Map(c.Files, caseFile.decode), Display: each.Map(c.Display, caseFile.decode),
+		Case: c.Case, Hint: c.Hint, Input: spec.Input{File: c.Input, Binary: true}, Expect: &spec.Answer{File: c.Answer, Parts: c.Parts},
+		Settings: spec.Settings{
+			Args: c.Args, CheckerArgs: c.CheckerArgs, AnswerName: c.AnswerName, Check: spec.Check(c.Check),
+			OwnCheck: c.OwnCheck, OutputFile: c.OutputFile, Exit: c.Exit,
+		},
+		Files: each.Map(c.Files, caseFile.decode), Display: each.Map(c.Display, caseFile.decode),
 	}
 }
 

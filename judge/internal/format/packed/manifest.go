@@ -36,9 +36,11 @@ type manifest struct {
 	Prefer      []string
 	Dialects    []dialect
 	Provided    map[string]provided
+	Forbidden   []string `json:",omitempty"`
 
 	Root                    *group
 	Scored, Whole, Minimize bool
+	Weights                 []float64 `json:",omitempty"`
 	Best                    *float64
 	Grader                  *program
 	Rules                   []rule
@@ -56,15 +58,20 @@ type packedCase struct {
 	AnswerName     string     `json:",omitempty"`
 	Files, Display []caseFile `json:",omitempty"`
 	Check          check
+	OwnCheck       bool   `json:",omitempty"`
+	OutputFile     string `json:",omitempty"`
+	Exit           int    `json:",omitempty"`
+	Hint           string `json:",omitempty"`
 }
 
 type caseFile struct{ Name, Path string }
 
 type check struct {
-	Kind                  spec.CheckKind
-	IgnoreCase, FoldASCII bool    `json:",omitempty"`
-	Numeric               bool    `json:",omitempty"`
-	Absolute, Relative    float64 `json:",omitempty"`
+	Kind                   spec.CheckKind
+	IgnoreCase, FoldASCII  bool    `json:",omitempty"`
+	Numeric                bool    `json:",omitempty"`
+	Absolute, Relative     float64 `json:",omitempty"`
+	Prompts, AnswerPrompts bool    `json:",omitempty"`
 }
 
 type program struct {
@@ -91,6 +98,8 @@ type dialect struct {
 type provided struct {
 	Files    []spec.File
 	HasEntry bool
+	Mixed    bool   `json:",omitempty"`
+	Module   string `json:",omitempty"`
 }
 
 type group struct {

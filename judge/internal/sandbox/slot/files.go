@@ -53,6 +53,48 @@ func (r *run) keep() error {
 	return r.keepFolder(r.box.scratch+"/"+r.KeepFrom, r.KeepTo, &room)
 }
 
+// sendResultFile sends the file, or notes why there is none. As for keep, what is
+// checked here cannot change.
+func (r *run) sendResultFile(o *Outcome) error {
+	for part := r.ResultFile; part != "."; part = path.Dir(part) {
+		if info, err := os.Lstat(r.box.scratch + "/" + part); err == nil && info.Mode()&os.ModeSymlink != 0 {
+			o.NoResult = "is a link"
+			return nil
+		}
+	}
+	name := r.box.scratch + "/" + r.ResultFile
+	switch info, err := os.Lstat(name); {
+	case err != nil:
+		o.NoResult = "is missing"
+	case !info.Mode().IsRegular():
+		o.NoResult = "is not a regular file"
+	case info.Size() > r.Limits.Output:
+		r.broke, o.ResultTooLarge = OutputLimit, true
+	default:
+		fd, err := open(name, unix.O_RDONLY)
+		if errors.Is(err, unix.EACCES) {
+			o.NoResult = "may not be read"
+			return nil
+		} else if err != nil {
+			return err
+		}
+		defer unix.Close(fd)
+		for {
+			n, err := rawFile(fd).Read(r.buffer)
+			if err == io.EOF {
+				break
+			} else if err != nil {
+				return err
+			}
+			r.conn.queueOutput(KindResult, r.buffer[:n])
+			if err := r.conn.flush(0); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (r *run) keepFolder(from, to string, room *int64) error {
 	entries, err := os.ReadDir(from)
 	if err != nil {

@@ -65,6 +65,10 @@ type Outcome struct {
 	// Note describes something that the sandbox denied and that may explain a
 	// failure, such as a new process or a full scratch folder.
 	Note string
+	// NoResult says what is wrong with the result's file, as in "is a link".
+	NoResult string
+	// ResultTooLarge says that it is the file that broke the output limit.
+	ResultTooLarge bool
 	// Forked says that the run came from a fork server.
 	Forked bool
 }
@@ -131,6 +135,7 @@ type Request struct {
 	Piped                  bool
 	Stdout, Stderr, Result bool
 	KeepFrom, KeepTo       string
+	ResultFile             string
 	// PythonScript, where positive, is the index in Args of a script that a fork
 	// server may run.
 	PythonScript int

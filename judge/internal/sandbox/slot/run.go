@@ -182,7 +182,13 @@ func (r *run) finish(ended bool) (Outcome, error) {
 			return Outcome{}, wrap("keep the run's files", err)
 		}
 	}
-	o := Outcome{Broke: r.broken(u, elapsed), CPU: u.cpu, Wall: r.wall(u, elapsed), Memory: u.peak, Note: u.note, Forked: r.forked}
+	o := Outcome{CPU: u.cpu, Wall: r.wall(u, elapsed), Memory: u.peak, Note: u.note, Forked: r.forked}
+	if r.ResultFile != "" && !r.cancelled {
+		if err := r.sendResultFile(&o); err != nil {
+			return Outcome{}, wrap("read "+r.ResultFile, err)
+		}
+	}
+	o.Broke = r.broken(u, elapsed)
 	if status.Signaled() {
 		o.Signal = status.Signal()
 	} else {

@@ -118,7 +118,7 @@ func forbidden(p *spec.Problem, language *toolchain.Language, files []spec.File)
 	case p.Languages != nil && !slices.Contains(p.Languages, language.ID):
 		return "this problem may be solved only in " + strings.Join(p.Languages, ", ")
 	}
-	return ""
+	return forbiddenName(p.Admission, language, files)
 }
 
 var partInName = regexp.MustCompile(`(?i)\.part[-_]?([^./]+)(?:\.[^./]+)?$`)

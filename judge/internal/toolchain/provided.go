@@ -35,6 +35,11 @@ func (t *Table) WithProvided(source Source, p *spec.Problem) Source {
 	return own
 }
 
+// IsCode says that a file is a source or a header of the language.
+func (l *Language) IsCode(name string) bool {
+	return l.isSource(name) || hasExtension(name, l.Companions)
+}
+
 func hasFile(files []spec.File, name string) bool {
 	return slices.ContainsFunc(files, func(f spec.File) bool { return f.Name == name })
 }

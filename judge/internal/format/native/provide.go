@@ -20,7 +20,7 @@ const (
 	maxProvided = 32 << 20
 )
 
-var forbiddable = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*(?:(?:\.|::|/)[\pL_$][\pL\pN_$]*)*$`)
+var forbiddable = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*(?:(?:\.|::)[\pL_$][\pL\pN_$]*)*$`)
 
 // readAdmission reads what the problem asks of a submission's source, and adds to it.
 func (t table) readAdmission() {

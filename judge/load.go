@@ -101,7 +101,8 @@ type Sample struct {
 	// Args and Files are what a program gets besides its input.
 	Args  []string
 	Files []File
-	// OutputFile, where set, is the file that must hold the answer, and Exit the exit code.
+	// OutputFile, where set, is the file that must hold the answer, and Exit the exit
+	// code, or -1 for any but 0.
 	OutputFile string
 	Exit       int
 }

@@ -15,16 +15,18 @@ import (
 // languages hold output back until the end where it does not go to a terminal.
 
 const (
-	// ending is the sign that ends a prompt. That of 12:30 or of a URL does not.
+	// ending is the sign that ends a prompt.
 	ending = `(?:[:?>：？»]+|\.\.\.)`
 	asking = `(?:please|enter|type|input|give|insert|provide|choose|select|press)`
 )
 
-type promptPatterns struct{ marked, unmarked, asks, complains, words *regexp.Regexp }
+type promptPatterns struct{ inner, marked, unmarked, asks, complains, words *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() promptPatterns {
 	return promptPatterns{
-		marked:    regexp.MustCompile(`^[ \t]*(?:\PL{0,20}?\pL(?:\([^()]*\)|\[[^\[\]]*\]|\d:\d|://|.){0,200}?` + ending + `(?: ?(?:[>$:]+|\([^()]*\)[:?]|\[[^\[\]]*\][:?]?)(?: |$))?|(?:>+|\?|\$) )`),
+		// The colon of 12:30 or of a URL ends nothing.
+		inner:     regexp.MustCompile(`(\d):(\d\d)|():(//)`),
+		marked:    regexp.MustCompile(`^[ \t]*(?:\PL{0,20}?\pL(?:\([^()]*\)|\[[^\[\]]*\]|.){0,200}?` + ending + `(?: ?(?:[>$:]+|\([^()]*\)[:?]|\[[^\[\]]*\][:?]?)(?: |$))?|(?:>+|\?|\$) )`),
 		unmarked:  regexp.MustCompile(`^[ \t]*(?i:` + asking + `)\b(?:[ ,']+\p{Ll}+)*(?: ?\([^()]*\))?\.?`),
 		asks:      regexp.MustCompile(`(?i)^\PL*` + asking + `\b|\b(?:enter|again)\b`),
 		complains: regexp.MustCompile(`(?i)\b(?:invalid|error|must|wrong|sorry|valid)\b`),
@@ -48,7 +50,8 @@ func splitPrompts(text string) (lines []line) {
 			window := l.rest[:min(len(l.rest), 1<<10)]
 			prompt := ""
 			if strings.ContainsAny(window, ":?>：？».$") {
-				prompt = strings.TrimRight(p.marked.FindString(window), " ")
+				masked := p.inner.ReplaceAllString(window, "$1$3-$2$4")
+				prompt = strings.TrimRight(window[:len(p.marked.FindString(masked))], " ")
 			}
 			if prompt == "" && len(l.prompts) == 0 || prompt == "" && p.unmarked.FindString(l.prompts[0]) == l.prompts[0] {
 				prompt = p.unmarked.FindString(window)

@@ -12,6 +12,7 @@ import (
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/toolchain"
 )
 
@@ -42,7 +43,9 @@ func execute(ctx context.Context, slot *sandbox.Slot, program *toolchain.Program
 }
 
 // Succeeded says that the program ended well.
-func (r Run) Succeeded() bool { return r.Exited() && r.ExitCode == r.rightExit }
+func (r Run) Succeeded() bool {
+	return r.Exited() && (r.ExitCode == r.rightExit || r.rightExit == spec.NonZero && r.ExitCode != 0)
+}
 
 // Exited says that the program chose its exit code, which a protocol may then read.
 func (r Run) Exited() bool {
@@ -66,7 +69,9 @@ func (r Run) ending() string {
 		return fmt.Sprintf("was killed by %s (%v)", cmp.Or(unix.SignalName(r.Signal), "a signal"), r.Signal)
 	case r.ExitCode == 0 && r.Failed:
 		return "failed"
-	case r.rightExit != 0 && r.rightExit != r.ExitCode:
+	case r.rightExit == spec.NonZero && r.ExitCode == 0:
+		return "exited with code 0, and should exit with another"
+	case r.rightExit > 0 && r.rightExit != r.ExitCode:
 		return fmt.Sprintf("exited with code %d, and should exit with %d", r.ExitCode, r.rightExit)
 	case r.rightExit != 0:
 		return "crashed"

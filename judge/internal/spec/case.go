@@ -34,13 +34,16 @@ type Settings struct {
 	OwnCheck bool `json:",omitempty"`
 	// OutputFile, where set, is checked in place of stdout.
 	OutputFile string `json:",omitempty"`
-	// Exit is the exit code that is right.
+	// Exit is the exit code that is right, or NonZero.
 	Exit int `json:",omitempty"`
 	// CheckerArgs is empty, or has more arguments for each of Task.Programs.
 	CheckerArgs [][]string
 	// AnswerName names the case's file under AnswerFiles. Empty takes the only one.
 	AnswerName string
 }
+
+// NonZero stands for any exit code but 0.
+const NonZero = -1
 
 // MaxArgs bounds the bytes of a case's arguments, below what any system takes for one.
 const MaxArgs = 100 << 10

@@ -14,6 +14,9 @@ import (
 	"github.com/gavel/gavel/judge/internal/value"
 )
 
+// anyOutput is the kind of check for a case in which only the exit code counts.
+const anyOutput = "any"
+
 // readRun reads how a [[case]] is run and checked.
 func (t table) readRun(expect *spec.Answer) spec.Case {
 	c := spec.Case{Expect: expect, Hint: t.text("hint"), Settings: t.settings, Files: t.readFiles()}
@@ -22,7 +25,12 @@ func (t table) readRun(expect *spec.Answer) spec.Case {
 		s.Args = t.readArgv()
 	}
 	if t.hasForPrograms("exit") {
-		s.Exit = int(t.integer("exit", 0, 0, 255))
+		if _, isWord := t.values["exit"].(string); isWord {
+			t.choice("exit", "nonzero")
+			s.Exit = spec.NonZero
+		} else {
+			s.Exit = int(t.integer("exit", 0, 0, 255))
+		}
 	}
 	// A program that gives up writes no file.
 	if t.has("output_file") || s.Exit != 0 {
@@ -36,6 +44,14 @@ func (t table) readRun(expect *spec.Answer) spec.Case {
 		own := table{t.loader, t.place + ": check", values}
 		own.rejectUnknown("check")
 		s.Check, s.OwnCheck = own.readComparison(), true
+	}
+	if s.Check.Kind == anyOutput {
+		if t.has("expect") || !s.OwnCheck || t.p.Task.Signature != nil || t.p.Parts != nil {
+			t.fail("", `give kind = "any" to single cases of a program, with no expect`, `kind = "any" leaves the output unchecked`)
+		}
+		// Every output contains the empty answer.
+		s.Check, c.Expect = spec.Check{Kind: spec.Contains}, &spec.Answer{}
+		return c
 	}
 	s.Check.AnswerPrompts = s.Check.Prompts && expect == nil
 	isPattern := s.Check.Kind == spec.Regex && (s.OwnCheck || len(t.p.Task.Checkers) == 0) && t.p.Task.Signature == nil

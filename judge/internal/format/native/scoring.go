@@ -11,7 +11,7 @@ import (
 
 // readComparison reads the keys of a built-in check.
 func (t table) readComparison() (c spec.Check) {
-	c.Kind = spec.CheckKind(t.choice("kind", "tokens", "lines", "exact", "unordered", "contains", "numbers", "regex"))
+	c.Kind = spec.CheckKind(t.choice("kind", "tokens", "lines", "exact", "unordered", "contains", "numbers", "regex", anyOutput))
 	c.IgnoreCase, c.Prompts = t.flag("ignore_case"), t.flag("prompts")
 	c.Absolute, c.Numeric = t.amount("tolerance", "1e-6")
 	if c.Relative = c.Absolute; c.Numeric && c.Kind == spec.Regex {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -116,16 +117,13 @@ func (s scaffold) Extension() string { return filepath.Ext(s.solution.Name) }
 
 func (s scaffold) files() ([]judge.File, error) {
 	var files []judge.File
+	folder := "templates/" + s.Style + "/"
+	if _, err := templates.ReadDir(path.Clean(folder)); err != nil {
+		folder = "templates/"
+	}
 	for _, name := range []string{"problem.toml", "statement.md"} {
-		t, err := template.ParseFS(templates, "templates/"+s.Style+"/"+name+".tmpl")
-		if err != nil {
-			t, err = template.ParseFS(templates, "templates/"+name+".tmpl")
-		}
-		if err != nil {
-			return nil, err
-		}
 		var b bytes.Buffer
-		if err := t.Execute(&b, s); err != nil {
+		if err := template.Must(template.ParseFS(templates, folder+name+".tmpl")).Execute(&b, s); err != nil {
 			return nil, err
 		}
 		files = append(files, judge.File{Name: filepath.Join(s.dir(), name), Data: b.Bytes()})

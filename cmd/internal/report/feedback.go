@@ -51,7 +51,7 @@ type feedbackResult struct {
 func redacted(r *judge.Result, samples []judge.Sample, reveal bool) feedbackResult {
 	shown := feedbackResult{Result: r}
 	for _, c := range r.Cases {
-		isSample, revealed := c.Sample, reveal && isFailure(c.Verdict)
+		isSample, revealed := c.Sample, reveal && c.Verdict.Failed()
 		c.Sample = isSample || revealed
 		c = redact.Case(c)
 		if c.Sample = isSample; !isSample && !revealed {

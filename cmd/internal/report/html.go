@@ -187,7 +187,7 @@ func (s htmlSection) row(index int) htmlRow {
 		}
 		if len(shownFields(c.Detail)) > 0 {
 			row.Shown = append(row.Shown, c)
-		} else if isFailure(c.Verdict) && !s.Compact {
+		} else if c.Verdict.Failed() && !s.Compact {
 			row.Others = append(row.Others, c)
 		}
 	}

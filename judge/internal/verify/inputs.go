@@ -41,7 +41,9 @@ func (v *verifier) checkInputs(ctx context.Context) (Finding, error) {
 	for _, item := range each.Distinct(slices.Concat(notRun, p.NotRun)) {
 		f.Status, f.Details = findingAdvice, append(f.Details, "not run: "+item)
 	}
-	if judges == nil {
+	if judges == nil && !slices.ContainsFunc(cases, func(c *suite.Case) bool { return c.Input.Size > 0 }) {
+		f.Status, f.Summary = findingSkipped, "no case has anything on stdin"
+	} else if judges == nil {
 		f.Status, f.Summary, f.Hint = findingAdvice, "nothing checks them", p.Hints.AddValidator
 	}
 	return f, nil

@@ -63,7 +63,7 @@ below the current folder that an ARG names.`,
 }
 
 func (r *runner) run(ctx context.Context, name, path string, args []string) error {
-	job, err := r.oneJob(name, path)
+	job, err := r.oneJob("run", name, path)
 	if err != nil {
 		return err
 	}

@@ -89,7 +89,7 @@ func (l *Language) nameBeside(f spec.File, provided spec.Provided) string {
 	var imported []string
 	for _, other := range provided.Files {
 		if l.isText(other.Name) {
-			imported = append(imported, importedWords(l.withoutComments(other.Data))...)
+			imported = append(imported, l.importedWords(l.withoutComments(other.Data))...)
 		}
 	}
 	extension := l.Extensions[0]
@@ -102,7 +102,7 @@ func (l *Language) nameBeside(f spec.File, provided spec.Provided) string {
 		}
 	}
 	// A file named random.py would import itself.
-	if !l.isText(f.Name) || hasFile(provided.Files, f.Name) || l.Main == "" && slices.Contains(importedWords(f.Data), stem(f.Name)) {
+	if !l.isText(f.Name) || hasFile(provided.Files, f.Name) || l.Main == "" && slices.Contains(l.importedWords(f.Data), stem(f.Name)) {
 		return l.loneName()
 	}
 	return f.Name

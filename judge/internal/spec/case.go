@@ -35,11 +35,23 @@ type Settings struct {
 	// OutputFile, where set, is checked in place of stdout.
 	OutputFile string `json:",omitempty"`
 	// Exit is the exit code that is right, or NonZero.
-	Exit int `json:",omitempty"`
+	Exit int          `json:",omitempty"`
+	Call CallSettings `json:",omitzero"`
 	// CheckerArgs is empty, or has more arguments for each of Task.Programs.
 	CheckerArgs [][]string
 	// AnswerName names the case's file under AnswerFiles. Empty takes the only one.
 	AnswerName string
+}
+
+// CallSettings say what counts in the answer of a function besides its result.
+type CallSettings struct {
+	// Raises lets an error be a result. ErrorName, where set, is the one that a reference
+	// must raise.
+	Raises    bool
+	ErrorName string
+	// Prints makes what is printed part of the answer. Printed, where set, is the text.
+	Prints  bool
+	Printed *string
 }
 
 // NonZero stands for any exit code but 0.
@@ -70,6 +82,8 @@ type Input struct {
 	Binary   bool
 	Generate *Program
 	Random   *value.Draw
+	// Callee, where set, is the one of several functions whose arguments File or Generate gives.
+	Callee string
 }
 
 // Answer is the expected output: Parts for a puzzle in parts, or else the

@@ -62,9 +62,17 @@ type packedCase struct {
 	OutputFile     string `json:",omitempty"`
 	Exit           int    `json:",omitempty"`
 	Hint           string `json:",omitempty"`
+	Call           call   `json:",omitzero"`
 }
 
 type caseFile struct{ Name, Path string }
+
+type call struct {
+	Raises    bool
+	ErrorName string
+	Prints    bool
+	Printed   *string
+}
 
 type check struct {
 	Kind                   spec.CheckKind

@@ -20,6 +20,8 @@ type Report struct {
 	// Sources is empty, or has the files of each of Results.
 	Sources [][]judge.File
 	Elapsed time.Duration
+	// Reveal has feedback show hidden cases that failed as it does samples.
+	Reveal bool
 
 	// marks has the student's, by the index of each result that has a student.
 	marks map[int]*course.Mark

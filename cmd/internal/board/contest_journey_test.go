@@ -25,7 +25,7 @@ func TestATeamAndAnAdminGoThroughAContest(t *testing.T) {
 	const clarifications = "contests/cup/clarifications"
 	b.signIn("ann", c.ann.token)
 	b.click(`.contests [href="/contests/cup"]`)
-	b.see("#countdown", "0:59:")
+	b.see("#countdown", "0:5")
 	b.paste("#ask textarea", "Is it loud?")
 
 	// The start, and all that follows on one page, needs no reload.

@@ -173,7 +173,7 @@ func TestWhatABoardRefusesToStartWith(t *testing.T) {
 type oneWorker struct{ queue.Backend }
 
 func (oneWorker) Status() queue.FleetStatus {
-	return queue.FleetStatus{LastWait: 1500 * time.Millisecond, Workers: []queue.Worker{{Host: "<host>", Slots: 4, Busy: 3, Languages: []string{"cpp"}}}}
+	return queue.FleetStatus{Trouble: "the broker cannot be reached", LastWait: 1500 * time.Millisecond, Workers: []queue.Worker{{Host: "<host>", Slots: 4, Busy: 3, Languages: []string{"cpp"}}}}
 }
 
 func TestTheAdminPageShowsAFleet(t *testing.T) {

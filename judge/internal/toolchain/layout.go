@@ -172,10 +172,10 @@ func (y *layout) usedByOthers() map[string]bool {
 	return used
 }
 
-// importedWords returns the words of every line that seems to import something.
+// importedWords returns the words of every statement that seems to import something.
 func importedWords(source []byte) []string {
 	var words []string
-	for _, line := range compiled(`(?m)^.*\b(?:import|from|require\w*|include|mod)\b.*`).FindAll(source, -1) {
+	for _, line := range compiled(`[^;\n]*\b(?:import|from|require\w*|include|mod)\b[^;\n]*`).FindAll(source, -1) {
 		words = append(words, compiled(`[\pL\pN_-]+`).FindAllString(string(line), -1)...)
 	}
 	return words

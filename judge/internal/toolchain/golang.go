@@ -1,15 +1,12 @@
 package toolchain
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"go/parser"
 	"go/token"
 	"path"
-	"slices"
 	"strconv"
-	"strings"
 
 	"golang.org/x/mod/modfile"
 )
@@ -53,49 +50,4 @@ func goImports(source []byte) (clause string, imports []string, err error) {
 		imports = append(imports, imported)
 	}
 	return file.Name.Name, imports, nil
-}
-
-// stageGoFunction turns the entry's package, whatever its name, into a command.
-func stageGoFunction(j *job) error {
-	stageGo(j)
-	folder := path.Dir(j.entry)
-	var code []byte
-	for _, name := range j.sources() {
-		if path.Dir(name) == folder && !strings.HasSuffix(name, "_test.go") {
-			own := j.code(name)
-			j.files[name], code = asGoCommand(j.files[name], own), append(append(code, own...), '\n')
-		}
-	}
-	j.signature.Import = path.Join(j.goModule(), folder, "gavel_driver")
-	return findGoFunction(code, j.signature)
-}
-
-// asGoCommand moves a file to package main and renames its own main, keeping
-// every line in its place.
-func asGoCommand(source, code []byte) []byte {
-	if main := compiled(`(?m)^func\s+(main)\s*\(`).FindSubmatchIndex(code); main != nil {
-		source = splice(source, main[2], main[3], "_")
-	}
-	if clause := compiled(`\A\s*package\s+([\pL\pN_]+)`).FindSubmatchIndex(code); clause != nil {
-		return splice(source, clause[2], clause[3], "main")
-	}
-	return slices.Concat([]byte("package main; "), source)
-}
-
-func findGoFunction(code []byte, f *signature) error {
-	functions := compiled(`(?m)^(?:[ \t]*func\s*(\([^()]*\))?|var)\s*([\pL\pN_]+)\s*[(=]`).FindAllSubmatch(code, -1)
-	for _, name := range f.Names {
-		for _, function := range functions {
-			switch receiver := function[1]; {
-			case string(function[2]) != name:
-			case receiver == nil:
-				f.Call = name
-				return nil
-			case bytes.HasSuffix(receiver, []byte("Solution)")):
-				f.Call = "(&Solution{})." + name
-				return nil
-			}
-		}
-	}
-	return f.notFound()
 }

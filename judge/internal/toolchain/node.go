@@ -77,7 +77,7 @@ func (j *job) bundleName(built string) string {
 
 func finishNodeFunction(ctx context.Context, j *job, p *Program) error {
 	err := finishNode(ctx, j, p)
-	p.files = append(p.files, nodeSupport(nodeDriver))
+	p.files = append(p.files, nodeSupport(nodeDriver), nodeSupport("gavel_queues.cjs"))
 	p.vars["{entry}"] = append([]string{nodeDriver}, p.vars["{entry}"]...)
 	return err
 }

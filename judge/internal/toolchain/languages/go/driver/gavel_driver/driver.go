@@ -1,172 +1,158 @@
-// Package godriver calls a contestant's function. It is built with each such
-// function, not into gavel, and must suit the oldest Go in the language table.
+// Package godriver calls a contestant's functions. It is built with each such
+// solution, not into gavel, and must suit the oldest Go in the language table.
 package godriver
 
 import (
 	"bufio"
-	"encoding/binary"
 	"fmt"
-	"io"
-	"math"
 	"os"
 	"reflect"
-	"strconv"
-	"syscall"
+	"runtime"
+	"strings"
 )
 
-// Call calls the function with the arguments on stdin and writes its result to
-// descriptor 3. The command line has the result's depth and the parameters' types.
-func Call(function any) {
-	f, kinds := reflect.ValueOf(function), os.Args[2:]
-	if f.Type().NumIn() != len(kinds) {
-		refuse("it takes %d parameters, and the problem gives %d", f.Type().NumIn(), len(kinds))
-	}
-	args := make([]reflect.Value, len(kinds))
-	for i, kind := range kinds {
-		t := f.Type().In(i)
-		if !fits(t, kind) {
-			refuse("parameter %d has the type %v, which is not the problem's", i+1, t)
+// Run makes the calls on stdin and writes their results to descriptor 3. The command line
+// has the signature. A missing function is nil, and a method takes its receiver first.
+func Run(given ...any) {
+	class, functions := parseSignature(os.Args[1:])
+	unfit := ""
+	for i, f := range functions {
+		if given[i] != nil {
+			f.bind(reflect.ValueOf(given[i]), class && i > 0)
 		}
-		args[i] = reflect.New(t).Elem()
-	}
-	if !readArguments(args) {
-		return
-	}
-	results := f.Call(args)
-	if len(results) == 2 && f.Type().Out(1) == reflect.TypeOf((*error)(nil)).Elem() {
-		if !results[1].IsNil() {
-			fmt.Fprintln(os.Stderr, results[1].Interface())
-			os.Exit(1)
+		if unfit == "" {
+			unfit = f.unfit
 		}
-		results = results[:1]
 	}
-	out := writer{bufio.NewWriterSize(os.NewFile(3, "result"), 1<<16)}
-	switch len(results) {
-	case 0:
-		out.text('x', "nothing")
-	case 1:
-		depth, _ := strconv.Atoi(os.Args[1])
-		out.write(results[0], depth)
-	default:
-		out.text('x', "several values")
+	if !anyCallable(class, functions) {
+		fmt.Fprintln(os.Stderr, "cannot call the function:", unfit)
+		os.Exit(1)
 	}
-	out.Flush()
+	c := caller{in: newReader(), out: writer{bufio.NewWriterSize(os.NewFile(3, "result"), 1<<16)}, class: class}
+	for c.in.more() && c.call(functions[c.in.word()]) {
+	}
+	c.out.Flush()
+	if c.exitCode != 0 {
+		fmt.Fprintln(os.Stderr, c.failure)
+		os.Exit(c.exitCode)
+	}
 }
 
-func refuse(format string, args ...any) {
-	fmt.Fprintf(os.Stderr, "cannot call the function: "+format+"\n", args...)
-	os.Exit(1)
-}
-
-func fits(t reflect.Type, kind string) bool {
-	switch t.Kind() {
-	case reflect.Slice:
-		return kind[0] == '[' && fits(t.Elem(), kind[1:])
-	case reflect.Int, reflect.Int64:
-		return kind == "i" || kind == "l"
-	case reflect.Int32:
-		return kind == "i"
-	case reflect.Float64:
-		return kind == "f"
-	case reflect.Bool:
-		return kind == "b"
-	case reflect.String:
-		return kind == "s"
+func anyCallable(class bool, functions []*function) bool {
+	for _, f := range functions {
+		if f.value.IsValid() || class {
+			return f.value.IsValid()
+		}
 	}
 	return false
 }
 
-// readArguments reports whether there were any. The judge's stdin is a file.
-func readArguments(args []reflect.Value) bool {
-	size, _ := os.Stdin.Seek(0, io.SeekEnd)
-	if size == 0 {
+// bind takes the contestant's function if it has the problem's parameters.
+func (f *function) bind(v reflect.Value, method bool) {
+	t, first := v.Type(), 0
+	if method {
+		first = 1
+	}
+	if t.NumIn()-first != len(f.params) {
+		f.unfit = fmt.Sprintf("it takes %d parameters, and the problem gives %d", t.NumIn()-first, len(f.params))
+		return
+	}
+	for i, s := range f.params {
+		if !s.fits(t.In(first + i)) {
+			f.unfit = fmt.Sprintf("parameter %d has the type %v, which is not the problem's", i+1, t.In(first+i))
+			return
+		}
+	}
+	f.value, f.args = v, make([]reflect.Value, t.NumIn())
+	f.fails = t.NumOut() > 0 && t.Out(t.NumOut()-1) == reflect.TypeOf((*error)(nil)).Elem()
+}
+
+type caller struct {
+	in       *reader
+	out      writer
+	class    bool
+	receiver reflect.Value
+	// failure is what the first error would have printed, had it not been caught.
+	failure  string
+	exitCode int
+}
+
+// call reports whether another call may follow.
+func (c *caller) call(f *function) bool {
+	if !f.value.IsValid() {
+		c.out.text('m', f.unfit)
 		return false
 	}
-	data, err := syscall.Mmap(0, 0, int(size), syscall.PROT_READ, syscall.MAP_PRIVATE)
-	if err != nil {
-		panic(err)
+	first := len(f.args) - len(f.params)
+	if first > 0 {
+		f.args[0] = c.receiver
 	}
-	defer syscall.Munmap(data)
-	in := reader{data[8:]}
-	for _, arg := range args {
-		in.read(arg)
+	for i, s := range f.params {
+		f.args[first+i] = reflect.New(f.value.Type().In(first + i)).Elem()
+		c.in.read(f.args[first+i], s)
+	}
+	if c.in.wide {
+		c.out.text('m', "a character does not fit in a byte: use rune")
+		return false
+	}
+	if !c.in.more() {
+		c.in.close()
+		// The results so far must not be lost if this call ends the program.
+		c.out.Flush()
+	}
+	results, ok := c.try(f)
+	switch {
+	case !ok:
+		return first > 0
+	case c.class && first == 0 && len(results) > 0:
+		if c.receiver = results[0]; c.receiver.Kind() != reflect.Pointer {
+			c.receiver = reflect.New(results[0].Type())
+			c.receiver.Elem().Set(results[0])
+		}
+		fallthrough
+	case f.result.kind == voidKind:
+		c.out.item('n', 0)
+	case f.inPlace >= 0:
+		c.out.write(f.args[first+f.inPlace], f.result)
+	default:
+		c.out.results(results, f.result)
 	}
 	return true
 }
 
-type reader struct{ rest []byte }
-
-func (r *reader) word() uint64 {
-	word := binary.LittleEndian.Uint64(r.rest)
-	r.rest = r.rest[8:]
-	return word
+// try writes a panic or an error as the call's result.
+func (c *caller) try(f *function) (results []reflect.Value, ok bool) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			c.raise("panic", cause, 2, panicTrace)
+		}
+	}()
+	if f.value.Type().IsVariadic() {
+		results = f.value.CallSlice(f.args)
+	} else {
+		results = f.value.Call(f.args)
+	}
+	if last := len(results) - 1; f.fails && results[last].IsNil() {
+		results = results[:last]
+	} else if f.fails {
+		c.raise("error", results[last].Interface(), 1, func(message string) string { return message })
+		return nil, false
+	}
+	return results, true
 }
 
-func (r *reader) read(into reflect.Value) {
-	word := r.word()
-	switch into.Kind() {
-	case reflect.Slice:
-		into.Grow(int(word))
-		into.SetLen(int(word))
-		if ints, ok := into.Addr().Interface().(*[]int); ok {
-			for i := range *ints {
-				(*ints)[i] = int(r.word())
-			}
-			return
-		}
-		for i := 0; i < int(word); i++ {
-			r.read(into.Index(i))
-		}
-	case reflect.String:
-		into.SetString(string(r.rest[:word]))
-		r.rest = r.rest[(word+7)&^7:]
-	case reflect.Float64:
-		into.SetFloat(math.Float64frombits(word))
-	case reflect.Bool:
-		into.SetBool(word != 0)
-	default:
-		into.SetInt(int64(word))
+func (c *caller) raise(name string, cause any, exitCode int, describe func(message string) string) {
+	message := fmt.Sprint(cause)
+	if c.out.text('e', name+"\n"+message); c.exitCode == 0 {
+		c.failure, c.exitCode = describe(message), exitCode
 	}
 }
 
-type writer struct{ *bufio.Writer }
-
-func (w writer) item(tag byte, word uint64) {
-	w.Write(binary.LittleEndian.AppendUint64(append(w.AvailableBuffer(), tag), word))
-}
-
-func (w writer) text(tag byte, text string) {
-	w.item(tag, uint64(len(text)))
-	w.WriteString(text)
-}
-
-func (w writer) write(v reflect.Value, depth int) {
-	if v.Kind() == reflect.Interface {
-		v = v.Elem()
-	}
-	switch kind := v.Kind(); {
-	case v.CanInt():
-		w.item('i', uint64(v.Int()))
-	case v.CanUint() && v.Uint() <= math.MaxInt64:
-		w.item('i', v.Uint())
-	case v.CanUint():
-		w.text('x', "an integer beyond 64 bits")
-	case v.CanFloat():
-		w.item('f', math.Float64bits(v.Float()))
-	case kind == reflect.Bool && v.Bool():
-		w.item('b', 1)
-	case kind == reflect.Bool:
-		w.item('b', 0)
-	case kind == reflect.String:
-		w.text('s', v.String())
-	case (kind == reflect.Slice || kind == reflect.Array) && depth > 0:
-		w.item('l', uint64(v.Len()))
-		for i := 0; i < v.Len(); i++ {
-			w.write(v.Index(i), depth-1)
-		}
-	case kind == reflect.Invalid:
-		w.text('x', "nil")
-	default:
-		w.text('x', "a "+v.Type().String())
-	}
+// panicTrace is what the runtime prints for the panic that is under way.
+func panicTrace(message string) string {
+	stack := make([]byte, 1<<16)
+	header, frames, _ := strings.Cut(string(stack[:runtime.Stack(stack, false)]), "\n")
+	_, frames, _ = strings.Cut(frames, "runtime/panic.go:")
+	_, frames, _ = strings.Cut(frames, "\n")
+	return "panic: " + message + "\n\n" + header + "\n" + strings.TrimSpace(frames)
 }

@@ -135,7 +135,7 @@ func (c *caller) try(f *function) (results []reflect.Value, ok bool) {
 	if last := len(results) - 1; f.fails && results[last].IsNil() {
 		results = results[:last]
 	} else if f.fails {
-		c.raise("error", results[last].Interface(), 1, func(message string) string { return message })
+		c.raise("error", results[last].Interface(), 1, func(message string) string { return "returned an error: " + message })
 		return nil, false
 	}
 	return results, true

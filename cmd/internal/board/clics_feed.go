@@ -116,7 +116,7 @@ func (api *clicsAPI) streamFeed(r *request) error {
 		if err != nil || control.Flush() != nil || !stream || page.Last || r.Method == http.MethodHead {
 			return nil
 		}
-		if !api.pause(r, feedPause, nil) || !api.pause(r, time.Until(fresh.until), fresh.changed) {
+		if !api.pause(r, feedPause, nil) || !api.pause(r, min(time.Until(fresh.until), heartbeat-time.Since(written)), fresh.changed) {
 			return nil
 		}
 		if r.viewer.User = (store.User{}); api.identify(r) != nil || api.admit(r) != nil || r.clicsViewer() != viewer {

@@ -167,7 +167,7 @@ func (s Snapshot) problem(place int) problem {
 }
 
 func (s Snapshot) appendAttempts(list []object, problems map[string]string, teams map[string]bool, opened string) []object {
-	var tally contest.Tally
+	bests := map[[2]string]contest.Best{}
 	hidden := s.hidesResults()
 	for _, a := range contest.InOrder(s.Attempts) {
 		problem := problems[a.Problem]
@@ -182,7 +182,7 @@ func (s Snapshot) appendAttempts(list []object, problems map[string]string, team
 		if a.Verdict == "" {
 			continue
 		}
-		j, audience := s.judgement(a, &tally), opened
+		j, audience := s.judgement(a, bests), opened
 		if hidden && s.Frozen(a.At) {
 			audience = juryOnly
 		}
@@ -191,7 +191,7 @@ func (s Snapshot) appendAttempts(list []object, problems map[string]string, team
 	return list
 }
 
-func (s Snapshot) judgement(a *contest.Attempt, tally *contest.Tally) judgement {
+func (s Snapshot) judgement(a *contest.Attempt, bests map[[2]string]contest.Best) judgement {
 	ended := max(a.At, a.Judged)
 	j := judgement{
 		ID: a.ID + "-" + strconv.Itoa(a.Round), Submission: a.ID, Type: cmp.Or(verdictIDs[a.Verdict], a.Verdict), Current: true,
@@ -203,7 +203,10 @@ func (s Snapshot) judgement(a *contest.Attempt, tally *contest.Tally) judgement 
 	// CLICS has no groups, and its tools take the best score of the accepted judgements.
 	// So the score is the team's on the problem so far, and one that earns points is AC.
 	if j.Score.set = true; a.Outcome == contest.Accepted || a.Outcome == contest.Rejected {
-		j.Score.value = tally.Add(a)
+		cell := [2]string{a.Team, a.Problem}
+		best := bests[cell]
+		j.Score.value = best.Add(a)
+		bests[cell] = best
 	}
 	if a.Score > 0 && slices.ContainsFunc(s.Problems, func(p contest.Problem) bool { return p.ID == a.Problem && p.MaxScore > 0 }) {
 		j.Type = judge.AC

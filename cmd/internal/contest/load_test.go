@@ -67,7 +67,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"start", "#", "start is missing"},
 		{`"1h"`, `"6h"`, "a freeze of 6h is longer than the contest, which lasts 5h"},
 		{`"1h"`, `"-1h"`, "freeze: -1h is not between"},
-		{`"5h"`, `300`, "duration must be text in quotes"},
+		{`"5h"`, `300`, "duration must be some text in quotes"},
 		{`"5h"`, `"300"`, `duration: "300" is not a length of time`},
 		{`"5h"`, `5h`, "autumn.toml: line 3: "},
 		{"freeze", "freez", "unknown key \"freez\"\n  hint: did you mean \"freeze\"?"},

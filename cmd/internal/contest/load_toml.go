@@ -33,8 +33,8 @@ func (l *loader) readTOML() {
 	}
 	text := func(key, example string) setting {
 		value, isText := values[key].(string)
-		if _, given := values[key]; given && (!isText || value == "") {
-			l.fail(file, fmt.Sprintf("write such as %s = %q", key, example), "%s must be text in quotes", key)
+		if _, given := values[key]; given && (!isText || value == "" && key == "teams") {
+			l.fail(file, fmt.Sprintf("write such as %s = %q", key, example), "%s must be some text in quotes", key)
 			// The example stands in, so that the key is not also called missing.
 			value = example
 		}
@@ -82,7 +82,7 @@ func (l *loader) parseTOML(file string) (values map[string]any, ok bool) {
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		line := 1 + strings.Count(string(text[:min(max(0, syntax.Position.Start), len(text))]), "\n")
 		l.fail(fmt.Sprintf("%s: line %d", file, line),
-			`the file must be TOML in plain characters, as in duration = "5h" and start = 2026-11-05T18:00:00+01:00`, "%.200s", syntax.Message)
+			`the file must be TOML, with plain spaces, straight quotes and LF or CRLF, as in duration = "5h"`, "%.200s", syntax.Message)
 	} else if err != nil {
 		l.fail(file, "", "%v", err)
 	} else if format, given := values["format"]; given && format != int64(tomlFormat) {

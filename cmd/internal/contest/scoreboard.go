@@ -83,7 +83,10 @@ func Scoreboard(attempts []Attempt, rules Rules, asOf AsOf) Standings {
 		}
 	}
 
-	var tally Tally
+	var bests []Best
+	if rules.Scoring == Points {
+		bests = make([]Best, len(s.Rows)*len(blank))
+	}
 	// contested has the time of each problem's first attempt that is, or may become, a solve.
 	contested := slices.Repeat([]time.Duration{End}, len(blank))
 	for _, a := range InOrder(attempts) {
@@ -101,7 +104,7 @@ func Scoreboard(attempts []Attempt, rules Rules, asOf AsOf) Standings {
 			contested[column] = min(contested[column], a.At)
 		case a.Outcome == Ignored:
 		case rules.Scoring == Points:
-			cell.addPoints(a, tally.Add(a), rules.Problems[column].MaxScore)
+			cell.addPoints(a, bests[row*len(blank)+column].Add(a), rules.Problems[column].MaxScore)
 		default:
 			cell.addTry(a)
 		}
@@ -203,43 +206,4 @@ func rowOrder() func(a, b Row) int {
 func rankAt(rows []Row, i int) int {
 	first, _ := slices.BinarySearchFunc(rows[:i], rows[i], compareResults)
 	return first + 1
-}
-
-// Tally keeps each team's score on each problem under Points. Its zero value is empty.
-type Tally struct{ cells map[[2]string]best }
-
-type best struct {
-	score  float64
-	groups []Group
-}
-
-// Add takes a judged attempt, and returns its team's score on its problem so far.
-func (t *Tally) Add(a *Attempt) float64 {
-	if t.cells == nil {
-		t.cells = map[[2]string]best{}
-	}
-	key := [2]string{a.Team, a.Problem}
-	b := t.cells[key]
-	for _, g := range a.Groups {
-		if i := slices.IndexFunc(b.groups, func(known Group) bool { return known.Name == g.Name }); i >= 0 {
-			b.groups[i].Score = max(b.groups[i].Score, g.Score)
-		} else {
-			b.groups = append(b.groups, g)
-		}
-	}
-	score := a.Score
-	// Groups are rounded one by one, so their sum may miss the attempt's own score.
-	if a.Groups != nil {
-		score += sum(b.groups) - sum(a.Groups)
-	}
-	b.score = max(b.score, rounded(score))
-	t.cells[key] = b
-	return b.score
-}
-
-func sum(groups []Group) (total float64) {
-	for _, g := range groups {
-		total += g.Score
-	}
-	return total
 }

@@ -113,7 +113,7 @@ func problemsOf(jobs []job) []*judge.Problem {
 // newReport returns a report on the jobs, as yet without results.
 func (g *grader) newReport(j *judge.Judge, jobs []job) *report.Report {
 	r := g.outline(jobs)
-	r.Sandbox = j.Sandbox()
+	r.Sandbox, r.Reveal = j.Sandbox(), g.reveal
 	return r
 }
 

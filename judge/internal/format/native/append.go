@@ -58,11 +58,12 @@ func (s store) Append(c spec.NewCase) (err error) {
 		}
 		entry += "input_file = " + quote(name) + "\n"
 	}
-	lines, whole := inlineAnswer(task, c, true)
-	if entry += lines; !whole {
+	// An expect has no prompts, where the reference's answer may.
+	lines, whole := inlineAnswer(task, c, !p.Custom[0].Settings.Check.AnswerPrompts || p.Task.Signature != nil)
+	if entry += s.runLines(p.Custom[0]) + lines; !whole {
 		// This comes first, since an answer for a case that is not there does no harm.
 		stored := spec.StoredAnswer{Case: c.Name, Answer: *c.Answer}
-		stored.InputHash = fmt.Sprintf("%x", digest)
+		stored.InputHash = cmp.Or(stored.InputHash, fmt.Sprintf("%x", digest))
 		if err := addStored(p, stored); err != nil {
 			return err
 		}

@@ -225,6 +225,7 @@ func (s Snapshot) Final() (p Page) {
 	if record := *s.Record; record.Thawed.IsZero() {
 		record.Thawed, s.Record = s.Now, &record
 	}
+	s.Now = s.Now.Add(settleTime)
 	for _, o := range s.objects() {
 		p.add(Viewer{Jury: true}, o.event())
 	}

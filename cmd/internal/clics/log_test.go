@@ -227,6 +227,25 @@ func TestNothingSecretShows(t *testing.T) {
 	}
 }
 
+func TestUpdatesEndOnlyOnceTheLastSubmissionIsJudged(t *testing.T) {
+	d := newDay(0, 0)
+	d.Freeze, d.Now = 0, d.End()
+	ended := func() bool {
+		d.update(t)
+		return d.log.Page(Viewer{}, 0).Last
+	}
+	if ended() {
+		t.Error("they ended while a submission could still be on its way to the store")
+	}
+	d.Now, d.Attempts = d.NextState(), []contest.Attempt{{ID: "1", Team: "red", Problem: "maze", Language: "c", At: d.Duration - 1}}
+	if ended() {
+		t.Error("they ended with a submission unjudged")
+	}
+	if d.judge(&d.Attempts[0]); !ended() {
+		t.Error("they did not end")
+	}
+}
+
 func TestAnEventThatWasNotSavedIsNotSent(t *testing.T) {
 	d := newDay(0, 0)
 	if err := d.log.Update(d.Snapshot, func([]store.FeedEvent) error { return errors.New("full") }); err == nil || !d.log.Page(Viewer{}, 0).Empty() {

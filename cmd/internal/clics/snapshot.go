@@ -11,6 +11,10 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
+// settleTime lets a submission that was received just before the end reach the record,
+// before clients are told that there will be no more.
+const settleTime = 2 * time.Second
+
 // Snapshot is a contest at one moment, with nothing hidden.
 type Snapshot struct {
 	*contest.Record
@@ -52,7 +56,7 @@ func (s Snapshot) Unjudged() (count int) {
 
 // NextState returns when the clock next changes the state, or the zero time.
 func (s Snapshot) NextState() time.Time {
-	for _, t := range []time.Time{s.Start, s.End().Add(-s.Freeze), s.End()} {
+	for _, t := range []time.Time{s.Start, s.End().Add(-s.Freeze), s.End(), s.End().Add(settleTime)} {
 		if t.After(s.Now) {
 			return t
 		}
@@ -78,7 +82,7 @@ func (s Snapshot) state() state {
 		}
 		st.Thawed = max(momentOf(s.Thawed), st.Ended+1)
 	}
-	if st.Ended == 0 || s.Unjudged() > 0 {
+	if passed(s.End().Add(settleTime)) == 0 || s.Unjudged() > 0 {
 		return st
 	}
 	// The specification wants each of these to be later than the one before.

@@ -70,7 +70,7 @@ func newContestLoad(b *testing.B, binary string) *contestLoad {
 	for i := range contestTeams {
 		token, err := s.AddUser(fmt.Sprint("user", i), false)
 		l.check(err)
-		l.tokens, teams = append(l.tokens, token), append(teams, fmt.Sprintf("Team %d,user%d", i, i))
+		l.tokens, teams = append(l.tokens, token), append(teams, fmt.Sprintf("Crew %d,user%d", i, i))
 	}
 	start := time.Now().Add(-3 * time.Hour)
 	l.writeContest("teams.csv", "%s", strings.Join(teams, "\n"))
@@ -190,7 +190,7 @@ func (l *contestLoad) solve(team int, problem string, right bool) {
 
 // timeSolve returns, for each open scoreboard, the time from a team's verdict until it shows.
 func (l *contestLoad) timeSolve(team int) (times []time.Duration) {
-	p := &probe{fmt.Appendf(nil, `<bdi>Team %d</bdi></th><td class=\"total\">1<`, team), make(chan time.Time, contestWatchers)}
+	p := &probe{fmt.Appendf(nil, `<bdi>Crew %d</bdi></th><td class=\"total\">1<`, team), make(chan time.Time, contestWatchers)}
 	l.awaited.Store(p)
 	l.solve(team, "p0", true)
 	verdict, deadline := time.Now(), time.After(time.Minute)

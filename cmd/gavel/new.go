@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -35,7 +36,7 @@ type scaffold struct {
 }
 
 func (a *app) newCommand() *cobra.Command {
-	style := choice{value: "stdio", allowed: []string{"stdio", "function"}}
+	style := choice{value: "stdio", allowed: []string{"stdio", "function", "files"}}
 	var lang string
 	cmd := &cobra.Command{
 		Use:   "new SLUG",
@@ -49,7 +50,7 @@ answers, and one submission under submissions/SLUG/. It never overwrites a file.
 			return a.newProblem(cmd.Context(), args[0], style.value, lang)
 		},
 	}
-	cmd.Flags().Var(&style, "style", "`STYLE`: stdio or function")
+	cmd.Flags().Var(&style, "style", "`STYLE`: stdio, function or files")
 	style.complete(cmd, "style")
 	cmd.Flags().StringVar(&lang, "lang", "", "the language's `ID` (default: one that is installed)")
 	cmd.RegisterFlagCompletionFunc("lang", a.completeLanguage)
@@ -116,9 +117,13 @@ func (s scaffold) Extension() string { return filepath.Ext(s.solution.Name) }
 
 func (s scaffold) files() ([]judge.File, error) {
 	var files []judge.File
+	folder := "templates/" + s.Style + "/"
+	if _, err := templates.ReadDir(path.Clean(folder)); err != nil {
+		folder = "templates/"
+	}
 	for _, name := range []string{"problem.toml", "statement.md"} {
 		var b bytes.Buffer
-		if err := template.Must(template.ParseFS(templates, "templates/"+name+".tmpl")).Execute(&b, s); err != nil {
+		if err := template.Must(template.ParseFS(templates, folder+name+".tmpl")).Execute(&b, s); err != nil {
 			return nil, err
 		}
 		files = append(files, judge.File{Name: filepath.Join(s.dir(), name), Data: b.Bytes()})

@@ -117,7 +117,7 @@ func Run(ctx context.Context, env *runner.Env, p *spec.Problem, submission spec.
 
 func (s *search) checkRequest() error {
 	p := s.problem
-	if p.Generator == nil && len(p.Params) == 0 {
+	if p.Generator == nil && !p.Inputs.HasParams() {
 		return &spec.Fault{
 			Where: p.File, What: "stress has nothing to make inputs from",
 			Hint: `describe the input with [[param]], or name a program with generator = "gen.py {seed} {size}"`,
@@ -169,7 +169,7 @@ func (s *search) describe(ctx context.Context, failure *trial, report *Report) (
 	o := failure.outcome.For(s.submission, c.Case)
 	report.Verdict, report.Message, report.Generator, report.Detail = o.Verdict, o.Message, failure.generator, o.Detail
 	if c.Input.Size <= int64(clip.Full.Bytes)/8 {
-		report.Detail.Input = task.ShowInput(c.Input, clip.Full)
+		report.Detail.Input = c.Show(task, clip.Full)
 	}
 	if report.Args, report.Input, err = task.InputJSON(c.Input); err != nil {
 		return err
@@ -202,6 +202,7 @@ func (s *search) save(failure *trial, submission string) error {
 	}
 	if !s.problem.Task.NoAnswer {
 		c.Answer = new(failure.c.Answer.Stored())
+		c.Answer.InputHash = failure.c.InputHash()
 	}
 	return s.problem.Store.Append(c)
 }

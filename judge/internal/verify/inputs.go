@@ -31,7 +31,7 @@ func (v *verifier) checkInputs(ctx context.Context) (Finding, error) {
 	}
 	v.cases, v.generated = cases, time.Now()
 	var judges []string
-	if len(p.Params) > 0 {
+	if p.Inputs.HasParams() {
 		judges = append(judges, "the parameters")
 	}
 	if running > 0 {
@@ -41,7 +41,9 @@ func (v *verifier) checkInputs(ctx context.Context) (Finding, error) {
 	for _, item := range each.Distinct(slices.Concat(notRun, p.NotRun)) {
 		f.Status, f.Details = findingAdvice, append(f.Details, "not run: "+item)
 	}
-	if judges == nil {
+	if judges == nil && !slices.ContainsFunc(cases, func(c *suite.Case) bool { return c.Input.Size > 0 }) {
+		f.Status, f.Summary = findingSkipped, "no case has anything on stdin"
+	} else if judges == nil {
 		f.Status, f.Summary, f.Hint = findingAdvice, "nothing checks them", p.Hints.AddValidator
 	}
 	return f, nil
@@ -79,14 +81,19 @@ func (v *verifier) testValidators(ctx context.Context, mustReject bool) error {
 func (v *verifier) checkBounds(ctx context.Context) (Finding, error) {
 	tracker := v.problem.Inputs.Coverage()
 	for _, c := range v.cases {
-		key := c.Input.Hash
+		spelled := *c.Case
 		if v.preparer.HasValues(c) {
 			args, err := v.preparer.Values(c)
 			if err != nil {
 				return Finding{}, err
 			}
 			tracker.Add(args)
-			key = blob.Of(v.problem.Inputs.Format(args)).Hash
+			spelled.Input = blob.Of(v.problem.Inputs.Format(args))
+		}
+		// Cases may look at one output in different ways.
+		key := spelled.InputHash()
+		if c.Settings.OwnCheck {
+			key += string(runner.CaseKey(c.Case))
 		}
 		v.inputKeys = append(v.inputKeys, key)
 		if err := ctx.Err(); err != nil {

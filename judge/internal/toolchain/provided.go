@@ -13,6 +13,9 @@ import (
 // WithProvided lays the files that a problem provides over a solution's.
 func (t *Table) WithProvided(source Source, p *spec.Problem) Source {
 	provided, ok := p.Admission.Provided[source.Language]
+	if !ok && source.Language == "pypy" {
+		provided, ok = p.Admission.Provided["python"]
+	}
 	if !ok {
 		provided = p.Admission.Provided[""]
 	}

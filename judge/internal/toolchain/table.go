@@ -13,6 +13,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/BurntSushi/toml"
 
@@ -30,9 +31,8 @@ type Table struct {
 	rows []*Language
 }
 
-// LoadTable returns the built-in rows, changed and added to by the workspace's
-// languages.toml if it has one. It runs nothing.
-func LoadTable(workspace string) (*Table, error) {
+// builtinRows are read once, since a command may load the table many times.
+var builtinRows = sync.OnceValues(func() ([]*Language, error) {
 	t := new(Table)
 	for _, id := range builtinIDs() {
 		if _, err := t.merge(id, string(embedded(id+"/language.toml"))); err != nil {
@@ -42,6 +42,17 @@ func LoadTable(workspace string) (*Table, error) {
 			t.rows[len(t.rows)-1].StarterFile = starter
 		}
 	}
+	return t.rows, nil
+})
+
+// LoadTable returns the built-in rows, changed and added to by the workspace's
+// languages.toml if it has one. It runs nothing.
+func LoadTable(workspace string) (*Table, error) {
+	rows, err := builtinRows()
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{slices.Clone(rows)}
 	file := filepath.Join(workspace, tableFile)
 	data, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {

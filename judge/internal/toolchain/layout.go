@@ -172,10 +172,10 @@ func (y *layout) usedByOthers() map[string]bool {
 	return used
 }
 
-// importedWords returns the words of every line that seems to import something.
+// importedWords returns the words of every statement that seems to import something.
 func (l *Language) importedWords(source []byte) []string {
 	var words []string
-	for _, line := range cmp.Or(l.Imports, `(?m)^.*\b(?:import|from|require\w*|include|mod)\b.*`).regexp().FindAll(source, -1) {
+	for _, line := range cmp.Or(l.Imports, `[^;\n]*\b(?:import|from|require\w*|include|mod)\b[^;\n]*`).regexp().FindAll(source, -1) {
 		words = append(words, compiled(`[\pL\pN_-]+`).FindAllString(string(line), -1)...)
 	}
 	if l.Imports != "" { // Pascal's unit Util and OCaml's module Util are in files named util.

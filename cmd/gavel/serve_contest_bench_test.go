@@ -163,7 +163,7 @@ func (l *contestLoad) watch(ctx context.Context, busy *sync.WaitGroup) {
 	l.check(err)
 	lines := bufio.NewScanner(response.Body)
 	lines.Buffer(nil, 4<<20)
-	for lines.Scan() && !bytes.Contains(lines.Bytes(), []byte(`"order"`)) {
+	for lines.Scan() && !bytes.Contains(lines.Bytes(), []byte(`"rows"`)) {
 	}
 	l.check(lines.Err())
 	busy.Go(func() {

@@ -2,6 +2,7 @@ package board
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"time"
 
@@ -9,9 +10,9 @@ import (
 )
 
 const (
-	// pace is the least time between two updates to a page. It is longer than maxLag, so a
-	// second look after a change finds a scoreboard that has it.
-	pace = maxLag + 50*time.Millisecond
+	// pace is how often a stream looks for changes. Each keeps its own rhythm, so a thousand
+	// pages are not all written to at one moment, ahead of every other request.
+	pace = 400 * time.Millisecond
 	// replayPace is how often the recorded field moves on for one who takes a contest alone.
 	replayPace = 5 * time.Second
 )
@@ -30,9 +31,8 @@ type contestStream struct {
 func (b *Board) streamContest(r *request, _ *contests.Contest) error {
 	s := contestStream{Board: b, r: r, version: r.FormValue("since")}
 	control := r.startEvents()
-	user, beat, lagging := r.viewer.User, time.Now(), true
-	for {
-		changed := b.contests.Changed()
+	user, beat := r.viewer.User, time.Now()
+	for wait := rand.N(pace); ; wait = pace {
 		c := b.contests.Lookup(r.contest.ID)
 		control.SetWriteDeadline(time.Now().Add(writeTimeout))
 		due := time.Since(beat) >= heartbeat
@@ -50,47 +50,14 @@ func (b *Board) streamContest(r *request, _ *contests.Contest) error {
 		if err := s.update(c); err != nil || control.Flush() != nil {
 			return err
 		}
-		wait := s.untilNextMoment(c)
-		if lagging {
-			wait = 0
-		}
-		if !b.pause(r, pace, nil) || !b.pause(r, wait-pace, changed) {
+		select {
+		case <-time.After(wait):
+		case <-r.Context().Done():
+			return nil
+		case <-b.stopping:
 			return nil
 		}
-		select {
-		case <-changed:
-			lagging = true
-		default:
-			lagging = false
-		}
 	}
-}
-
-// pause waits for the time or for a change, and reports whether the stream should go on.
-func (b *Board) pause(r *request, d time.Duration, changed <-chan struct{}) bool {
-	select {
-	case <-changed:
-	case <-time.After(d):
-	case <-r.Context().Done():
-		return false
-	case <-b.stopping:
-		return false
-	}
-	return true
-}
-
-// untilNextMoment returns how long the clock alone changes nothing.
-func (s *contestStream) untilNextMoment(c *contests.Contest) time.Duration {
-	wait := heartbeat
-	if s.virtual != nil {
-		wait = replayPace
-	}
-	for _, moment := range []time.Time{c.Start, c.FreezeStart(), c.End(), c.VirtualStart(s.r.viewer.ID).Add(c.Duration)} {
-		if until := time.Until(moment); until > 0 {
-			wait = min(wait, until)
-		}
-	}
-	return wait
 }
 
 func (s *contestStream) update(c *contests.Contest) error {
@@ -102,7 +69,7 @@ func (s *contestStream) update(c *contests.Contest) error {
 		return err
 	}
 	if update := table.since(s.version); update != nil {
-		fmt.Fprintf(s.r.w, "event: scoreboard\ndata: %s\n\n", update)
+		s.r.w.Write(update)
 		s.version = table.Version()
 	}
 	return nil

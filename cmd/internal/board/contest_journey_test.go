@@ -55,6 +55,7 @@ func TestATeamAndAnAdminGoThroughAContest(t *testing.T) {
 	c.sent("bob", "tiers", 65)(judge.AC)
 	b.rows("1 Green, 2 Blue, 2 Red <i>")
 	b.see(".first", "50")
+	b.see(".you .team", "Red")
 	c.admin.call("contests/cup/disqualify", object{"team": "Green"}).expect(200)
 	b.rows("1 Blue, 1 Red <i>")
 	c.admin.call("contests/cup/disqualify", object{"team": "Green", "undo": true}).expect(200)

@@ -32,7 +32,7 @@ func (c *client) firstEvents() reply {
 	response := must(c.http.Do(must(http.NewRequestWithContext(ctx, "GET", c.url+"/contests/cup/events?overview&since", nil))))
 	defer response.Body.Close()
 	text, lines := "", bufio.NewReader(response.Body)
-	for !strings.Contains(text, `"order"`) {
+	for !strings.Contains(text, `"rows"`) {
 		text += must(lines.ReadString('\n'))
 	}
 	return reply{response, c.t, text}

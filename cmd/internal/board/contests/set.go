@@ -230,12 +230,10 @@ func (s *Set) Update(submission int64) error {
 	for _, c := range s.With(a.Problem) {
 		if c.Holds(a.Problem, a.Created) {
 			c.attempts.put(a)
+			s.signal()
 		} else if !c.VirtualStart(a.User).IsZero() {
 			c.attempts.touch(a.User)
-		} else {
-			continue
 		}
-		s.signal()
 	}
 	return err
 }

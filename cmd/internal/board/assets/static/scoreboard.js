@@ -26,17 +26,21 @@ export function glide(body, change) {
  * @param {string} cells
  */
 export function fill(row, cells) {
-  const rank = row.cells[0] ?? Object.assign(element("td"), { className: "at" });
+  const first = row.cells[0] ?? Object.assign(element("td"), { className: "at" });
   row.innerHTML = cells;
-  row.prepend(rank);
+  row.prepend(first);
 }
 
 /**
- * @param {HTMLTableRowElement} row
- * @param {number} rank
+ * Numbers the rows. Neighbours with the same result share a rank.
+ * @param {HTMLTableSectionElement} body
  */
-export function setRank(row, rank) {
-  if (row.cells[0].textContent !== String(rank)) row.cells[0].textContent = String(rank);
+export function rank(body) {
+  let shared = "";
+  [...body.rows].forEach((row, i, rows) => {
+    if (row.cells[1].dataset.result !== rows[i - 1]?.cells[1].dataset.result) shared = String(i + 1);
+    if (row.cells[0].textContent !== shared) row.cells[0].textContent = shared;
+  });
 }
 
 /** @param {HTMLElement} holder */
@@ -47,32 +51,23 @@ export function scoreboard(holder) {
   const markOwn = () => rows.get(holder.dataset.own ?? "")?.classList.add("you");
   markOwn();
 
-  /** @param {[string, number][]} order Each team with its rank. */
-  function arrange(order) {
-    let next = body.firstElementChild;
-    for (const [team, rank] of order) {
-      const row = rows.get(team);
-      if (!row) continue;
-      setRank(row, rank);
-      if (row === next) next = row.nextElementSibling;
-      else body.insertBefore(row, next);
-    }
-    while (body.rows.length > order.length) body.deleteRow(-1);
-  }
-
   return {
     version: () => holder.dataset.version ?? "",
-    /** @param {{version: string, head: string, rows: [string, string][], order?: [string, number][]}} changes */
-    update({ version, head, rows: changed, order }) {
+    /** @param {{version: string, whole: boolean, head?: string, rows: {team: string, place: number, cells: string}[]}} changes */
+    update({ version, whole, head, rows: changed }) {
       holder.dataset.version = version;
-      table.rows[0].innerHTML = head;
-      for (const [team, cells] of changed) {
-        const row = rows.get(team) ?? element("tr");
-        row.dataset.team = team;
-        rows.set(team, row);
-        fill(row, cells);
-      }
-      if (order) glide(body, () => arrange(order));
+      if (head) table.rows[0].innerHTML = head;
+      glide(body, () => {
+        if (whole) body.replaceChildren();
+        for (const { team } of changed) rows.get(team)?.remove();
+        for (const { team, place, cells } of changed) {
+          const row = rows.get(team) ?? element("tr");
+          rows.set(team, row);
+          fill(row, cells);
+          body.insertBefore(row, body.rows[place] ?? null);
+        }
+      });
+      rank(body);
       markOwn();
     },
   };

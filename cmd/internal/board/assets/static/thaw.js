@@ -1,7 +1,7 @@
 // Plays the thaw, from the bottom up. The page has every step; the address keeps the
 // place, so a reload loses nothing.
 import { find } from "./dom.js";
-import { fill, glide, setRank } from "./scoreboard.js";
+import { fill, glide, rank } from "./scoreboard.js";
 
 const body = find("#thaw tbody", HTMLTableSectionElement);
 const play = find("#play", HTMLButtonElement);
@@ -54,11 +54,7 @@ function point() {
 }
 
 function show() {
-  let rank = 0;
-  [...body.rows].forEach((row, i, rows) => {
-    if (row.cells[1].dataset.result !== rows[i - 1]?.cells[1].dataset.result) rank = i + 1;
-    setRank(row, rank);
-  });
+  rank(body);
   const done = undo.length === steps.length;
   if (done) setPlaying(false);
   find("#position", HTMLElement).textContent = `${undo.length} of ${steps.length} revealed`;

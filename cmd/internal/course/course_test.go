@@ -255,3 +255,21 @@ Participant 1,Ada,"Submitted - 2 days late%s","%s",,10,"Saturday, 7 November 202
 		}
 	}
 }
+
+// Whatever is taken for a roster gives a gradebook with the same students.
+func FuzzRoster(f *testing.F) {
+	f.Add(fmt.Sprintf(germanWorksheet, ""))
+	f.Add("Title\r\nStudent;ID;Section;;Extension\r\nPoints Possible\r\n\"Example, Ada\";1;A;;2026-11-05\r\n")
+	f.Add("Name, Login\n \"Ada\", a\"a\n")
+	f.Add("ada@example.org\tx\nbo@example.org\n")
+	f.Fuzz(func(t *testing.T, roster string) {
+		b, file, err := mark(roster, Rules{Title: "Sum", MaxScore: 100, Missing: new(0.0), Due: time.Unix(0, 0)}, work("ada", 50))
+		if err != nil || b.roster.header == absent || b.roster.System != Plain {
+			return
+		}
+		again, err := ReadRoster(strings.NewReader(file))
+		if err != nil || !slices.EqualFunc(again.Students, b.roster.Students, func(a, b *Student) bool { return a.Name == b.Name }) {
+			t.Errorf("%q became %q: %v", roster, file, err)
+		}
+	})
+}

@@ -3,8 +3,10 @@ package report
 import (
 	"io"
 	"math"
+	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -40,25 +42,30 @@ func Gradescope(w io.Writer, r *Report) error {
 	if OutcomeOf(shown.Result) == NotGraded {
 		results.Score = new(0.0)
 	}
-	add := func(cases []judge.CaseResult, visibility string) {
-		for _, c := range cases {
-			test := gradescopeTest{Name: SafeLine(c.Name), Status: "failed", Visibility: visibility,
-				Output: strings.TrimSpace(verdictName(c.Verdict) + "\n" + SafeLine(c.Message) + "\n" + fieldsText(shownFields(c.Detail), ""))}
-			if c.Verdict == judge.AC {
-				test.Status = "passed"
-			}
-			results.Tests = append(results.Tests, test)
+	var hints []string
+	for i, c := range slices.Concat(shown.Samples, shown.Hidden) {
+		if !ran(shown.Result) || shown.Score == nil {
+			break
 		}
-	}
-	if ran(shown.Result) && shown.Score != nil {
-		add(shown.Samples, "visible")
-		add(shown.Hidden, "hidden")
+		test := gradescopeTest{Name: SafeLine(c.Name), Status: "failed", Visibility: "hidden",
+			Output: strings.TrimSpace(verdictName(c.Verdict) + "\n" + SafeLine(c.Message) + "\n" + fieldsText(shownFields(c.Detail), ""))}
+		if c.Verdict == judge.AC {
+			test.Status = "passed"
+		}
+		if c.Sample {
+			test.Visibility = "visible"
+		} else if i < len(shown.Samples) { // it was revealed
+			test.Visibility = "after_due_date"
+		}
+		if results.Tests = append(results.Tests, test); c.Hint != "" {
+			hints = append(hints, "\nHint: "+SafeLine(c.Hint))
+		}
 	}
 	var summary strings.Builder
 	shown.Samples, shown.Hidden = nil, nil
 	if err := feedbackTemplates().ExecuteTemplate(&summary, "result", shown); err != nil {
 		return err
 	}
-	results.Output = strings.TrimSpace(summary.String())
+	results.Output = strings.TrimSpace(summary.String() + strings.Join(each.Distinct(hints), ""))
 	return WriteJSON(w, results)
 }

@@ -82,6 +82,7 @@ func TestRefusals(t *testing.T) {
 		{"Name,Login\nExample, Ada,ada\n", "", "line 2 has 3 cells"},
 		{"Name,Login\n\"Ada,ada\nBo,bo\n", "", "line 2 has a quotation mark"},
 		{"Name,Extension\nAda,3/4/2026\n", "", `line 2: Extension is "3/4/2026": either number`},
+		{"Name,Size\nAda,5\"\n\"Bo,1\nCy,2\n", "", "line 3 has a quotation mark"},
 		{"Name,Extension\nAda,2\n", "", "not a time"},
 		{"Name,Login\nAda,ada\n", "login", "not one for marks"},
 		{canvas, "", `"Sum (1)" or "Sum (2)"`},

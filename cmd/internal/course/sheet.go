@@ -67,6 +67,8 @@ func parseSheet(text string, separator byte) (sheet, error) {
 	return s, err
 }
 
+var quotedCell = pattern(`^\s*"([^"]|"")*"$`)
+
 func parseRows(text string, separator byte, lazy bool) (sheet, error) {
 	lineStarts := []int{0}
 	for line := range strings.Lines(text) {
@@ -92,7 +94,7 @@ func parseRows(text string, separator byte, lazy bool) (sheet, error) {
 				end = strings.LastIndexByte(text[:lineStarts[line-1]+column-1], separator)
 			}
 			raw := text[start:max(start, end)]
-			if lazy && strings.Contains(raw, "\n") && strings.Count(raw, `"`)%2 == 1 { // it has swallowed other rows
+			if lazy && strings.HasPrefix(strings.TrimSpace(raw), `"`) && !quotedCell().MatchString(raw) { // it may have swallowed other rows
 				return s, &csv.ParseError{StartLine: r.line, Err: csv.ErrQuote}
 			}
 			r.raw, cells[i], start = append(r.raw, raw), strings.TrimSpace(cells[i]), end+1

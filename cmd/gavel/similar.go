@@ -12,6 +12,7 @@ import (
 
 	"github.com/gavel/gavel/cmd/internal/report"
 	"github.com/gavel/gavel/cmd/internal/similar"
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
 )
@@ -95,15 +96,19 @@ func (c *comparer) read(p *judge.Problem) (submissions []similar.Submission, not
 	named := map[string]bool{}
 	add := func(paths []string, options judge.CollectOptions, earlier string) error {
 		upload, err := judge.CollectUpload(p, paths, options)
+		if err != nil {
+			return err
+		}
 		in = in.with(upload.Paths...)
-		for i, s := range upload.Submissions {
-			if s.Name = earlier + s.Name; len(s.Files) == 0 {
-				notes = append(notes, s.Name+": "+cmp.Or(s.NotGraded, "it has no code"))
+		found, err := problem.Submissions(upload.Submissions)
+		for i, own := range found {
+			s := upload.Submissions[i]
+			if own.Name = earlier + s.Name; len(own.Files) == 0 {
+				notes = append(notes, own.Name+": "+cmp.Or(s.NotGraded, "it has no code"))
 				continue
 			}
-			own := problem.Submission(s)
 			from := pathOf(upload.Origins[i], paths)
-			own.Earlier, own.Owner = earlier != "", fmt.Sprintf("%q", []string{from, filepath.Dir(s.Name), s.Submitter, upload.Origins[i].ID})
+			own.Earlier, own.Owner = earlier != "", fmt.Sprintf("%q", []string{earlier, from, filepath.Dir(s.Name), s.Submitter, upload.Origins[i].ID})
 			if named[own.Name] { // as when two years each have an ann.py
 				own.Name = filepath.Join(from, own.Name)
 			}
@@ -126,11 +131,11 @@ func (c *comparer) read(p *judge.Problem) (submissions []similar.Submission, not
 	}
 	c.compare.Given = problem.Given
 	for _, path := range c.starters {
-		starter, err := readStarter(p, path)
+		starter, err := readStarter(p, problem, path)
 		if err != nil {
 			return nil, nil, err
 		}
-		c.compare.Given = append(c.compare.Given, problem.Submission(starter))
+		c.compare.Given = append(c.compare.Given, starter...)
 	}
 	return submissions, notes, c.out.protect(in)
 }
@@ -147,15 +152,16 @@ func pathOf(origin judge.Origin, paths []string) string {
 	return ""
 }
 
-func readStarter(p *judge.Problem, path string) (judge.Submission, error) {
+// readStarter takes each file for itself, since a handout may have several languages.
+func readStarter(p *judge.Problem, problem *similar.Problem, path string) ([]similar.Submission, error) {
 	found, err := judge.Collect(p, []string{path}, judge.CollectOptions{Workspace: workspace, One: true})
 	if err != nil {
-		return judge.Submission{}, err
+		return nil, err
 	}
-	if found[0].NotGraded != "" {
-		return judge.Submission{}, usagef("give a source file, or a folder or zip of them", "--starter %s: %s", path, found[0].NotGraded)
+	if len(found[0].Files) == 0 {
+		return nil, usagef("give a source file, or a folder or zip of them", "--starter %s: %s", path, found[0].NotGraded)
 	}
-	return found[0], nil
+	return problem.Submissions(each.Map(found[0].Files, func(f judge.File) judge.Submission { return judge.Submission{Files: []judge.File{f}} }))
 }
 
 func renderSimilarity(s report.Similarity, asFile bool) render {

@@ -51,7 +51,7 @@ var relatives = map[string]string{
 	"pypy": "python", "pypy3": "python", "python2": "python", ".py2": "python", ".py3": "python",
 	"pascal": "objectpascal", ".pas": "objectpascal", ".pp": "objectpascal",
 	"lisp": "common-lisp", "commonlisp": "common-lisp", "sbcl": "common-lisp", ".lisp": "common-lisp", ".cl": "common-lisp",
-	"scripts": "bash", ".cjs": "javascript", ".pl": "perl", ".pro": "prolog", ".php": "php", ".d": "d", ".h": "c", ".rs": "rust", ".ts": "typescript",
+	"scripts": "bash", ".cjs": "javascript", ".pl": "perl", ".pro": "prolog", ".plg": "prolog", ".php": "php", ".d": "d", ".h": "c", ".rs": "rust", ".ts": "typescript",
 }
 
 var (

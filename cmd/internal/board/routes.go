@@ -74,6 +74,7 @@ func (b *Board) routes() http.Handler {
 		{"POST /admin/previews/{id}", admins, smallBody, b.previewForm},
 		{"GET /admin/contests/{id}", admins, 0, inContest(b.juryPage)},
 		{"POST /admin/contests/{id}", admins, smallBody, inContest(b.juryForm)},
+		{"GET /admin/contests/{id}/similar", admins, 0, inContest(b.similarInContestPage)},
 		{"GET /admin/contests/{id}/thaw", admins, 0, inContest(b.thawPage)},
 		{"POST /admin/move", admins, smallBody, b.moveForm},
 		{"GET /admin/problems", admins, 0, b.problemsPage},

@@ -36,9 +36,9 @@ func (p *program) pairsWith(other *program) bool {
 	return p != other && (p.Owner == "" || p.Owner != other.Owner) && !(p.Earlier && other.Earlier)
 }
 
-// lexer takes C for C++, and JavaScript for TypeScript, since code can be pasted from one to the other.
-func (s *Submission) lexer(file judge.File) *lex.Lexer {
-	lexer := lex.For(s.Language, file.Name)
+// lexerFor takes C for C++, and JavaScript for TypeScript, since code can be pasted from one to the other.
+func lexerFor(names ...string) *lex.Lexer {
+	lexer := lex.For(names...)
 	switch lexer.Language {
 	case "C":
 		return lex.For("cpp")
@@ -47,6 +47,8 @@ func (s *Submission) lexer(file judge.File) *lex.Lexer {
 	}
 	return lexer
 }
+
+func (s *Submission) lexer(file judge.File) *lex.Lexer { return lexerFor(s.Language, file.Name) }
 
 // Tokens splits one of the submission's files as the comparison does. One that is too large has none.
 func (s *Submission) Tokens(file judge.File) ([]lex.Token, error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/judge/internal/toolchain"
 )
 
 // Provided returns the author's files that are built with submissions, in all languages.
@@ -19,7 +20,7 @@ func (p *Problem) Provided() (files []File) {
 
 // LanguagesOf returns the ID of each submission's language, or "" where its files do not tell.
 func LanguagesOf(workspace string, submissions []Submission) ([]string, error) {
-	table, err := loadLanguages(workspace)
+	table, err := toolchain.LoadTable(workspace)
 	if err != nil {
 		return nil, err
 	}

@@ -40,8 +40,12 @@ func split(language string, tokens []lex.Token) (statements []statement) {
 	var outer []int // the depths at the braces that are open
 	var called, controls, defines bool
 	cut := func(end, next int, block bool) {
-		if end > start {
-			statements = append(statements, statement{tokens[start:end], defines || block && called && !controls})
+		kept := tokens[start:end]
+		if language != "Common Lisp" {
+			kept = withoutOptional(kept)
+		}
+		if len(kept) > 0 {
+			statements = append(statements, statement{kept, defines || block && called && !controls})
 		}
 		start, called, controls, defines = next, false, false, false
 	}
@@ -95,9 +99,35 @@ func code(language string, tokens []lex.Token) []lex.Token {
 	return kept
 }
 
+// withoutOptional drops, in place, parentheses that only group, a list's last comma, and backslashes.
+func withoutOptional(tokens []lex.Token) []lex.Token {
+	kept := tokens[:0]
+	var calls []bool // for each open parenthesis
+	for i, token := range tokens {
+		keep := true
+		switch last := len(calls) - 1; token.Text {
+		case "(":
+			keep = len(kept) > 0 && (kept[len(kept)-1].Class == lex.Name || strings.Contains(")]", kept[len(kept)-1].Text))
+			calls = append(calls, keep)
+		case ")":
+			if keep = last >= 0 && calls[last]; last >= 0 {
+				calls = calls[:last]
+			}
+		case ",":
+			keep = i+1 < len(tokens) && !strings.Contains(")]", tokens[i+1].Text)
+		case `\`:
+			keep = false
+		}
+		if keep {
+			kept = append(kept, token)
+		}
+	}
+	return kept
+}
+
 // isDocstring says that a string in triple quotes starts its line.
 func isDocstring(tokens []lex.Token, i int) bool {
-	text := tokens[i].Text
+	text := strings.TrimLeft(tokens[i].Text, "rR")
 	return (strings.HasPrefix(text, `"""`) || strings.HasPrefix(text, "'''")) && (i == 0 || tokens[i-1].Line < tokens[i].Line)
 }
 

@@ -12,8 +12,8 @@ const (
 	runLength = 4
 	// reach is the number of tokens on each side of a name that make up its use.
 	reach = 2
-	// stringWeight is the number of features that a string counts for.
-	stringWeight = 3
+	// A string is one feature of wording for each of its bytes, up to maxWording.
+	maxWording = 20
 )
 
 // A feature is the hash of a small fact about a program that a copy keeps. There are three kinds:
@@ -23,6 +23,10 @@ const (
 //
 // None depends on what stands between two statements, or on the order of functions.
 type feature uint32
+
+// wording marks the features of strings. They count only for the pairs that share
+// them: a long message is rarely the same by chance, but is easy to reword.
+const wording feature = 1
 
 // mix adds a value to a hash.
 func mix(hash, value uint64) uint64 {
@@ -78,19 +82,20 @@ func eachFeature(statements []statement, visit func(f feature, statement int)) {
 		}
 		for i, token := range s.tokens {
 			if i == 0 || i+runLength <= len(s.tokens) {
-				visit(feature(part(i, i+runLength)), at)
+				visit(feature(part(i, i+runLength))&^wording, at)
 			}
 			switch token.Class {
 			case lex.Name:
 				use := mix(part(i-reach, i+reach+1), uint64(min(i, reach)))
 				if last, ok := lastUse[hashes[i]]; ok {
-					visit(feature(mix(mix(1, last), use)), at)
+					visit(feature(mix(mix(1, last), use))&^wording, at)
 				}
 				lastUse[hashes[i]] = use
 			case lex.String:
-				text := hashText(strings.Trim(token.Text, "\"'`"))
-				for n := range uint64(stringWeight) {
-					visit(feature(mix(text, n+1)), at)
+				text := strings.Trim(token.Text, "\"'`")
+				hash := hashText(text)
+				for n := range min(len(text), maxWording) {
+					visit(feature(mix(hash, uint64(n+1)))|wording, at)
 				}
 			}
 		}

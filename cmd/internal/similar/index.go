@@ -29,7 +29,8 @@ type index struct {
 	programs []*program
 	numbers  map[feature]int32
 	// weights says, from 0 to 1, how unusual each feature is.
-	weights []float32
+	weights   []float32
+	isWording []bool
 	// holders[starts[f]:starts[f+1]] are the programs that have feature f.
 	starts, holders []int32
 }
@@ -50,6 +51,7 @@ func newIndex(programs []*program, given []feature, keepCommon bool) *index {
 			if !ok {
 				number = int32(len(all))
 				x.numbers[f], different, all = number, append(different, 0), append(all, 0)
+				x.isWording = append(x.isWording, f&wording != 0)
 			}
 			if all[number]++; isNew {
 				different[number]++
@@ -78,8 +80,8 @@ func newIndex(programs []*program, given []feature, keepCommon bool) *index {
 		for _, f := range p.numbers {
 			x.holders[x.starts[f+1]-all[f]] = int32(i)
 			all[f]--
-			if p.weight += float64(x.weights[f]); x.weights[f] > 0 {
-				p.size++
+			if x.weights[f] > 0 && !x.isWording[f] {
+				p.size, p.weight = p.size+1, p.weight+float64(x.weights[f])
 			}
 		}
 		p.index = x
@@ -100,12 +102,14 @@ func rarity(count, n int) float32 {
 	return float32(share * share)
 }
 
-func similarity(shared float64, a, b *program) float64 {
+func similarity(sharedCode, sharedWording float64, a, b *program) float64 {
 	if a.sameAs(b) {
 		return 1
 	}
-	size := math.Pow(min(a.weight, b.weight), 1-larger) * math.Pow(max(a.weight, b.weight), larger)
-	return shared / max(size, minWeight)
+	size := max(math.Pow(min(a.weight, b.weight), 1-larger)*math.Pow(max(a.weight, b.weight), larger), minWeight)
+	// Wording alone gives a quarter at most, since a task may dictate it.
+	sharedWording = min(sharedWording, size/3)
+	return (sharedCode + sharedWording) / (size + sharedWording)
 }
 
 // A searcher finds the pairs of one program after another. It holds what that needs.
@@ -162,11 +166,15 @@ func (s *searcher) search(a *program) (pairs []Pair) {
 	}
 	slices.Sort(ranked)
 	for _, key := range ranked[max(0, len(ranked)-max(minCandidates, allCandidates/len(s.programs))):] {
-		b, shared := s.programs[^uint32(key)], 0.0
+		b, sharedCode, sharedWording := s.programs[^uint32(key)], 0.0, 0.0
 		for _, f := range b.numbers {
-			shared += float64(s.own[f])
+			if s.isWording[f] {
+				sharedWording += float64(s.own[f])
+			} else {
+				sharedCode += float64(s.own[f])
+			}
 		}
-		if score := math.Round(similarity(shared, a, b)*1e4) / 1e4; score > 0 {
+		if score := math.Round(similarity(sharedCode, sharedWording, a, b)*1e4) / 1e4; score > 0 {
 			pairs = append(pairs, newPair(a, b, min(score, 1)))
 		}
 	}

@@ -20,8 +20,8 @@ type program struct {
 	features []feature
 	notes    []string
 
-	// The index replaces the features with their numbers. Of those that were
-	// not given to everyone, size is the count and weight is the total.
+	// The index replaces the features with their numbers. Of those that are
+	// neither given nor wording, size is the count and weight is the total.
 	index   *index
 	hash    uint64
 	numbers []int32

@@ -129,3 +129,16 @@ func TestALineOrTwoIsNoMatchInFull(t *testing.T) {
 		t.Errorf("got %v", got.Similarity)
 	}
 }
+
+func TestWordingAddsToAPairAndRewordingHidesNothing(t *testing.T) {
+	say := func(text string) string { return fmt.Sprintf("print(%q)\nprint(%q)\n", text+" once", text+" twice") }
+	similarity := func(a, b string) float64 {
+		return compare(t, Options{}, submission("a.py", a), submission("b.py", b)).of("a.py", "b.py").Similarity
+	}
+	reworded := similarity(python(1, 5)+say("Enter a number"), python(1, 5)+say("Your value"))
+	same := similarity(python(1, 5)+say("Enter a number"), python(2, 5)+say("Enter a number"))
+	apart := similarity(python(1, 5)+say("Enter a number"), python(2, 5)+say("Your value"))
+	if reworded != 1 || same <= apart || same > apart+0.25 {
+		t.Errorf("a reworded copy has %v; other code has %v with the same words, and %v without", reworded, same, apart)
+	}
+}

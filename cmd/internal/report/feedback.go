@@ -31,7 +31,7 @@ func (r *Report) feedbackOn(i int) feedbackResult {
 	if j := slices.IndexFunc(r.Problems, func(p Problem) bool { return p.Slug == result.Problem }); j >= 0 {
 		p = r.Problems[j]
 	}
-	shown := redacted(result, p.Samples)
+	shown := redacted(result, p.Samples, r.Reveal)
 	shown.LeftOut = r.origin(i).LeftOut
 	if m := r.marks[i]; m != nil && m.Counted.Index == i {
 		shown.Arithmetic = p.Book.Arithmetic(m)
@@ -48,10 +48,13 @@ type feedbackResult struct {
 	Arithmetic []string
 }
 
-func redacted(r *judge.Result, samples []judge.Sample) feedbackResult {
+func redacted(r *judge.Result, samples []judge.Sample, reveal bool) feedbackResult {
 	shown := feedbackResult{Result: r}
 	for _, c := range r.Cases {
-		if c = redact.Case(c); !c.Sample {
+		isSample, revealed := c.Sample, reveal && c.Verdict.Failed()
+		c.Sample = isSample || revealed
+		c = redact.Case(c)
+		if c.Sample = isSample; !isSample && !revealed {
 			shown.Hidden = append(shown.Hidden, c)
 			continue
 		}

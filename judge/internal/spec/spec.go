@@ -29,7 +29,7 @@ type Problem struct {
 
 	Task Task
 	// Inputs reads, checks and draws the values in an input.
-	Inputs *value.Schema
+	Inputs value.Inputs
 	Cases  []Case
 	// Examples are shown like samples, by their Display, and judge nothing.
 	Examples []Case
@@ -38,7 +38,8 @@ type Problem struct {
 	// SharedCases says that groups repeat each other's cases on purpose. Each is run once.
 	SharedCases bool
 	// Custom has the settings for an input that is no case's. The first under which
-	// the input is valid applies.
+	// the input is valid applies, or where the reference exits with another code, that
+	// of the first which has the code.
 	Custom []Case
 
 	Validators []Validator
@@ -58,6 +59,9 @@ type Problem struct {
 	StoredFault error
 	// Store is nil for a problem that is never written to.
 	Store Store
+
+	// ProvidedPaths are where the files of Admission.Provided were read.
+	ProvidedPaths []string
 
 	Admission    Admission
 	Scoring      Scoring
@@ -92,7 +96,7 @@ func (p *Problem) Complete() {
 	default:
 		p.Task.Kind = Batch
 	}
-	p.StatementDir, p.Inputs = cmp.Or(p.StatementDir, p.Dir), cmp.Or(p.Inputs, &value.Schema{})
+	p.StatementDir, p.Inputs = cmp.Or(p.StatementDir, p.Dir), cmp.Or[value.Inputs](p.Inputs, &value.Schema{})
 	p.Hints.SetTimeLimit = cmp.Or(p.Hints.SetTimeLimit, "state a time limit of %g seconds")
 	if p.Custom == nil && len(p.Cases) > 0 {
 		p.Custom = []Case{{Settings: Settings{Check: p.Cases[0].Settings.Check}}}

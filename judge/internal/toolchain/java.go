@@ -57,8 +57,8 @@ func compileJavaFunction(ctx context.Context, j *job) error {
 	if err := j.javac(ctx); err != nil {
 		return err
 	}
-	isFunction := func(m classfile.Method) bool { return slices.Contains(j.function.Names, m.Name) }
-	return j.findClass(isFunction, j.function.notFound(), "Solution", stem(j.entry))
+	isFunction := func(m classfile.Method) bool { return slices.Contains(j.signature.Names, m.Name) }
+	return j.findClass(isFunction, j.signature.notFound(), "Solution", stem(j.entry))
 }
 
 func (j *job) findMainClass() error {
@@ -68,7 +68,12 @@ func (j *job) findMainClass() error {
 		return m.Name == "main" && (classic || j.install.AtLeast("25") && strings.HasSuffix(m.Descriptor, ")V"))
 	}
 	none := &CompileError{"there is no entry point: no class has public static void main(String[] args)"}
-	return j.findClass(isMain, none, stem(j.entry), stem(j.entry)+"Kt", "Main", "Solution")
+	preferred := []string{stem(j.entry), stem(j.entry) + "Kt", "Main", "Solution"}
+	// A library's classes often have a main of their own, as a test.
+	for _, class := range compiled(javaType).FindAllSubmatch(j.code(j.entry), -1) {
+		preferred = append(preferred, string(class[1]))
+	}
+	return j.findClass(isMain, none, preferred...)
 }
 
 // findClass sets j.Class to a class that has the wanted method, or returns none.

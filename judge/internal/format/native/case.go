@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
-	"maps"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/words"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/value"
@@ -60,6 +60,9 @@ func (t table) readCases(groups []table) {
 			groups[i].fail("", fmt.Sprintf("add group = %.100q to a case, or remove the group", g.Name), "the group has no cases")
 		}
 	}
+	if t.weighted && t.faultCount() == before && slices.Max(t.weights) == 0 {
+		t.fail("", "give some case points above 0", "no case has any points")
+	}
 	if unscored > 0 {
 		t.warn("cases that are in no group earn no points, and there are %d besides the samples", unscored)
 	}
@@ -96,14 +99,20 @@ func (t table) readCase(taken map[string]bool) problem.Case {
 	if binary && !t.task.refuses(t, "binary") && (t.has("args") || t.has("random")) {
 		t.fail("binary", "remove it", binaryFault)
 	}
+	shared, weight := t.readRun(expect), t.readWeight(about.Group)
+	shared.Case = about
 	variants, name := t.readInput(binary)
+	if name == "" && !t.has("name") {
+		name = words.Join(shared.Settings.Args)
+	}
 	if t.has("name") || name == "" {
 		name = t.uniqueName(map[string]bool{})
 	}
 	nameWith := caseNamer(name)
 	for _, v := range variants {
-		c := spec.Case{Case: about, Input: v.input, Expect: expect, Settings: spec.Settings{Check: t.check}}
-		switch c.Input.Binary = binary; {
+		c := shared
+		c.Input = v.input
+		switch c.Input.Binary = binary || v.input.Binary; {
 		case v.suffix == "":
 			c.Name = nameWith("")
 		case v.input.File != "" && !t.has("name"):
@@ -114,8 +123,9 @@ func (t table) readCase(taken map[string]bool) problem.Case {
 		if name != "" {
 			t.claim(c.Name, taken)
 		}
-		t.p.Cases = append(t.p.Cases, c)
+		t.p.Cases, t.weights = append(t.p.Cases, c), append(t.weights, weight)
 	}
+	t.task.readAnswers(t, t.p.Cases[len(t.p.Cases)-len(variants):])
 	if len(variants) == 0 {
 		t.claim(name, taken)
 	}
@@ -142,8 +152,14 @@ func (t table) readInput(binary bool) (variants []variant, name string) {
 			given = append(given, key)
 		}
 	}
+	if given == nil && t.task.implicitArgs(t) {
+		given = []string{"args"}
+	}
 	hint := "give exactly one of input, args, input_file, generate and random"
 	switch {
+	case len(given) == 0 && t.p.Task.Signature == nil && (t.has("argv") || t.has("files")):
+		// There is no text to hold against the parameters.
+		return []variant{{input: spec.Input{Binary: true}}}, ""
 	case len(given) == 0:
 		t.fail("", hint, "the case has no input")
 		return nil, ""
@@ -155,7 +171,7 @@ func (t table) readInput(binary bool) (variants []variant, name string) {
 	case "input":
 		return []variant{{input: spec.Input{Text: t.readInputText(binary)}}}, ""
 	case "args":
-		return []variant{{input: spec.Input{Text: t.readArgs()}}}, ""
+		return []variant{{input: spec.Input{Text: t.task.readArgs(t)}}}, ""
 	case "input_file":
 		return t.readInputFiles()
 	case "generate":
@@ -186,52 +202,11 @@ func (t table) readInputText(binary bool) string {
 		input += "\n"
 	}
 	if inputs := t.p.Inputs; inputs != nil && inputs.Describes() {
-		if _, err := inputs.ParseAndCheck([]byte(input)); err != nil {
+		if _, err := value.ParseAndCheck(inputs, []byte(input)); err != nil {
 			t.badInput("input", err)
 		}
 	}
 	return input
-}
-
-// readArgs returns the input that the key args stands for.
-func (t table) readArgs() string {
-	inputs := t.p.Inputs
-	given, ok := t.values["args"].(map[string]any)
-	if !ok {
-		t.mismatch("args", "a value for each parameter, by name", "{ n = 1 }")
-	}
-	if !ok || inputs == nil {
-		return ""
-	}
-	params, before := t.p.Params, t.faultCount()
-	if len(params) == 0 && (!inputs.Describes() || len(given) > 0) {
-		t.fail("args", "declare them with [[param]]", "the problem has no parameters")
-		return ""
-	}
-	args, names := make([]problem.Value, len(params)), make([]string, len(params))
-	for i, p := range params {
-		names[i] = p.Name
-		var err error
-		if given[p.Name] == nil {
-			t.fail("args", fmt.Sprintf("add args.%s, %s", p.Name, inputs.Type(i).Article()), "no value for the parameter %q", p.Name)
-		} else if args[i], err = inputs.Type(i).FromTOML(given[p.Name]); err != nil {
-			t.fail("args", inputHint, "%v", value.Named(p.Name, err))
-		}
-		delete(given, p.Name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		t.fail("args", suggest(name, names), "unknown parameter %s", value.Quote(name))
-	}
-	if t.faultCount() > before {
-		return ""
-	}
-	input, err := inputs.FormatExactly(args)
-	if err != nil {
-		t.fail("args", inputHint, "%v", err)
-	} else if err := inputs.Check(args); err != nil {
-		t.badInput("args", err)
-	}
-	return string(input)
 }
 
 func (t table) readInputFiles() (variants []variant, name string) {
@@ -285,11 +260,12 @@ func (t table) readRandom() []variant {
 	if t.p.Inputs == nil {
 		return nil
 	}
-	if len(t.p.Params) == 0 {
+	draw.Callee, _ = t.values["function"].(string)
+	if !t.p.Inputs.HasParams() {
 		t.fail("random", "declare the input with [[param]], or use generate", "there are no parameters to draw from")
 		return nil
 	}
-	if err := t.p.Inputs.CheckDrawSize(draw.Max); err != nil {
+	if err := t.p.Inputs.CheckDrawSize(draw); err != nil {
 		t.fail("random", "lower the bounds, or use generate", "%v", err)
 		return nil
 	}

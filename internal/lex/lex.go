@@ -1,4 +1,5 @@
-// Package lex splits source code into tokens, by the grammars of chroma.
+// Package lex splits source code into tokens, by the grammars of chroma. It takes them
+// from version 3, since version 2 parses some 250 XML files whenever a program starts.
 package lex
 
 import (

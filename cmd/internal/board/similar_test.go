@@ -3,6 +3,7 @@ package board
 import (
 	"strings"
 	"testing"
+	"time"
 )
 
 const longShout = `import sys
@@ -29,4 +30,16 @@ func TestSimilarSubmissionsToAProblem(t *testing.T) {
 	admin.get("/admin/problems/shout/similar?common=keep").expect(200, "Leave out common code")
 	admin.get("/admin/problems/nothing/similar").expect(404)
 	bob.get("/admin/problems/shout/similar").expect(403).lacks("louder")
+}
+
+func TestSimilarSubmissionsInAContest(t *testing.T) {
+	c := newCup(t, time.Minute)
+	c.ann.judged("shout", longShout)
+	c.bob.judged("shout", longShout)
+	c.end()
+	c.user("late", false).judged("shout", longShout)
+
+	address := c.admin.get("/admin/contests/cup").find(`href="([^"]+/similar)"`)
+	c.admin.get(address).expect(200, "The &lt;b&gt;Cup", "A: Shout", "2 submissions compared", "ann #1", "bob #2", "100%", "B: ").lacks("late #")
+	c.ann.get(address).expect(403)
 }

@@ -33,7 +33,7 @@ func TestSimilarSubmissionsToAProblem(t *testing.T) {
 }
 
 func TestSimilarSubmissionsInAContest(t *testing.T) {
-	c := newCup(t, time.Minute)
+	c := newCup(t, 90*time.Minute)
 	c.ann.judged("shout", longShout)
 	c.bob.judged("shout", longShout)
 	c.end()

@@ -298,7 +298,7 @@ def read_arguments(reader: Reader, function: Function, large: bool) -> list[Any]
     reader.at += 1
     args = [reader.read(shape) for shape in function.params]
     if collecting:
-        gc.freeze()
+        getattr(gc, "freeze", gc.enable)()  # PyPy has no freeze.
         gc.enable()
     return args
 
@@ -325,7 +325,7 @@ def main() -> None:
     finally:
         with open(3, "wb") as results:
             results.writelines(out)
-    gc.freeze()
+    getattr(gc, "freeze", gc.enable)()  # PyPy has no freeze.
     if error:
         raise error
 

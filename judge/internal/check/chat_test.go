@@ -113,3 +113,14 @@ func TestPromptsAreLeftOutOfTheMessage(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkPrompted(b *testing.B) {
+	for _, piece := range []string{"a:", "\n", "x\n", "n: 12.5 and so on\n", "a. "} {
+		output := strings.Repeat(piece, 256<<10/len(piece))
+		b.Run(piece, func(b *testing.B) {
+			for b.Loop() {
+				Prompted(spec.Check{Kind: spec.Lines}, "1\n", output, "2\n")
+			}
+		})
+	}
+}

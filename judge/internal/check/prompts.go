@@ -20,13 +20,16 @@ const (
 	asking = `(?:please|enter|type|input|give|insert|provide|choose|select|press)`
 )
 
+// maxPrompt is in bytes. maxPrompts keeps a long output quick to judge.
+const maxPrompt, maxPrompts = 400, 10_000
+
 type promptPatterns struct{ inner, marked, unmarked, asks, complains, words *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() promptPatterns {
 	return promptPatterns{
 		// The colon of 12:30 or of a URL ends nothing.
 		inner:     regexp.MustCompile(`(\d):(\d\d)|():(//)`),
-		marked:    regexp.MustCompile(`^[ \t]*(?:\PL{0,20}?\pL(?:\([^()]*\)|\[[^\[\]]*\]|.){0,200}?` + ending + `(?: ?(?:[>$:]+|\([^()]*\)[:?]|\[[^\[\]]*\][:?]?)(?: |$))?|(?:>+|\?|\$) )`),
+		marked:    regexp.MustCompile(`^[ \t]*(?:\PL{0,20}?\pL(?:\([^()]*\)|\[[^\[\]]*\]|.)*?` + ending + `(?: ?(?:[>$:]+|\([^()]*\)[:?]|\[[^\[\]]*\][:?]?)(?: |$))?|(?:>+|\?|\$) )`),
 		unmarked:  regexp.MustCompile(`^[ \t]*(?i:` + asking + `)\b(?:[ ,']+\p{Ll}+)*(?: ?\([^()]*\))?\.?`),
 		asks:      regexp.MustCompile(`(?i)^\PL*` + asking + `\b|\b(?:enter|again)\b`),
 		complains: regexp.MustCompile(`(?i)\b(?:invalid|error|must|wrong|sorry|valid)\b`),
@@ -42,12 +45,12 @@ type line struct {
 }
 
 func splitPrompts(text string) (lines []line) {
-	p := patterns()
+	p, count := patterns(), 0
 	for whole := range strings.Lines(text) {
 		l := line{rest: strings.TrimRight(whole, "\r\n")}
-		for l.end = whole[len(l.rest):]; ; {
+		for l.end = whole[len(l.rest):]; count < maxPrompts && l.rest != ""; count++ {
 			// A window keeps a long line from being searched once for each prompt.
-			window := l.rest[:min(len(l.rest), 1<<10)]
+			window := l.rest[:min(len(l.rest), maxPrompt)]
 			prompt := ""
 			if strings.ContainsAny(window, ":?>：？».$") {
 				masked := p.inner.ReplaceAllString(window, "$1$3-$2$4")
@@ -201,8 +204,8 @@ func (d *dialogue) strip(lines []line, how reading) string {
 		}
 		rest := l.without(n, how.spaces)
 		text := rest.text()
-		foreign := how.remarks && !d.sayings[likeness(text)]
-		asks := foreign && left >= 0 && i < len(lines)-1 && (p.asks.MatchString(text) || n > 0 && !strings.ContainsAny(l.prompts[n-1], ":?>") && !isBlank(text))
+		foreign := how.remarks && !isBlank(text) && !d.sayings[likeness(text)]
+		asks := foreign && left >= 0 && i < len(lines)-1 && (p.asks.MatchString(text) || n > 0 && !strings.ContainsAny(l.prompts[n-1], ":?>"))
 		if how.remarks && (n > 0 || asks) {
 			kept = kept[:remarks]
 		}
@@ -232,7 +235,8 @@ func Prompted(c spec.Check, input, output, answer string) (closest *Mismatch, _ 
 		return Output(c, section(output), section(answer))
 	}
 	// A search could find the answer in a prompt.
-	if c.Kind != spec.Contains && c.Kind != spec.Regex {
+	searches := c.Kind == spec.Contains || c.Kind == spec.Regex
+	if !searches {
 		if mismatch, err := compare(output, answer); mismatch == nil {
 			return nil, err
 		}
@@ -250,8 +254,9 @@ func Prompted(c spec.Check, input, output, answer string) (closest *Mismatch, _ 
 		if mismatch == nil {
 			return nil, err
 		}
+		// The reading that leaves about as many lines as the answer has is the one to tell of.
 		off := strings.Count(strings.TrimSpace(stripped), "\n") - strings.Count(strings.TrimSpace(answer), "\n")
-		if tried = append(tried, stripped); closest == nil || max(off, -off) < least && !isBlank(stripped) {
+		if tried = append(tried, stripped); closest == nil || max(off, -off) < least && !isBlank(stripped) && !searches {
 			closest, least = mismatch, max(off, -off)
 		}
 	}

@@ -71,7 +71,7 @@ func (batch) compare(ctx context.Context, a *attempt, given Answer) (CheckResult
 }
 
 // maxPrompted is the size of the largest output in which prompts are looked for.
-const maxPrompted = 1 << 20
+const maxPrompted = 256 << 10
 
 func (a *attempt) compareOutput(how spec.Check, got, want blob.Blob) (*check.Mismatch, error) {
 	if name := a.c.Settings.OutputFile; name != "" {

@@ -153,6 +153,8 @@ type Provided struct {
 	Mixed bool
 	// Module is the name, without an extension, by which they may know a submission's only file.
 	Module string
+	// Entry is that name of the file in which a submission of several starts, if it has one.
+	Entry string
 }
 
 // Dialect gives a source another language than its extension alone would.

@@ -49,7 +49,11 @@ func compileC(ctx context.Context, j *job) error {
 	if j.install.AtLeast("14") && !j.isClang() {
 		j.flags = append([]string{"-fpermissive"}, j.flags...)
 	}
-	return j.compileAndLink(ctx, j.compileCommand())
+	err := j.compileAndLink(ctx, j.compileCommand())
+	if refusal, ok := errors.AsType[*CompileError](err); ok && j.foldBounds(refusal.Message) {
+		return j.compileAndLink(ctx, j.compileCommand())
+	}
+	return err
 }
 
 func (j *job) isClang() bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // WithProvided lays the files that a problem provides over a solution's.
@@ -20,7 +21,7 @@ func (t *Table) WithProvided(source Source, p *spec.Problem) Source {
 	if ok && provided.Mixed {
 		provided.Files = slices.DeleteFunc(slices.Clone(provided.Files), func(f spec.File) bool { return t.isForOthers(l, f.Name) })
 	}
-	if !ok || len(provided.Files) == 0 || len(source.Files) == 0 {
+	if !ok || len(provided.Files) == 0 && provided.Entry == "" || len(source.Files) == 0 {
 		return source
 	}
 	own := Source{Language: source.Language, Files: slices.Clone(source.Files), Entry: source.Entry}
@@ -64,6 +65,8 @@ func (l *Language) beside(own Source, provided spec.Provided, isProgram bool) So
 	if len(own.Files) == 1 {
 		own.Files[0].Name = l.nameBeside(own.Files[0], provided)
 		own.Entry = own.Files[0].Name
+	} else if i := slices.IndexFunc(own.Files, func(f spec.File) bool { return l.isSource(f.Name) && strings.EqualFold(stem(f.Name), provided.Entry) }); i >= 0 {
+		own.Entry = own.Files[i].Name
 	}
 	if !isProgram {
 		return own
@@ -77,10 +80,24 @@ func (l *Language) beside(own Source, provided spec.Provided, isProgram bool) So
 	}
 	if start >= 0 {
 		own.Entry = provided.Files[start].Name
+		for i, f := range own.Files {
+			own.Files[i].Data = l.withoutMain(f)
+		}
 	} else if y, err := arrange(l, own); own.Entry == "" && err == nil && y.findEntry([]*regexp.Regexp{l.Main.regexp()}) == nil {
 		own.Entry = y.own[y.entry]
 	}
 	return own
+}
+
+// withoutMain renames the main with which a student has tried the code, in the languages
+// where a program can have only one.
+func (l *Language) withoutMain(f spec.File) []byte {
+	if !l.isSource(f.Name) || !slices.Contains([]string{"c", "cpp", "go"}, l.Family) {
+		return f.Data
+	}
+	y := &layout{lang: l, entry: f.Name, files: map[string][]byte{f.Name: text.Clean(f.Data)}}
+	y.renameMain("gavel_own_main")
+	return y.files[f.Name]
 }
 
 // nameBeside names a solution's only file: by what the provided files import, whatever

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/internal/words"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/value"
@@ -102,8 +101,9 @@ func (t table) readCase(taken map[string]bool) problem.Case {
 	shared, weight := t.readRun(expect), t.readWeight(about.Group)
 	shared.Case = about
 	variants, name := t.readInput(binary)
-	if name == "" && !t.has("name") {
-		name = words.Join(shared.Settings.Args)
+	// Not after its arguments, since contestants see the names of hidden cases.
+	if name == "" && !t.has("name") && (t.has("argv") || t.has("files")) {
+		name = strings.Replace(t.place, " number", "", 1)
 	}
 	if t.has("name") || name == "" {
 		name = t.uniqueName(map[string]bool{})

@@ -36,7 +36,7 @@ func (t table) readAdmission() {
 			t.fail("forbid", `write names as code does, such as "sorted" or "Arrays.sort"`, "%s is not a name", value.Quote(name))
 		}
 	}
-	if t.has("provide") {
+	if t.has("provide") || t.has("entry") {
 		t.readProvided()
 	}
 }
@@ -57,8 +57,11 @@ func (t table) readProvided() {
 	}
 	t.rejectClashes("provide", found)
 	provided, room := spec.Provided{Mixed: true}, int64(maxProvided)
-	if ref := t.p.Reference; ref != nil {
-		provided.Module = strings.TrimSuffix(filepath.Base(ref.Path), filepath.Ext(ref.Path))
+	stem := func(name string) string { return strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)) }
+	if entry, ok := t.path("entry"); ok {
+		provided.Module, provided.Entry = stem(entry), stem(entry)
+	} else if ref := t.p.Reference; ref != nil {
+		provided.Module = stem(ref.Path)
 	}
 	for _, file := range found {
 		if info, err := os.Stat(file.Path); err == nil {

@@ -15,7 +15,7 @@ import (
 var knownKeys = map[string][]string{
 	"": {
 		"format", "title", "reference", "difficulty", "tags", "xp", "date", "layout", "validator", "generator", "input_as",
-		"output_file", "provide", "languages", "forbid",
+		"output_file", "provide", "entry", "languages", "forbid",
 		"records", "functions", "class", "limits", "function", "check", "param", "case", "group", "part",
 	},
 	"[limits]":   {"time", "memory", "output", "time_factor"},

@@ -108,6 +108,7 @@ type provided struct {
 	HasEntry bool
 	Mixed    bool   `json:",omitempty"`
 	Module   string `json:",omitempty"`
+	Entry    string `json:",omitempty"`
 }
 
 type group struct {

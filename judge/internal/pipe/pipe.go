@@ -64,6 +64,10 @@ func (p *Pipe) Drain(limit int64) (overflowed bool) {
 func (p *Pipe) Unread() bool {
 	readable := []unix.PollFd{{Fd: int32(p.Read.Fd()), Events: unix.POLLIN}}
 	_, err := unix.Poll(readable, 0)
+	// A signal interrupts even a poll that does not wait.
+	for err == unix.EINTR {
+		_, err = unix.Poll(readable, 0)
+	}
 	return err != nil || readable[0].Revents&unix.POLLIN != 0
 }
 

@@ -54,7 +54,7 @@ func addGoImports(source []byte) []byte {
 		imported := slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
 			return spec.Name == nil && slices.Contains(strings.Split(strings.Trim(spec.Path.Value, "\"`"), "/"), name) || spec.Name != nil && spec.Name.Name == name
 		})
-		//lint:ignore SA1019 The parser's scopes are enough for one file, and need no type checker.
+		// The parser's scopes are enough for one file, and need no type checker.
 		if !imported && slices.ContainsFunc(file.Unresolved, func(id *ast.Ident) bool { return id.Name == name }) {
 			imports += fmt.Sprintf("; import %q", candidate)
 		}

@@ -1,7 +1,6 @@
 package godriver
 
 import (
-	"encoding"
 	"encoding/binary"
 	"io"
 	"math"
@@ -73,7 +72,7 @@ func (r *reader) read(into reflect.Value, s *shape) {
 		into.SetString(string(r.text()))
 	case bigintKind:
 		into.Set(reflect.New(into.Type().Elem()))
-		into.Interface().(encoding.TextUnmarshaler).UnmarshalText(r.text())
+		into.Interface().(interface{ UnmarshalText([]byte) error }).UnmarshalText(r.text())
 	case optionKind:
 		if r.word() == 0 {
 			return

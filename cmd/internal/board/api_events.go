@@ -3,7 +3,6 @@ package board
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -95,10 +94,8 @@ func (r *request) startEvents() *http.ResponseController {
 
 // sendEvent leaves a failure to write for the flush to find. JSON has no line breaks, so
 // no text in an event can end it.
-func sendEvent(w io.Writer, name string, data any) {
+func sendEvent(w http.ResponseWriter, name string, data any) {
 	fmt.Fprintf(w, "event: %s\ndata: ", name)
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false) // that would double the size of a scoreboard
-	encoder.Encode(data)
+	json.NewEncoder(w).Encode(data)
 	fmt.Fprint(w, "\n")
 }

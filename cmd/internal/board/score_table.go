@@ -128,7 +128,9 @@ func (t *scoreTable) changes(has int) []byte {
 			update.Rows = append(update.Rows, changedRow{row.TeamID, place, cells.html})
 		}
 	}
-	var event bytes.Buffer
-	sendEvent(&event, "scoreboard", update)
-	return event.Bytes()
+	event := bytes.NewBufferString("event: scoreboard\ndata: ")
+	encoder := json.NewEncoder(event)
+	encoder.SetEscapeHTML(false) // the templates have escaped all text, and this would double the size
+	encoder.Encode(update)       // text and numbers always encode
+	return append(event.Bytes(), '\n')
 }

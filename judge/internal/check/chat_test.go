@@ -67,7 +67,7 @@ func TestPrompts(t *testing.T) {
 			"== Mario ==\nWelcome!\n\nHeight: " + picture, "Height: " + picture + "Press Enter to exit...", "Enter a height between 1 and 8\n" + picture,
 		}, []string{
 			"Height: #\n##\n###\n", "Height:  " + picture, "Height: \n\n" + picture, "Height: " + picture + "####\n", "Height: 3\n" + picture,
-			"Height: #\n" + picture, "Height: Rows: Steps: " + picture, "Height: ", "Height: " + picture + "Bye\n",
+			"Height: #\n" + picture, "Height:    \n" + picture, "Height: Rows: Steps: " + picture, "Height: ", "Height: " + picture + "Bye\n",
 		}},
 		{spec.Lines, "-1\nfoo\n\n3\n", picture, false, []string{
 			"Height: Height: Height: Height: " + picture, "Height: Too small!\nHeight: Not a number\nHeight: Invalid\nHeight: " + picture,
@@ -94,7 +94,7 @@ func TestPrompts(t *testing.T) {
 	} {
 		how := spec.Check{Kind: c.kind, Prompts: true, AnswerPrompts: c.reference}
 		for i, output := range append(c.right, c.wrong...) {
-			mismatch, err := Prompted(how, c.input, output, c.answer)
+			mismatch, err := Prompted(how, "", c.input, output, c.answer)
 			if message := messageOf(t, mismatch, err); (message == "") != (i < len(c.right)) {
 				t.Errorf("%s, %q against %q: %q", c.kind, output, c.answer, message)
 			}
@@ -107,9 +107,18 @@ func TestPromptsAreLeftOutOfTheMessage(t *testing.T) {
 		"Welcome to it!\nNumber: 7 is not prime\n": "expected prime, got not",
 		"Number: 7 is not prime\nNumber: ":         "expected prime, got not",
 	} {
-		mismatch, err := Prompted(spec.Check{}, "7\n", output, "7 is prime\n")
+		mismatch, err := Prompted(spec.Check{}, "", "7\n", output, "7 is prime\n")
 		if got := messageOf(t, mismatch, err); got != want {
 			t.Errorf("%q: %q", output, got)
+		}
+	}
+}
+
+func TestTheSourceSaysWhoseASpaceIs(t *testing.T) {
+	for source, right := range map[string]bool{`input("Height:")`: true, `input("Height: ")`: false} {
+		mismatch, err := Prompted(spec.Check{Kind: spec.Lines}, source, "2\n", "Height: #\n##\n", " #\n##\n")
+		if message := messageOf(t, mismatch, err); (message == "") != right {
+			t.Errorf("%s: %q", source, message)
 		}
 	}
 }
@@ -119,7 +128,7 @@ func BenchmarkPrompted(b *testing.B) {
 		output := strings.Repeat(piece, 256<<10/len(piece))
 		b.Run(piece, func(b *testing.B) {
 			for b.Loop() {
-				Prompted(spec.Check{Kind: spec.Lines}, "1\n", output, "2\n")
+				Prompted(spec.Check{Kind: spec.Lines}, "", "1\n", output, "2\n")
 			}
 		})
 	}

@@ -100,8 +100,11 @@ func (l line) without(n, spaces int) line {
 	trim := func(text string) string { return text[min(spaces, len(text)-len(strings.TrimLeft(text, " \t"))):] }
 	if l.prompts = slices.Clone(l.prompts[n:]); len(l.prompts) > 0 {
 		l.prompts[0] = trim(l.prompts[0])
-	} else if l.rest = trim(l.rest); isBlank(l.rest) {
+	} else if isBlank(l.rest) && len(l.rest) <= 2 {
+		// More spaces than that are an empty row of a picture.
 		return line{}
+	} else {
+		l.rest = trim(l.rest)
 	}
 	return l
 }
@@ -131,14 +134,18 @@ type dialogue struct {
 	// replies is the number of words in the input. There is a prompt for each at most.
 	replies int
 	answer  []line
+	// source is the program's, and spaced remembers what it says of each prompt.
+	source string
+	spaced map[string]bool
 	// labels and sayings are the starts of the answer's lines and the lines themselves,
 	// words are its words, and asked the prompts that it had.
 	labels, sayings, words, asked map[string]bool
 }
 
-func newDialogue(c spec.Check, input, answer string) *dialogue {
+func newDialogue(c spec.Check, source, input, answer string) *dialogue {
 	d := &dialogue{
 		replies: max(len(strings.Fields(input)), strings.Count(input, "\n")), answer: splitPrompts(answer),
+		source: source, spaced: map[string]bool{},
 		labels: map[string]bool{}, sayings: map[string]bool{}, words: map[string]bool{}, asked: map[string]bool{},
 	}
 	if c.AnswerPrompts {
@@ -186,6 +193,17 @@ func (d *dialogue) answers(l line, from int) bool {
 		len(d.words) > 0 && slices.ContainsFunc(patterns().words.FindAllString(l.prompts[from], -1), func(word string) bool { return d.words[likeness(word)] })
 }
 
+// endsInSpace says that the source spells the prompt with a space after it, which then is
+// not the first of a picture.
+func (d *dialogue) endsInSpace(prompt string) bool {
+	const maxSearches = 100
+	if _, known := d.spaced[prompt]; !known && len(d.spaced) < maxSearches {
+		text := strings.TrimSpace(prompt) + " "
+		d.spaced[prompt] = strings.Contains(d.source, text+`"`) || strings.Contains(d.source, text+"'")
+	}
+	return d.spaced[prompt]
+}
+
 // strip returns an output without its prompts.
 func (d *dialogue) strip(lines []line, how reading) string {
 	var kept []line
@@ -202,7 +220,11 @@ func (d *dialogue) strip(lines []line, how reading) string {
 			}
 			said[prompt], left = true, left-1
 		}
-		rest := l.without(n, how.spaces)
+		spaces := how.spaces
+		if spaces == 0 && n > 0 && d.endsInSpace(l.prompts[n-1]) {
+			spaces = 1
+		}
+		rest := l.without(n, spaces)
 		text := rest.text()
 		foreign := how.remarks && !isBlank(text) && !d.sayings[likeness(text)]
 		asks := foreign && left >= 0 && i < len(lines)-1 && (p.asks.MatchString(text) || n > 0 && !strings.ContainsAny(l.prompts[n-1], ":?>"))
@@ -227,7 +249,7 @@ func isGreeting(text string, first bool) bool {
 
 // Prompted is Output for a program that asks for its input. It accepts an output that is
 // right under some reading of its prompts.
-func Prompted(c spec.Check, input, output, answer string) (closest *Mismatch, _ error) {
+func Prompted(c spec.Check, source, input, output, answer string) (closest *Mismatch, _ error) {
 	compare := func(output, answer string) (*Mismatch, error) {
 		section := func(text string) *io.SectionReader {
 			return io.NewSectionReader(strings.NewReader(text), 0, int64(len(text)))
@@ -241,7 +263,7 @@ func Prompted(c spec.Check, input, output, answer string) (closest *Mismatch, _ 
 			return nil, err
 		}
 	}
-	d, lines := newDialogue(c, input, answer), splitPrompts(output)
+	d, lines := newDialogue(c, source, input, answer), splitPrompts(output)
 	answer = joinLines(d.answer)
 	var tried []string
 	least := 0

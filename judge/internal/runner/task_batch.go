@@ -89,7 +89,13 @@ func (a *attempt) compareOutput(how spec.Check, got, want blob.Blob) (*check.Mis
 	if err := cmp.Or(inputErr, outputErr, answerErr); err != nil {
 		return nil, err
 	}
-	return check.Prompted(how, string(input), string(output), string(answer))
+	var source strings.Builder
+	if a.solution != nil {
+		for _, file := range a.solution.Request.Files {
+			source.Write(file.Data[:min(len(file.Data), maxPrompted)])
+		}
+	}
+	return check.Prompted(how, source.String(), string(input), string(output), string(answer))
 }
 
 func (batch) hint(a *attempt, o Outcome, r Run) string { return a.hint(o, r) }

@@ -60,6 +60,7 @@ func init() {
 			program:  steps{stage: stageC, compile: compileCpp},
 			function: steps{stage: stageCppFunction, compile: compileCppFunction},
 		},
+		"csharp": {function: steps{starterName: "Solution.cs", stage: stageCSharpFunction, finish: finishCSharpFunction}},
 		"go": {
 			projectFile: "go.mod", standalone: true, ignoresFlags: true, gather: gatherGo, rename: renameGo,
 			program:  steps{stage: stageGoProgram, compile: compileGo},
@@ -67,10 +68,14 @@ func init() {
 		},
 		"java": {
 			flatTraces: true, rename: renameJava,
-			program:  steps{starterName: "Main.java", compile: compileJavaProgram, finish: finishJava},
-			function: steps{starterName: "Solution.java", stage: wrapJavaMethod, compile: compileJavaFunction, finish: finishJavaFunction},
+			program:  steps{starterName: "Main.java", compile: compileJava, finish: finishJava},
+			function: steps{starterName: "Solution.java", stage: stageJavaFunction, compile: compileJava, finish: finishJava},
 		},
-		"kotlin":     {runtime: "java", flatTraces: true, program: steps{compile: compileOnJVM, finish: finishOnJVM("kotlin-stdlib.jar")}},
+		"kotlin": {
+			runtime: "java", flatTraces: true,
+			program:  steps{compile: compileOnJVM, finish: finishOnJVM("kotlin-stdlib.jar")},
+			function: steps{stage: stageJVMFunction, compile: compileOnJVM, finish: finishOnJVM("kotlin-stdlib.jar")},
+		},
 		"miniscript": {inspect: inspectMiniScript, program: steps{stage: stageMiniScript}},
 		"node": {
 			folder: "javascript", alwaysCompiles: true,

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/toolchain/classfile"
 )
 
@@ -24,16 +26,6 @@ func renameJava(y *layout) {
 	}
 }
 
-// wrapJavaMethod puts a class around a bare method.
-func wrapJavaMethod(j *job) error {
-	code := j.code(j.entry)
-	if outermost(code, compiled(javaType)) == nil {
-		start := compiled(`\A(?:\s*(?:package|import)\b[^;]*;)*`).FindIndex(code)[1]
-		j.files[j.entry] = append(splice(j.files[j.entry], start, start, "class Solution { "), "\n}\n"...)
-	}
-	return nil
-}
-
 func (j *job) javac(ctx context.Context) error {
 	cmd := j.compileCommand()
 	if !j.lang.OwnCompile {
@@ -46,19 +38,19 @@ func (j *job) javac(ctx context.Context) error {
 	return j.runCompiler(ctx, cmd)
 }
 
-func compileJavaProgram(ctx context.Context, j *job) error {
+func compileJava(ctx context.Context, j *job) error {
 	if err := j.javac(ctx); err != nil {
 		return err
 	}
-	return j.findMainClass()
+	return j.findClass()
 }
 
-func compileJavaFunction(ctx context.Context, j *job) error {
-	if err := j.javac(ctx); err != nil {
-		return err
+// findClass sets j.Class, once the sources are compiled.
+func (j *job) findClass() error {
+	if j.signature != nil {
+		return j.findCalledClasses()
 	}
-	isFunction := func(m classfile.Method) bool { return slices.Contains(j.signature.Names, m.Name) }
-	return j.findClass(isFunction, j.signature.notFound(), "Solution", stem(j.entry))
+	return j.findMainClass()
 }
 
 func (j *job) findMainClass() error {
@@ -67,64 +59,56 @@ func (j *job) findMainClass() error {
 		// Java 25 also starts an instance method, and one without parameters.
 		return m.Name == "main" && (classic || j.install.AtLeast("25") && strings.HasSuffix(m.Descriptor, ")V"))
 	}
-	none := &CompileError{"there is no entry point: no class has public static void main(String[] args)"}
+	classes, err := j.classes(func(_ string, methods []classfile.Method) bool { return slices.ContainsFunc(methods, isMain) })
+	if err != nil || len(classes) == 0 {
+		return cmp.Or[error](err, &CompileError{"there is no entry point: no class has public static void main(String[] args)"})
+	}
 	preferred := []string{stem(j.entry), stem(j.entry) + "Kt", "Main", "Solution"}
 	// A library's classes often have a main of their own, as a test.
 	for _, class := range compiled(javaType).FindAllSubmatch(j.code(j.entry), -1) {
 		preferred = append(preferred, string(class[1]))
 	}
-	return j.findClass(isMain, none, preferred...)
+	j.Class = preferClasses(classes, preferred...)[0]
+	return nil
 }
 
-// findClass sets j.Class to a class that has the wanted method, or returns none.
-func (j *job) findClass(wanted func(classfile.Method) bool, none error, preferred ...string) error {
-	var classes []string
+// classes returns the full names of the compiled classes that are wanted.
+func (j *job) classes(wanted func(name string, methods []classfile.Method) bool) (classes []string, err error) {
 	out := os.DirFS(j.out)
-	err := fs.WalkDir(out, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || path.Ext(name) != ".class" {
+	err = fs.WalkDir(out, ".", func(file string, _ fs.DirEntry, err error) error {
+		if err != nil || path.Ext(file) != ".class" {
 			return err
 		}
-		data, err := fs.ReadFile(out, name)
+		data, err := fs.ReadFile(out, file)
 		if err != nil {
 			return err
 		}
 		methods, err := classfile.Methods(data)
-		if slices.ContainsFunc(methods, wanted) {
+		if name := strings.ReplaceAll(strings.TrimSuffix(file, ".class"), "/", "."); wanted(name, methods) {
 			classes = append(classes, name)
 		}
 		return err
 	})
 	if err != nil {
-		return fmt.Errorf("reading the compiled classes: %w", err)
+		return nil, fmt.Errorf("reading the compiled classes: %w", err)
 	}
-	if len(classes) == 0 {
-		return none
+	return classes, nil
+}
+
+// preferClasses puts the classes with those names first, in any package and in any case.
+func preferClasses(classes []string, names ...string) []string {
+	var first []string
+	for _, name := range names {
+		first = append(first, each.Filter(classes, func(class string) bool { return strings.EqualFold(class[strings.LastIndex(class, ".")+1:], name) })...)
 	}
-	for _, name := range preferred {
-		classes = narrow(classes, func(class string) bool { return strings.EqualFold(stem(class), name) })
-	}
-	j.Class = strings.ReplaceAll(strings.TrimSuffix(classes[0], ".class"), "/", ".")
-	return nil
+	return each.Distinct(append(first, classes...))
 }
 
 func finishJava(ctx context.Context, j *job, p *Program) error {
 	options, folder, err := j.jvmTuning(ctx)
 	p.options, p.readable = options, append(p.readable, folder...)
-	return err
-}
-
-func finishJavaFunction(ctx context.Context, j *job, p *Program) error {
-	if err := finishJava(ctx, j, p); err != nil {
+	if err != nil || j.signature == nil {
 		return err
 	}
-	driver, err := j.prepare(ctx, "Java's function driver", func(dir string) error {
-		return j.compileOwnJava(ctx, "GavelDriver.java", dir)
-	}, javaSupport("GavelDriver.java"))
-	if j.install.AtLeast("23") { // See openResult in the driver.
-		p.options = append(p.options, "--add-opens=java.base/java.io=ALL-UNNAMED")
-	}
-	p.vars["{out}"] = []string{driver + ":" + j.out}
-	p.vars["{class}"] = []string{"GavelDriver", j.Class}
-	p.readable = append(p.readable, driver)
-	return err
+	return j.addJVMDriver(ctx, p)
 }

@@ -25,14 +25,12 @@ func forJavac(options ...string) []string {
 
 func (j *job) java() string { return filepath.Join(filepath.Dir(j.install.Program), "java") }
 
-func javaSupport(name string) []byte { return embedded("java/support/" + name) }
-
 // javacTuning returns the options for javac, and the folder that they need.
 func (j *job) javacTuning(ctx context.Context) (options, folder []string, err error) {
 	options, folder, err = j.classArchive(ctx, "javac's class archive", func(work string) error {
 		return j.runPreparation(ctx, sandbox.Command{
 			Args:  slices.Concat([]string{j.install.Program}, forJavac(quickJVM...), forJavac(dumpList...), j.lang.Flags, []string{"Warmup.java"}),
-			Files: []sandbox.File{dataFile("Warmup.java", javaSupport("Warmup.java"))},
+			Files: supportFiles("java", "Warmup.java"),
 		}, work)
 	})
 	// Plain string concatenation spares every run the linking of invokedynamic.
@@ -42,7 +40,7 @@ func (j *job) javacTuning(ctx context.Context) (options, folder []string, err er
 // jvmTuning returns the options for a run, and the folder that they need.
 func (j *job) jvmTuning(ctx context.Context) (options, folder []string, err error) {
 	return j.classArchive(ctx, "Java's class archive", func(work string) error {
-		if err := j.compileOwnJava(ctx, "Warmup.java", work); err != nil {
+		if err := j.compileOwnJava(ctx, work, supportFiles("java", "Warmup.java")); err != nil {
 			return err
 		}
 		return j.runPreparation(ctx, sandbox.Command{
@@ -70,7 +68,7 @@ func (j *job) classArchive(ctx context.Context, what string, trial func(work str
 				"-XX:SharedArchiveFile=" + outFolder + "/" + archiveFile},
 			Readable: []string{work},
 		}, dir)
-	}, javaSupport("Warmup.java"), quickJVM)
+	}, embedded("java/support/Warmup.java"), quickJVM)
 	if archive == "" {
 		return nil, nil, err
 	}
@@ -78,13 +76,13 @@ func (j *job) classArchive(ctx context.Context, what string, trial func(work str
 	return []string{"-XX:SharedArchiveFile=" + archive, "-Xshare:auto", "-Xlog:disable"}, []string{filepath.Dir(archive)}, nil
 }
 
-func (j *job) compileOwnJava(ctx context.Context, name, out string) error {
+func (j *job) compileOwnJava(ctx context.Context, out string, files []sandbox.File) error {
 	options, folder, err := j.javacTuning(ctx)
 	if err != nil {
 		return err
 	}
 	return j.runPreparation(ctx, sandbox.Command{
-		Args:  slices.Concat([]string{j.install.Program}, options, []string{"-d", outFolder, name}),
-		Files: []sandbox.File{dataFile(name, javaSupport(name))}, Readable: folder,
+		Args:  slices.Concat([]string{j.install.Program}, options, []string{"-d", outFolder}, fileNames(files)),
+		Files: files, Readable: folder,
 	}, out)
 }

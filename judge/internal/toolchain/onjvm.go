@@ -16,13 +16,13 @@ func compileOnJVM(ctx context.Context, j *job) error {
 	if err := j.runCompiler(ctx, cmd); err != nil {
 		return err
 	}
-	return j.findMainClass()
+	return j.findClass()
 }
 
 // finishOnJVM runs a program with the jars of its language's library, which match a glob.
 func finishOnJVM(library string) func(context.Context, *job, *Program) error {
 	return func(ctx context.Context, j *job, p *Program) error {
-		jdk := &job{layout: &layout{lang: j.install.runtime.lang}, builder: j.builder, runner: j.runner, install: j.install.runtime}
+		jdk := &job{layout: &layout{lang: j.install.runtime.lang}, builder: j.builder, runner: j.runner, install: j.install.runtime, signature: j.signature}
 		if err := finishJava(ctx, jdk, p); err != nil {
 			return err
 		}
@@ -30,7 +30,7 @@ func finishOnJVM(library string) func(context.Context, *job, *Program) error {
 		p.vars["{bin}"] = []string{filepath.Dir(jdk.java())}
 		for _, lib := range []string{"lib", "libexec/lib", "libexec/*/lib", "maven2/org/scala-lang/*/*", "libexec/*/maven2/org/scala-lang/*/*"} {
 			if jars, _ := filepath.Glob(filepath.Join(j.install.Root, lib, library)); len(jars) > 0 {
-				p.vars["{out}"] = []string{j.out + ":" + strings.Join(jars, ":")}
+				p.vars["{out}"] = []string{strings.Join(append(p.vars["{out}"], jars...), ":")}
 				return nil
 			}
 		}

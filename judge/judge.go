@@ -57,7 +57,7 @@ func Open(options Options) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := cache.OpenUsers(options.CacheDir)
+	c, err := cache.Open(options.CacheDir)
 	if err != nil {
 		return nil, err
 	}

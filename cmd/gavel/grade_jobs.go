@@ -132,9 +132,7 @@ func problemsOf(jobs []judge.Job) []*judge.Problem {
 }
 
 func describe(problems []*judge.Problem) []report.Problem {
-	described := make([]report.Problem, len(problems))
-	for i, p := range problems {
-		described[i] = report.Problem{Problem: p.Problem, Cases: p.Cases(), Notes: p.Notes()}
-	}
-	return described
+	return each.Map(problems, func(p *judge.Problem) report.Problem {
+		return report.Problem{Problem: p.Problem, Cases: p.Cases(), Notes: p.Notes()}
+	})
 }

@@ -1,10 +1,6 @@
 package main
 
-import (
-	"path/filepath"
-
-	"github.com/gavel/gavel/internal/files"
-)
+import "path/filepath"
 
 func absolute(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
@@ -27,5 +23,3 @@ func resolved(path string) string {
 	}
 	return filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
 }
-
-var exists = files.Exists

@@ -18,6 +18,7 @@ import (
 	"github.com/gavel/gavel/cmd/internal/board/queue"
 	"github.com/gavel/gavel/cmd/internal/board/standings"
 	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -166,12 +167,8 @@ func (b *Board) Serve(ctx context.Context, listener net.Listener) (err error) {
 
 // findLanguages looks for the toolchains before the first visitor has to wait for that.
 func (b *Board) findLanguages(ctx context.Context) {
-	var offered []string
-	for _, language := range b.languages {
-		if ctx.Err() == nil && b.options.Backend.Offers(ctx, language.ID) {
-			offered = append(offered, language.ID)
-		}
-	}
+	ids := each.Map(b.languages, func(l judge.Language) string { return l.ID })
+	offered := each.Filter(ids, func(id string) bool { return ctx.Err() == nil && b.options.Backend.Offers(ctx, id) })
 	b.log.Info("found the languages", "offered", offered)
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
 	"github.com/gavel/gavel/cmd/internal/board/standings"
 	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/internal/each"
 )
 
 // card is a problem with how far one user has come on it.
@@ -36,11 +37,8 @@ func (b *Board) card(user int64, entry *catalog.Entry) card {
 	return c
 }
 
-func (b *Board) cards(user int64) (cards []card) {
-	for _, entry := range b.openProblems() {
-		cards = append(cards, b.card(user, entry))
-	}
-	return cards
+func (b *Board) cards(user int64) []card {
+	return each.Map(b.openProblems(), func(entry *catalog.Entry) card { return b.card(user, entry) })
 }
 
 func (b *Board) homePage(r *request) error {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
 	"github.com/gavel/gavel/cmd/internal/board/standings"
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -28,13 +29,8 @@ type panel struct {
 
 func (p panel) Pending() bool { return p.Status == "queued" || p.Status == "running" }
 
-func (p panel) Passed() (n int) {
-	for _, c := range p.Cases {
-		if c.Verdict == judge.AC {
-			n++
-		}
-	}
-	return n
+func (p panel) Passed() int {
+	return each.Count(p.Cases, func(c judge.CaseResult) bool { return c.Verdict == judge.AC })
 }
 
 // Unfolded is the index of the case whose detail is shown at once: the first
@@ -47,11 +43,8 @@ func (p panel) Unfolded() int {
 	return i
 }
 
-func (p panel) Earned() (xp int) {
-	for _, first := range p.Firsts {
-		xp += first.XP
-	}
-	return xp
+func (p panel) Earned() int {
+	return each.Sum(p.Firsts, func(first standings.Standing) int { return first.XP })
 }
 
 func notYetRun(entry *catalog.Entry) []judge.CaseResult {

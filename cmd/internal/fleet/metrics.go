@@ -4,6 +4,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/gavel/gavel/cmd/internal/board/queue"
+	"github.com/gavel/gavel/internal/each"
 )
 
 var waitHistogram = prometheus.HistogramOpts{
@@ -18,13 +19,8 @@ func (d *Dispatcher) Collectors() []prometheus.Collector {
 		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(value()) })
 	}
 	sum := func(value func(queue.Worker) int) func() int {
-		return func() (total int) {
-			for _, w := range d.registry.list() {
-				if !w.Incompatible && !w.Leaving {
-					total += value(w)
-				}
-			}
-			return total
+		return func() int {
+			return each.Sum(each.Filter(d.registry.list(), func(w queue.Worker) bool { return !w.Incompatible && !w.Leaving }), value)
 		}
 	}
 	return []prometheus.Collector{

@@ -25,10 +25,7 @@ var (
 // HTML writes one page that needs nothing else. Its policy lets the browser run
 // that page's own script and style, by their hashes, and load nothing.
 func HTML(w io.Writer, r *Report) error {
-	page, err := template.New("page").Funcs(templateFuncs).Parse(htmlTemplate)
-	if err != nil {
-		return err
-	}
+	page := template.Must(template.New("page").Funcs(templateFuncs).Parse(htmlTemplate))
 	view := htmlPage{
 		Report: r, Standings: rank(r), Took: millis(r.Elapsed.Seconds() * 1000),
 		Style: template.CSS(htmlStyle), Script: template.JS(htmlScript),

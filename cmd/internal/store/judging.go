@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -79,13 +80,8 @@ func passedParts(result judge.Result) []string {
 	if len(result.Parts) == 0 && result.Verdict == judge.AC {
 		return []string{""}
 	}
-	var passed []string
-	for _, part := range result.Parts {
-		if part.Verdict == judge.AC {
-			passed = append(passed, part.Name)
-		}
-	}
-	return passed
+	passed := each.Filter(result.Parts, func(part judge.Subscore) bool { return part.Verdict == judge.AC })
+	return each.Map(passed, func(part judge.Subscore) string { return part.Name })
 }
 
 // Solve is a user's first submission to get a part right. Part is empty for a

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
@@ -59,7 +60,7 @@ func FromBytes(data []byte, form Form) (Blob, error) {
 		return Of(data), nil
 	}
 	data = text.Clean(data)
-	if _, _, err := transform.Bytes(encoding.UTF8Validator, data); err != nil || bytes.IndexByte(data, 0) >= 0 {
+	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return Blob{}, ErrNotText
 	}
 	if len(data) > 0 && data[len(data)-1] != '\n' {

@@ -56,19 +56,6 @@ type Cache struct {
 	holds []*time.Time
 }
 
-// OpenUsers is Open with the user's Settings.
-func OpenUsers(given string) (*Cache, error) {
-	dir, limit, err := Settings(given)
-	if err != nil {
-		return nil, err
-	}
-	c, err := Open(dir)
-	if err == nil {
-		c.Limit = limit
-	}
-	return c, err
-}
-
 // Settings returns the cache folder, which is given or else the default, and its limit.
 func Settings(given string) (dir string, limit int64, err error) {
 	if dir = cmp.Or(given, os.Getenv("GAVEL_CACHE")); dir == "" {
@@ -89,16 +76,21 @@ func Settings(given string) (dir string, limit int64, err error) {
 	return dir, int64(mib) << 20, nil
 }
 
-// Open makes the cache folder if need be, and removes what dead processes left in it.
-func Open(dir string) (*Cache, error) {
-	c, err := open(dir)
+// Open makes the cache folder that Settings names, if need be, and removes what dead
+// processes left in it.
+func Open(given string) (*Cache, error) {
+	dir, limit, err := Settings(given)
+	if err != nil {
+		return nil, err
+	}
+	c, err := open(dir, limit)
 	if err != nil {
 		return nil, fmt.Errorf("open the cache: %w\n  hint: set GAVEL_CACHE to a folder that you can write to", err)
 	}
 	return c, nil
 }
 
-func open(dir string) (*Cache, error) {
+func open(dir string, limit int64) (*Cache, error) {
 	if err := os.MkdirAll(filepath.Join(dir, formatFolder, tempFolder), 0o700); err != nil {
 		return nil, err
 	}
@@ -112,7 +104,7 @@ func open(dir string) (*Cache, error) {
 	}
 	// Read before an upgrade can replace the binary under a long-lived process.
 	binaryIdentity()
-	c := &Cache{Limit: DefaultLimit, root: filepath.Join(dir, formatFolder)}
+	c := &Cache{Limit: limit, root: filepath.Join(dir, formatFolder)}
 	return c, locked(c.root, exclusive, func() error {
 		livingProcesses(c.root)
 		return c.register()

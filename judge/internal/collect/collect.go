@@ -47,11 +47,7 @@ func Read(p *spec.Problem, paths []string, options Options) ([]spec.Submission, 
 		return nil, &spec.Fault{Where: strings.Join(paths, ", "), What: "no submissions",
 			Hint: "give a source file, or a folder or zip of them; hidden files and build products are ignored"}
 	}
-	submissions := make([]spec.Submission, len(found))
-	for i, s := range found {
-		submissions[i] = spec.Submission{Name: s.Name, Files: s.Files, Submitter: s.Submitter, Folder: s.Folder, NotGraded: s.NotGraded}
-	}
-	return submissions, nil
+	return found, nil
 }
 
 // ownFolders returns the folders of the problem's own submissions that exist. The

@@ -32,7 +32,7 @@ func loadZip(zip string) (*spec.Problem, error) {
 	if err != nil {
 		return nil, &spec.Fault{What: err.Error()}
 	}
-	c, err := cache.OpenUsers("")
+	c, err := cache.Open("")
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,10 @@
 package intake
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gavel/gavel/internal/each"
+)
 
 type exportedEntry struct {
 	exported
@@ -9,25 +13,18 @@ type exportedEntry struct {
 
 // addExported makes one submission of each student's entries in an export.
 func (r *reader) addExported(entries []exportedEntry, at place) {
-	var prefixes []string
-	groups := map[string][]exportedEntry{}
 	firstID, sharedName := map[string]string{}, map[string]bool{}
 	for _, e := range entries {
-		if groups[e.prefix] == nil {
-			prefixes = append(prefixes, e.prefix)
-		}
-		groups[e.prefix] = append(groups[e.prefix], e)
 		if id, seen := firstID[e.student]; !seen {
 			firstID[e.student] = e.id
 		} else if id != e.id {
 			sharedName[e.student] = true
 		}
 	}
-	for _, prefix := range prefixes {
+	for _, group := range each.Group(entries, func(e exportedEntry) string { return e.prefix }) {
 		if r.overLimit() != "" {
 			return
 		}
-		group := groups[prefix]
 		student := group[0].student
 		if sharedName[student] {
 			student += "_" + group[0].id

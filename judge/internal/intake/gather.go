@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
@@ -192,11 +193,7 @@ func (g *gatherer) check(members []member) error {
 	if len(members) > g.limit.files {
 		return fmt.Errorf("has %d files; the limit is %d", len(members), g.limit.files)
 	}
-	var total int64
-	for _, m := range members {
-		total += m.size
-	}
-	if total > g.limit.bytes {
+	if each.Sum(members, func(m member) int64 { return m.size }) > g.limit.bytes {
 		largest := slices.MaxFunc(members, func(a, b member) int { return cmp.Compare(a.size, b.size) })
 		return fmt.Errorf("is over the limit of %s; its largest file is %s", human.Bytes(g.limit.bytes), largest.as)
 	}

@@ -13,14 +13,7 @@ import (
 )
 
 // Submission is one program, or one entry that cannot be graded.
-type Submission struct {
-	Name      string
-	Submitter string
-	// Folder is the verdict folder that it is in, if that counts.
-	Folder    string
-	NotGraded string
-	Files     []spec.File
-}
+type Submission = spec.Submission
 
 // Options say how to read.
 type Options struct {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/gavel/gavel/internal/each"
 )
 
 // place is where a list of submissions was found.
@@ -121,12 +123,10 @@ func (r *reader) candidates(entries []*entry) []*entry {
 
 // isExport says that a course system named most of the entries.
 func isExport(entries []*entry) bool {
-	named := 0
-	for _, e := range entries {
-		if _, ok := parseExported(e); ok {
-			named++
-		}
-	}
+	named := each.Count(entries, func(e *entry) bool {
+		_, ok := parseExported(e)
+		return ok
+	})
 	return 2*named > len(entries)
 }
 

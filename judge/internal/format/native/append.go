@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/value"
@@ -176,10 +177,7 @@ func literal(v problem.Value, rowPerLine bool) string {
 	case float64:
 		return value.TOMLFloat(v)
 	case []problem.Value:
-		items := make([]string, len(v))
-		for i, item := range v {
-			items[i] = literal(item, false)
-		}
+		items := each.Map(v, func(item problem.Value) string { return literal(item, false) })
 		if rowPerLine && len(v) > 1 {
 			return "[\n  " + strings.Join(items, ",\n  ") + ",\n]"
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/value"
@@ -65,11 +66,8 @@ func (t table) missing(key, path string, err error) {
 	hint := "paths are relative to problem.toml"
 	if errors.Is(err, fs.ErrNotExist) && !t.full() {
 		entries, _ := os.ReadDir(filepath.Dir(t.resolve(path)))
-		var names []string
-		for _, entry := range entries {
-			names = append(names, entry.Name())
-		}
-		if name, ok := human.Nearest(filepath.Base(path), names[:min(len(names), 1000)]); ok {
+		names := each.Map(entries[:min(len(entries), 1000)], fs.DirEntry.Name)
+		if name, ok := human.Nearest(filepath.Base(path), names); ok {
 			hint = fmt.Sprintf("did you mean %q?", filepath.Join(filepath.Dir(path), name))
 		}
 	}

@@ -160,10 +160,7 @@ func digest(a spec.Answer) (head, name string, size int64, err error) {
 // perhaps with CRLF for LF.
 func hasContent(path string) bool {
 	_, name, _, err := digest(spec.Answer{File: path})
-	if err != nil || name == filepath.Base(path) {
-		return err == nil
-	}
-	return cleanCopy(path) != nil
+	return err == nil && (name == filepath.Base(path) || cleanCopy(path) != nil)
 }
 
 func writeLarge(dir string, answers map[string]spec.Answer) error {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/value"
 )
@@ -102,11 +103,7 @@ func (t table) readGroups() []table {
 func (t table) unknownGroup(key, name string) {
 	hint := "declare it with [[group]], a name and points"
 	if len(t.groups) > 0 && !t.full() {
-		var names []string
-		for _, g := range t.groups {
-			names = append(names, g.Name)
-		}
-		hint = suggest(name, names)
+		hint = suggest(name, each.Map(t.groups, func(g spec.Subtask) string { return g.Name }))
 	}
 	t.fail(key, hint, "unknown group %s", value.Quote(name))
 }

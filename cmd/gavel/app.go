@@ -51,7 +51,6 @@ func (a *app) judgeFlags(cmd *cobra.Command) {
 	a.sandbox.complete(cmd, "sandbox")
 }
 
-// setUp applies the global flags.
 func (a *app) setUp() error {
 	if err := a.changeDir(); err != nil {
 		return err

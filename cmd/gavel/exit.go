@@ -69,7 +69,6 @@ func isClosedPipe(err error) bool {
 	return errors.As(err, &path) && path.Path == os.Stdout.Name() && path.Err == syscall.EPIPE
 }
 
-// exit reports how a command ended.
 func (a *app) exit(ctx context.Context, err error) int {
 	a.screen.Hide()
 	code := codeOf(err)

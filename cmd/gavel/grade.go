@@ -15,7 +15,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// grader holds the arguments and flags of grade.
 type grader struct {
 	*app
 	// problem has PROBLEM, if that was given, and paths each PATH.

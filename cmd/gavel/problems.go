@@ -50,7 +50,6 @@ func (a *app) eachProblem(ctx context.Context, problems []*judge.Problem, do fun
 	return code, nil
 }
 
-// loadProblem loads what one PROBLEM argument names.
 func loadProblem(arg string) (*judge.Problem, error) {
 	path, err := problemPath(arg)
 	if err != nil {

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// regenerated is a problem in regen's JSON report.
 type regenerated struct {
 	Problem string `json:"problem"`
 	judge.Regenerated

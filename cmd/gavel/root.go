@@ -40,7 +40,6 @@ problem.toml. With none, a command takes every problem under cases/.`,
 	return root
 }
 
-// run runs one command line and returns its exit code.
 func (a *app) run(ctx context.Context, args []string) int {
 	cobra.EnableCommandSorting = false
 	root := a.root()

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// stresser holds the flags of stress.
 type stresser struct {
 	*app
 	out     *output

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// usageError is a mistake in what the user asked for.
 type usageError string
 
 func (e usageError) Error() string        { return string(e) }

@@ -176,7 +176,6 @@ func (w *watcher) read(ctx context.Context) ([]judge.Job, error) {
 	return jobs, w.applyLimits(ctx, w.judge, jobs, w.limited)
 }
 
-// reopenJudge opens a new judge if the language table has changed.
 func (w *watcher) reopenJudge() error {
 	stamp := w.tree.stamp(languagesFile)
 	if stamp == w.languages {

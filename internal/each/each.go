@@ -23,7 +23,6 @@ func Filter[T any](items []T, test func(T) bool) (kept []T) {
 	return kept
 }
 
-// Count returns how many items pass the test.
 func Count[T any](items []T, test func(T) bool) (n int) {
 	for _, item := range items {
 		if test(item) {
@@ -33,7 +32,6 @@ func Count[T any](items []T, test func(T) bool) (n int) {
 	return n
 }
 
-// Sum adds up a number of each item.
 func Sum[T any, N ~int | ~int64 | ~float64](items []T, number func(T) N) (sum N) {
 	for _, item := range items {
 		sum += number(item)

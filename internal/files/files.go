@@ -10,7 +10,6 @@ func Exists(path string) bool {
 	return err == nil
 }
 
-// IsDir reports whether path leads to a folder.
 func IsDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()

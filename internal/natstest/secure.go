@@ -23,7 +23,6 @@ type Secure struct {
 	Credentials, Cert, Key string
 }
 
-// StartSecure starts such a server.
 func StartSecure(tb testing.TB) Secure {
 	dir := tb.TempDir()
 	save := func(name string, data []byte) string {

@@ -29,18 +29,15 @@ const (
 	writeTimeout = time.Minute
 )
 
-// Options configure a Board.
 type Options struct {
 	Workspace string
 	// Data is the folder of the store. It must be among those that Engine hides.
 	Data string
 	// Engine makes the samples. Backend judges submissions and runs.
-	Engine  *judge.Judge
-	Backend queue.Backend
-	// Collectors add to the metrics.
+	Engine     *judge.Judge
+	Backend    queue.Backend
 	Collectors []prometheus.Collector
-	// Title names the site.
-	Title string
+	Title      string
 	// Rate bounds a user's submissions a minute, and apart from them their runs. 0 lifts it.
 	Rate int
 	// Closed turns registration off.
@@ -51,7 +48,6 @@ type Options struct {
 	Log         *slog.Logger
 }
 
-// Board is a site.
 type Board struct {
 	options   Options
 	log       *slog.Logger
@@ -113,7 +109,6 @@ func (b *Board) openStore() (err error) {
 	return nil
 }
 
-// Close closes the catalog and the store.
 func (b *Board) Close() error {
 	if b.catalog != nil {
 		b.catalog.Close()

@@ -21,8 +21,7 @@ type frame struct {
 	XP                int
 	CSRF, Nonce       string
 	Closed            bool
-	// Error says why the request was refused, if it was.
-	Error string
+	Error             string
 	// Page is what the page's own template shows.
 	Page any
 }

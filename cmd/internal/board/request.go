@@ -20,7 +20,6 @@ import (
 const policy = "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-%s'; img-src 'self' data:; font-src 'self'; " +
 	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-// request is one exchange with a client.
 type request struct {
 	*http.Request
 	w *response
@@ -57,7 +56,6 @@ func (r *request) number(name string) (int64, error) {
 	return n, nil
 }
 
-// response remembers its status.
 type response struct {
 	http.ResponseWriter
 	status int
@@ -82,7 +80,6 @@ func refuse(status int, format string, args ...any) error {
 	return &refusal{status, fmt.Sprintf(format, args...)}
 }
 
-// ifNotFound replaces store.ErrNotFound with another error, or with none.
 func ifNotFound(err, instead error) error {
 	if errors.Is(err, store.ErrNotFound) {
 		return instead

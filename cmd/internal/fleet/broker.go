@@ -29,12 +29,10 @@ const (
 	messageTTL = time.Hour
 	objectTTL  = 24 * time.Hour
 
-	// requestTimeout is how long one request to the broker may take.
 	requestTimeout = 5 * time.Second
 	// transferTimeout is how long an object may take, which can be a case of gigabytes.
 	transferTimeout = 10 * time.Minute
-	// retryPause is the wait before something that failed is tried again.
-	retryPause = 500 * time.Millisecond
+	retryPause      = 500 * time.Millisecond
 )
 
 // Access says how to reach a broker. All but URL are optional files.
@@ -132,7 +130,6 @@ func (b *Broker) openStreams(ctx context.Context) (jobs, results jetstream.Strea
 	return jobs, results, err
 }
 
-// publish stores a message in its stream.
 func (b *Broker) publish(ctx context.Context, subject string, body any) error {
 	msg, err := b.encode(ctx, subject, body)
 	if err == nil {

@@ -80,12 +80,10 @@ func (d *Dispatcher) toTask(prefix string, handle func(*task, *nats.Msg)) nats.M
 	}
 }
 
-// Offers implements queue.Backend.
 func (d *Dispatcher) Offers(_ context.Context, language string) bool {
 	return d.registry.offers(language)
 }
 
-// Accepts implements queue.Backend.
 func (d *Dispatcher) Accepts(language string, inFlight int) bool {
 	return d.registry.accepts(language, inFlight)
 }
@@ -106,7 +104,6 @@ func (d *Dispatcher) Judge(ctx context.Context, given queue.Task, onEvent func(j
 	return t.run(ctx)
 }
 
-// markStarted records how long the task waited for a worker.
 func (d *Dispatcher) markStarted(t *task) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -116,7 +113,6 @@ func (d *Dispatcher) markStarted(t *task) {
 	}
 }
 
-// Status implements queue.Fleet.
 func (d *Dispatcher) Status() queue.FleetStatus {
 	status := queue.FleetStatus{Connected: d.broker.conn.IsConnected(), Workers: d.registry.list()}
 	d.mu.Lock()

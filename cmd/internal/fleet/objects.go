@@ -39,7 +39,6 @@ func (b *Broker) Put(ctx context.Context, hash string, content io.Reader) error 
 	return nil
 }
 
-// Get implements judge.Shelf.
 func (b *Broker) Get(ctx context.Context, hash string, to io.Writer) error {
 	ctx, cancel := b.whileConnected(ctx)
 	defer cancel()

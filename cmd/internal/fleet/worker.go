@@ -29,7 +29,6 @@ const (
 	pullTimeout = time.Second
 )
 
-// Worker takes jobs from the broker and judges them.
 type Worker struct {
 	broker *Broker
 	self   hello

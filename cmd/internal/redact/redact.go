@@ -17,7 +17,6 @@ const (
 	notJudged  = "The judge cannot run this language at present. This is no fault of the program."
 )
 
-// Result returns what a contestant may see of r.
 func Result(r judge.Result) judge.Result {
 	shown := judge.Result{
 		Problem: r.Problem, Submission: r.Submission, Language: r.Language,

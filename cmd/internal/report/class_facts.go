@@ -15,7 +15,6 @@ func ran(r *judge.Result) bool {
 	return slices.ContainsFunc(r.Cases, func(c judge.CaseResult) bool { return c.Verdict != judge.SKIP })
 }
 
-// countCases counts the cases whose verdict passes a test.
 func countCases(r *judge.Result, test func(judge.Verdict) bool) int {
 	return each.Count(r.Cases, func(c judge.CaseResult) bool { return test(c.Verdict) })
 }
@@ -54,7 +53,6 @@ func headline(r *judge.Result) string {
 	return string(line)
 }
 
-// shownFields is detailFields without the empty ones.
 func shownFields(d *judge.Detail) []field {
 	return slices.DeleteFunc(detailFields(d), func(f field) bool { return f.Text == "" })
 }
@@ -73,7 +71,6 @@ func fieldsText(fields []field, indent string) string {
 	return b.String()
 }
 
-// verdictOrder is the order in which verdicts are listed.
 var verdictOrder = []judge.Verdict{judge.AC, judge.WA, judge.TLE, judge.MLE, judge.OLE, judge.RE, judge.CE, judge.JE, judge.SKIP}
 
 func verdictName(v judge.Verdict) string { return cmp.Or(verdictNames[v], string(v)) }
@@ -94,7 +91,6 @@ func countVerdicts(results []judge.Result) verdictCounts {
 	return counts
 }
 
-// Seen lists the verdicts that occur.
 func (counts verdictCounts) Seen() []judge.Verdict {
 	return each.Filter(verdictOrder, func(v judge.Verdict) bool { return counts[v] > 0 })
 }

@@ -52,7 +52,6 @@ type htmlPage struct {
 	Sections     []htmlSection
 }
 
-// htmlSection is one problem.
 type htmlSection struct {
 	Problem
 	ID string
@@ -78,12 +77,10 @@ type htmlRow struct {
 	Shown, Others []judge.CaseResult
 }
 
-// HasDetails says that there is more to show than the row.
 func (r htmlRow) HasDetails() bool {
 	return r.Message != "" || len(r.Parts)+len(r.Groups)+len(r.Shown)+len(r.Others) > 0
 }
 
-// Span is the number of columns in the section's table.
 func (s htmlSection) Span() int { return 6 + len(s.Columns) }
 
 func htmlSectionOf(id string, p Problem, results []judge.Result) htmlSection {

@@ -43,7 +43,6 @@ func JSON(w io.Writer, r *Report) error {
 	return err
 }
 
-// WriteJSON writes a small report, indented.
 func WriteJSON(w io.Writer, v any) error {
 	defer io.WriteString(w, "\n")
 	return encodeJSON(w, "", v, "  ")

@@ -54,7 +54,6 @@ const (
 	NotGraded
 )
 
-// OutcomeOf classifies a result.
 func OutcomeOf(r *judge.Result) Outcome {
 	switch {
 	case r.Verdict == judge.JE:
@@ -71,10 +70,8 @@ func OutcomeOf(r *judge.Result) Outcome {
 	return FailedAsExpected
 }
 
-// Tally counts results by Outcome.
 type Tally [NotGraded + 1]int
 
-// Count tallies the results.
 func Count(results []judge.Result) Tally {
 	var t Tally
 	for i := range results {

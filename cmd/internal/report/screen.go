@@ -100,7 +100,6 @@ func (s *Screen) Change(change func()) {
 	change()
 }
 
-// Hide erases the view.
 func (s *Screen) Hide() {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -44,7 +44,6 @@ func people(results []judge.Result) []person {
 	return each.Map(each.Group(all, keyOf), func(own []*judge.Result) person { return person{nameOf(own[0]), own} })
 }
 
-// standing is a row of the standings.
 type standing struct {
 	Rank int
 	Name string

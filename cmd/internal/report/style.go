@@ -40,7 +40,6 @@ func Width(text string) int { return columns.StringWidth(text) }
 // padRight fills uncoloured text with spaces up to a width in columns.
 func padRight(text string, width int) string { return columns.FillRight(text, width) }
 
-// padLeft is padRight for text that is aligned to the right.
 func padLeft(text string, width int) string { return columns.FillLeft(text, width) }
 
 // clip shortens uncoloured text to a width in columns, ending it with "…".

@@ -10,7 +10,6 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
-// TextOptions adjust the text report.
 type TextOptions struct {
 	// Style is asked again for each row, since a terminal may be resized.
 	Style func() Style
@@ -102,7 +101,6 @@ func (s *Stream) queue(job int, result *judge.Result) {
 	r.table.add(r)
 }
 
-// Err returns the first error in writing.
 func (s *Stream) Err() error { return s.err }
 
 // End writes what follows the last row.
@@ -134,7 +132,6 @@ func (s *Stream) writeReady() {
 	s.flush(&b)
 }
 
-// before returns the row above the one at i, or nil.
 func (s *Stream) before(i int) *row {
 	if i == 0 {
 		return nil

@@ -161,7 +161,6 @@ func (e explainer) everyCase(r *judge.Result) {
 	}
 }
 
-// Verdict colours a case's verdict.
 func (s Style) Verdict(v judge.Verdict) string {
 	switch v {
 	case judge.AC:

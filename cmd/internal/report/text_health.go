@@ -26,7 +26,6 @@ type Level struct {
 	Hint      string `json:"hint"`
 }
 
-// LanguageHealth is the state of one language.
 type LanguageHealth struct {
 	ID      string `json:"id"`
 	Name    string `json:"name"`
@@ -44,7 +43,6 @@ const (
 	Untested = "untested" // installed, but there is no sandbox to test it in
 )
 
-// WriteText writes the text report.
 func (h *Health) WriteText(w io.Writer, s Style) {
 	fmt.Fprintf(w, "gavel %s\n\n%s\n", SafeLine(h.Version), s.Bold("Sandbox"))
 	writeLevels(w, s, h)

@@ -5,7 +5,6 @@ import (
 	"strings"
 )
 
-// minWrapWidth is the least room that text is wrapped to.
 const minWrapWidth = 20
 
 // page writes indented text. It wraps on a terminal, and leaves lines whole in

@@ -13,14 +13,12 @@ import (
 // maxAdded is how many new answers are shown. Every changed one is.
 const maxAdded = 20
 
-// RegenOptions adjust WriteRegenerated.
 type RegenOptions struct {
 	// Check says that nothing was written.
 	Check   bool
 	Verbose bool
 }
 
-// WriteRegenerated writes what Regen found in one problem.
 func WriteRegenerated(w io.Writer, s Style, slug string, r judge.Regenerated, options RegenOptions) {
 	fmt.Fprintf(w, "%s  %s\n", s.Bold(SafeLine(slug)), regenStatus(s, r, options.Check))
 	block := page{w: w, s: s, indent: blockIndent, full: options.Verbose}

@@ -92,7 +92,6 @@ func (l layout) title() []string {
 	return append([]string{l.s.Bold(slug) + title + "   " + l.s.Dim(limits)}, notes...)
 }
 
-// titleAfter is the text that follows a slug in a heading.
 func titleAfter(slug, title string) string {
 	if title == "" || title == slug {
 		return ""

@@ -12,7 +12,6 @@ import (
 	"github.com/gavel/gavel/judge/problem"
 )
 
-// Stress is the report of gavel stress.
 type Stress struct {
 	Format int   `json:"format"`
 	Seed   int64 `json:"seed"`
@@ -21,7 +20,6 @@ type Stress struct {
 	Verbose bool      `json:"-"`
 }
 
-// WriteText writes the text report.
 func (r *Stress) WriteText(w io.Writer, s Style) {
 	block := page{w: w, s: s, indent: rowIndent, full: true}
 	head := s.Bold(SafeLine(r.Job.Problem.Slug)) + "  " + SafeLine(r.Job.Submission.Name)

@@ -11,7 +11,6 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
-// Verifications is the report of gavel verify.
 type Verifications struct {
 	Format   int            `json:"format"`
 	Sandbox  string         `json:"sandbox"`
@@ -19,7 +18,6 @@ type Verifications struct {
 	Verbose  bool           `json:"-"`
 }
 
-// Verification is what verify found in one problem.
 type Verification struct {
 	judge.Verification
 	Title string `json:"-"`
@@ -34,7 +32,6 @@ const (
 	verifyPipeWidth = 120
 )
 
-// WriteText writes the text report.
 func (all *Verifications) WriteText(w io.Writer, s Style) {
 	for i, v := range all.Problems {
 		if i > 0 {

@@ -22,7 +22,6 @@ func Bytes(n int64) string {
 	return decimal(size, 0) + " " + unit
 }
 
-// millis shows a time that is given in milliseconds.
 func millis(ms float64) string {
 	switch {
 	case ms < 9.95:
@@ -33,7 +32,6 @@ func millis(ms float64) string {
 	return fmt.Sprintf("%.2f s", ms/1000)
 }
 
-// decimal shows at most the given number of decimal places.
 func decimal(x float64, places int) string {
 	scale := math.Pow10(places)
 	return strconv.FormatFloat(math.Round(x*scale)/scale, 'f', -1, 64)

@@ -99,10 +99,8 @@ func (s *Solve) columns() []any {
 	return []any{&s.User, &s.UserName, &s.Problem, &s.Part, &s.Submission, (*millis)(&s.At)}
 }
 
-// Solves returns every solve.
 func (s *Store) Solves() ([]Solve, error) { return all[Solve](s.read, "solves") }
 
-// SolvesOf returns a user's solves of one problem.
 func (s *Store) SolvesOf(user int64, problem string) ([]Solve, error) {
 	return all[Solve](s.read, "solves-of", user, problem)
 }

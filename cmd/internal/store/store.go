@@ -13,7 +13,6 @@ import (
 	_ "modernc.org/sqlite" // the driver
 )
 
-// FileName is the name of the database in a data folder.
 const FileName = "board.db"
 
 // readers bounds the queries under way, each of which holds a page cache.
@@ -22,7 +21,6 @@ const readers = 4
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// ErrNotFound says that there is no such user, token or submission.
 var ErrNotFound = errors.New("not found")
 
 // Refusal is an error in what was asked, worded for the person who asked.
@@ -117,8 +115,6 @@ func migrate(db *sql.DB) error {
 	return tx.Commit()
 }
 
-// Close closes the store.
 func (s *Store) Close() error { return errors.Join(s.reader.db.Close(), s.writer.db.Close()) }
 
-// Ping reports whether the store can be read.
 func (s *Store) Ping() error { return s.reader.db.QueryRow("PRAGMA user_version").Scan(new(int)) }

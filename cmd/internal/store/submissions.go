@@ -73,7 +73,6 @@ func (s *Store) Submit(d Draft) (work Work, err error) {
 	return work, err
 }
 
-// Submission returns one by its ID.
 func (s *Store) Submission(id int64) (Submission, error) {
 	return one[Submission](s.read, "submission", id)
 }

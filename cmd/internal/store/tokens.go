@@ -10,7 +10,6 @@ import (
 // Kind says what a token is for. One kind never serves as the other.
 type Kind string
 
-// The kinds of token.
 const (
 	Session Kind = "session"
 	API     Kind = "api"
@@ -44,7 +43,6 @@ func addToken(t querier, user int64, kind Kind, label string) (string, error) {
 	return secret, t.exec("add-token", hashToken(secret), user, kind, label, now())
 }
 
-// NewSession returns the secret of a new session.
 func (s *Store) NewSession(user int64) (secret string, err error) {
 	err = s.write(func(t querier) error {
 		if err := t.exec("revoke-older", user, Session, now()-SessionLife.Milliseconds()); err != nil {
@@ -56,10 +54,8 @@ func (s *Store) NewSession(user int64) (secret string, err error) {
 	return secret, err
 }
 
-// EndSession ends the session with that secret.
 func (s *Store) EndSession(secret string) error { return s.exec("revoke-by-hash", hashToken(secret)) }
 
-// NewToken returns the secret of a new API token.
 func (s *Store) NewToken(user int64, label string) (secret string, err error) {
 	if label, err = cleanName("a token's name", label); err != nil {
 		return "", err

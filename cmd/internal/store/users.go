@@ -14,7 +14,6 @@ import (
 
 const maxNameLength = 40
 
-// User is an account.
 type User struct {
 	ID      int64
 	Name    string
@@ -46,7 +45,6 @@ func cleanName(what, name string) (string, error) {
 	return name, nil
 }
 
-// Register adds a user who has a password.
 func (s *Store) Register(name, password string) (user User, err error) {
 	hash, err := hashPassword(password)
 	if err != nil {
@@ -83,7 +81,6 @@ func addUser(t querier, name, hash string, admin bool) (User, error) {
 	return user, err
 }
 
-// UserByName finds a user.
 func (s *Store) UserByName(name string) (User, error) {
 	return one[User](s.read, "user-by-name", NameKey(name))
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 )
 
-// Entry is a file, folder or link in a zip.
 type Entry struct {
 	// Name is relative, in composed UTF-8 with forward slashes, and has no "." or
 	// ".." in it. Where the stored name was unsafe, this one is only good for display.

@@ -17,7 +17,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
-// Limits bound what Unzip writes.
 type Limits struct {
 	Entries int
 	// Bytes is the size of all entries, unpacked.

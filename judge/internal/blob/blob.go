@@ -24,7 +24,6 @@ func Of(data []byte) Blob {
 	return Blob{Data: data, Size: int64(len(data)), Hash: hex.EncodeToString(sum[:])}
 }
 
-// Read calls use with the content.
 func (b Blob) Read(use func(*io.SectionReader) error) error {
 	if b.Path == "" {
 		return use(io.NewSectionReader(bytes.NewReader(b.Data), 0, b.Size))
@@ -51,10 +50,8 @@ func (b Blob) Head(n int64) (head []byte, err error) {
 	return head, err
 }
 
-// Bytes returns the whole content.
 func (b Blob) Bytes() ([]byte, error) { return b.Head(b.Size) }
 
-// Sum returns Hash, or computes it.
 func (b Blob) Sum() (string, error) {
 	if b.Hash != "" {
 		return b.Hash, nil

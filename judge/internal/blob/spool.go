@@ -46,7 +46,6 @@ func (s *Spool) Blob() Blob {
 	return Blob{Data: s.data, Size: s.size}
 }
 
-// Close removes the file, if there is one.
 func (s *Spool) Close() {
 	if s.file != nil {
 		s.file.Close()
@@ -73,7 +72,6 @@ func (e *Ends) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Size returns how much was written.
 func (e *Ends) Size() int64 { return e.size }
 
 // Bytes returns the two ends, with a line "…" between them if anything was dropped.

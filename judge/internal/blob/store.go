@@ -43,10 +43,8 @@ type Store struct {
 	inMemory atomic.Int64
 }
 
-// Form says how content is taken.
 type Form bool
 
-// The forms.
 const (
 	// Text is cleaned, and gets a final newline unless it is empty.
 	Text Form = false
@@ -69,7 +67,6 @@ func FromBytes(data []byte, form Form) (Blob, error) {
 	return Of(data), nil
 }
 
-// File takes a snapshot of a regular file.
 func (s *Store) File(ctx context.Context, path string, form Form) (Blob, error) {
 	info, err := os.Stat(path)
 	if err != nil {

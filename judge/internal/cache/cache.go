@@ -111,7 +111,6 @@ func open(dir string, limit int64) (*Cache, error) {
 	})
 }
 
-// Dir returns the cache folder.
 func (c *Cache) Dir() string { return filepath.Dir(c.root) }
 
 // TempDir returns a private folder that is removed by Close, or by the next Open

@@ -47,7 +47,6 @@ func List(dir string) ([]Item, error) {
 	return items, nil
 }
 
-// Size is the room that the items take.
 func Size(items []Item) int64 { return each.Sum(items, func(item Item) int64 { return item.Size }) }
 
 // Clear removes all that List finds, and nothing else that dir may hold.

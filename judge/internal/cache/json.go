@@ -8,7 +8,6 @@ func (l *Log) Load(key Key, value any) bool {
 	return ok && json.Unmarshal(data, value) == nil
 }
 
-// Store is Put for a value in JSON.
 func (l *Log) Store(key Key, value any) {
 	if data, err := json.Marshal(value); err == nil {
 		l.Put(key, data)

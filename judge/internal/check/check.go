@@ -34,7 +34,6 @@ func Output(c spec.Check, output, answer *io.SectionReader) (*Mismatch, error) {
 	return mismatch, nil
 }
 
-// rules is a spec.Check, ready for use.
 type rules struct {
 	kind spec.CheckKind
 	// fold maps letters that differ only in case to one. Nil means case counts.

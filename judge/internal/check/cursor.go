@@ -88,7 +88,6 @@ func (c *cursor) slice(from, to int64) []byte {
 	return bytes.Clone(rest[:min(len(rest), int(to-from))])
 }
 
-// byteSet says which bytes belong to a set.
 type byteSet [256]bool
 
 var (
@@ -128,7 +127,6 @@ func (c *cursor) readRune() rune {
 	return r
 }
 
-// span is a range of offsets in a text.
 type span struct{ from, to int64 }
 
 // nextLine passes the next line that is not blank, and returns it without the

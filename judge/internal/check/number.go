@@ -43,7 +43,6 @@ type tolerance struct {
 	absolute, relative float64
 }
 
-// bound returns the greatest error allowed for an answer.
 func (t tolerance) bound(want float64) float64 {
 	return max(t.absolute, t.relative*math.Abs(want))
 }

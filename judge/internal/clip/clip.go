@@ -16,7 +16,6 @@ const ellipsis = "…"
 // Size is how much of a text, and of each line, is kept.
 type Size struct{ Bytes, LineBytes int }
 
-// The usual sizes.
 var (
 	Brief = Size{Bytes: 2 << 10, LineBytes: 200}
 	Full  = Size{Bytes: 64 << 10, LineBytes: 64 << 10}
@@ -35,7 +34,6 @@ func (c Size) Text(text string) string {
 	return Valid(strings.TrimSuffix(clipped.String(), "\n"))
 }
 
-// Blob is Text for the content of a blob.
 func (c Size) Blob(b blob.Blob) (string, error) {
 	head, err := b.Head(int64(Full.Bytes))
 	clipped := c.Text(string(head))

@@ -12,7 +12,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
-// Result is what a submission got.
 type Result struct {
 	Verdict spec.Verdict
 	// Marks has one for each of the problem's cases.

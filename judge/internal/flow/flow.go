@@ -18,13 +18,11 @@ import (
 	"github.com/gavel/gavel/judge/problem"
 )
 
-// Job asks for one submission to be graded on one problem.
 type Job struct {
 	Problem    *spec.Problem
 	Submission spec.Submission
 }
 
-// Request is what to grade on, and how.
 type Request struct {
 	Selection suite.Selection
 	// Input, where set, takes the place of the problem's cases. An error that matches

@@ -15,13 +15,11 @@ import (
 	"github.com/gavel/gavel/judge/internal/suite"
 )
 
-// Job asks for one submission to be graded on one suite.
 type Job struct {
 	Suite      *suite.Suite
 	Submission spec.Submission
 }
 
-// Options adjust one call of Run.
 type Options struct {
 	// Part grades that part alone, for submissions that name none themselves.
 	Part string

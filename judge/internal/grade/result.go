@@ -37,19 +37,16 @@ type Result struct {
 	Parts, Groups []score.Grade
 }
 
-// CaseResult is what one submission got on one case.
 type CaseResult struct {
 	Name           string
 	Sample, Cached bool
 	runner.Outcome
 }
 
-// Slowest returns the case that took the most CPU time.
 func Slowest(cases []CaseResult) CaseResult {
 	return slices.MaxFunc(cases, func(a, b CaseResult) int { return cmp.Compare(a.CPUMillis, b.CPUMillis) })
 }
 
-// TimedOut says whether some case is TLE.
 func (r *Result) TimedOut() bool {
 	return slices.ContainsFunc(r.Cases, func(c CaseResult) bool { return c.Verdict == spec.TLE })
 }

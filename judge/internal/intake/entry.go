@@ -47,7 +47,6 @@ func normalizeName(name string) string {
 	return norm.NFC.String(strings.ToValidUTF8(name, "\uFFFD"))
 }
 
-// resolve returns the absolute form of a path, without links.
 func resolve(path string) (string, error) {
 	abs, err := filepath.Abs(path)
 	if err != nil {

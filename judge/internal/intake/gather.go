@@ -14,7 +14,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
-// add reads an entry as one submission.
 func (r *reader) add(s Submission, e *entry, at place) {
 	s.Folder = at.folder
 	if at.plain {
@@ -45,7 +44,6 @@ func (r *reader) refuse(s Submission, why string) {
 	r.found = append(r.found, s)
 }
 
-// gatherer reads the files of one submission.
 type gatherer struct {
 	*reader
 	// bound keeps links inside the submission, away from a classmate's work.

@@ -15,7 +15,6 @@ import (
 // Submission is one program, or one entry that cannot be graded.
 type Submission = spec.Submission
 
-// Options say how to read.
 type Options struct {
 	// IsSource says whether a file's name is that of a program in a known language.
 	IsSource func(name string) bool

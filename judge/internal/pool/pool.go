@@ -28,7 +28,6 @@ type Pool[Slot any] struct {
 	free []Slot
 }
 
-// New makes a pool of size slots.
 func New[Slot any](size int, newSlot func() Slot) *Pool[Slot] {
 	p := &Pool[Slot]{size: size, queue: semaphore.NewWeighted(int64(size))}
 	for range size {
@@ -37,7 +36,6 @@ func New[Slot any](size int, newSlot func() Slot) *Pool[Slot] {
 	return p
 }
 
-// Size returns the number of slots.
 func (p *Pool[Slot]) Size() int { return p.size }
 
 // Do waits for a slot and calls work with it. Work must not wait for another slot.

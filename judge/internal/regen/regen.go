@@ -17,14 +17,12 @@ type Options struct {
 	OnProgress func(done, total int)
 }
 
-// Report is what was found.
 type Report struct {
 	Cases              int
 	Changes, Conflicts []Change
 	Differs            bool
 }
 
-// Change is the old and the new answer of a case.
 type Change struct{ Case, Kind, Old, New string }
 
 // Run makes every input again, whatever is cached.

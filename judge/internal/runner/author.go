@@ -73,7 +73,6 @@ func (a *AuthorProgram) buildFailure(err error) error {
 	return fmt.Errorf("%s: %s: %w", a.problemFile, a.Name, err)
 }
 
-// Call is one run of an AuthorProgram.
 type Call struct {
 	Limits sandbox.Limits
 	Args   []string

@@ -35,7 +35,6 @@ func NewCase(task Task, store *blob.Store, c *spec.Case, input blob.Blob, files 
 	return made
 }
 
-// Shown returns the input for a person.
 func (c *Case) Shown() []Field { return c.shown() }
 
 // size shows samples in full, since they are written to be read.
@@ -96,7 +95,6 @@ type Detail struct {
 	Expected, Got, Printed, Stderr, Transcript string  `json:",omitempty"`
 }
 
-// Field is a named piece of input.
 type Field struct{ Name, Text string }
 
 // For returns the outcome with what is particular to the solution and the case: its

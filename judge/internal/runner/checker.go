@@ -19,7 +19,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
-// The files in a checker's working folder.
 const (
 	inputFile      = "case.in"
 	outputFile     = "case.out"

@@ -47,7 +47,6 @@ func (e *Env) Warn(format string, args ...any) {
 	}
 }
 
-// Progress tells of slow work.
 func (e *Env) Progress(text string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()

@@ -16,7 +16,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
-// The exit codes of the two protocols.
 const (
 	icpcAccepted = 42
 	icpcRejected = 43
@@ -34,8 +33,7 @@ const (
 
 const (
 	judgeMessageFile = "judgemessage.txt"
-	// maxFeedback is how much of a feedback file is read.
-	maxFeedback = 64 << 10
+	maxFeedback      = 64 << 10
 )
 
 // icpcResult reads the exit of an ICPC validator. Like that of testlibResult, its

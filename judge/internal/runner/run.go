@@ -68,7 +68,6 @@ func content(b blob.Blob) sandbox.Content {
 	return sandbox.Content{Path: b.Path, Data: b.Data}
 }
 
-// File is content under a relative name.
 type File struct {
 	Name    string
 	Content blob.Blob

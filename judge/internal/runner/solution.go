@@ -67,7 +67,6 @@ func (s Solution) WithTime(limit time.Duration) *Solution {
 	return &s
 }
 
-// Build builds the solution in a slot of the pool.
 func (e *Env) Build(ctx context.Context, s *Solution) error {
 	return e.Pool.Do(ctx, func(slots *Slots) (err error) {
 		s.program, err = e.Builder.Build(ctx, slots.Solution, s.Request)

@@ -17,7 +17,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/sandbox/slot"
 )
 
-// treePrefix starts the name of a sandbox's cgroup.
 const treePrefix = "gavel-sandbox-"
 
 // cgroupTree is a sandbox's cgroup, below gavel's own in each hierarchy. A lock

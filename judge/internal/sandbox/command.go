@@ -68,15 +68,12 @@ type Keep struct {
 }
 
 type (
-	// Limits apply to a run with all its threads and children.
 	Limits = slot.Limits
-	// Limit names the limit that a run broke.
-	Limit = slot.Limit
+	Limit  = slot.Limit
 	// Outcome is how a program ended. A failure of the sandbox is an error instead.
 	Outcome = slot.Outcome
 )
 
-// The limits that can be broken.
 const (
 	CPULimit    = slot.CPULimit
 	WallLimit   = slot.WallLimit

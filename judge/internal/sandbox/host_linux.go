@@ -32,7 +32,6 @@ var systemPaths = []string{
 // privatePaths lie under systemPaths, but hold a machine's own settings and programs.
 var privatePaths = []string{"/usr/local/etc", "/usr/src"}
 
-// host is what a sandbox holds of the operating system.
 type host struct {
 	cgroups    *cgroupTree
 	uids, gids []syscall.SysProcIDMap

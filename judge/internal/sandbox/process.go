@@ -12,7 +12,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/sandbox/slot"
 )
 
-// process is the helper process of a slot.
 type process struct {
 	sandbox *Sandbox
 	setup   slot.Setup

@@ -12,7 +12,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/sandbox/slot"
 )
 
-// Level is how strongly runs are contained.
 type Level = slot.Level
 
 // The levels, strongest first.
@@ -25,7 +24,6 @@ const (
 
 var levels = []Level{NamespacesCgroup, Namespaces, Landlock, Off}
 
-// Config says what sandbox to open.
 type Config struct {
 	// Level is the level to insist on. Empty picks the strongest but Off.
 	Level Level
@@ -132,7 +130,6 @@ func newSandbox(level Level, c Config) (*Sandbox, error) {
 	return s, s.host.open(&s.setup)
 }
 
-// Level returns the level in force.
 func (s *Sandbox) Level() Level { return s.setup.Level }
 
 // NewSlot is cheap: a slot starts on its first run, and again after it has died.

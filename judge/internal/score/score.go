@@ -76,7 +76,6 @@ func Of(p *spec.Problem, marks []Mark, onlyPart int, grader Grader) (total Total
 	return total, err
 }
 
-// add adds one of that many equal shares.
 func (g *Grade) add(other Grade, shares int) {
 	g.Name, g.Verdict = other.Name, g.Verdict.Then(other.Verdict)
 	g.Score += other.Score / float64(shares)

@@ -66,7 +66,6 @@ type ValidatorTest struct {
 // TestKind says what the author's programs should make of a ValidatorTest.
 type TestKind string
 
-// The kinds of ValidatorTest.
 const (
 	InvalidInput  TestKind = "invalid input"
 	InvalidOutput TestKind = "invalid output"
@@ -91,7 +90,6 @@ type StoredAnswer struct {
 	Answer
 }
 
-// NewCase is a case to add to a problem.
 type NewCase struct {
 	Name, Note string
 	// Input is clean text.

@@ -7,7 +7,6 @@ import (
 	"github.com/gavel/gavel/internal/human"
 )
 
-// ErrInvalid is what every Fault matches.
 var ErrInvalid = errors.New("invalid problem or request")
 
 // Fault is a mistake in what the user gave: where, what, and what to do.
@@ -24,5 +23,4 @@ func (f *Fault) Error() string {
 	return human.WithHint(errors.New(text), f.Hint).Error()
 }
 
-// Is makes a Fault match ErrInvalid.
 func (f *Fault) Is(target error) bool { return target == ErrInvalid }

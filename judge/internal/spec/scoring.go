@@ -79,7 +79,6 @@ const (
 	BoundedScore CaseScores = "bounded"
 )
 
-// VerdictRule picks a group's verdict.
 type VerdictRule string
 
 // The zero VerdictRule picks the first failure.
@@ -120,7 +119,6 @@ func (a Aggregation) Of(scores []float64) float64 {
 	return total
 }
 
-// ParseScore reads a finite number.
 func ParseScore(text string) (float64, bool) {
 	score, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	return score, err == nil && !math.IsNaN(score) && !math.IsInf(score, 0)

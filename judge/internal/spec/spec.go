@@ -22,8 +22,7 @@ type Problem struct {
 
 	Dir string
 	// File is the path of the problem's main file as the user would type it.
-	File string
-	// StatementDir is the folder of the statement's pictures.
+	File         string
 	StatementDir string
 
 	Task Task
@@ -111,7 +110,6 @@ func (p *Problem) Command(verb string) string {
 	return "`gavel " + verb + " " + name + "`"
 }
 
-// CaseFault is a mistake in the case of that name.
 func (p *Problem) CaseFault(name, what, hint string) *Fault {
 	return &Fault{Where: p.File + ": case " + strconv.Quote(name), What: what, Hint: hint}
 }

@@ -48,7 +48,6 @@ type Rule struct {
 // Partial is what it takes, besides less than the best score, to be partly right.
 type Partial string
 
-// The kinds of Partial.
 const (
 	SomePoints   Partial = "points"
 	GroupsAccept Partial = "accepted"
@@ -75,7 +74,6 @@ func byFolder() Expectations {
 	return Expectations{Rules: rules}
 }
 
-// For returns the rules that match a submission.
 func (e Expectations) For(s Submission) (rules []Rule) {
 	if s.Folder == "" {
 		return nil

@@ -35,7 +35,6 @@ type Task struct {
 // TaskKind selects one of the runner's implementations of a task.
 type TaskKind string
 
-// The kinds of task.
 const (
 	// Batch is a program that reads stdin and prints the answer.
 	Batch TaskKind = "batch"
@@ -70,7 +69,6 @@ type Checker struct {
 // Protocol is how a checker or interactor is called and what its exit means.
 type Protocol string
 
-// The protocols of checker programs.
 const (
 	Testlib Protocol = "testlib"
 	ICPC    Protocol = "icpc"
@@ -97,7 +95,6 @@ type Check struct {
 // CheckKind says what a Check makes of whitespace.
 type CheckKind string
 
-// The built-in comparisons.
 const (
 	Tokens    CheckKind = "tokens"
 	Lines     CheckKind = "lines"

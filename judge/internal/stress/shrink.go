@@ -91,7 +91,6 @@ func (s *search) restart(ctx context.Context, failure *trial) (*trial, error) {
 	return d.smallest, d.err
 }
 
-// descent is the state of one attempt to shrink.
 type descent struct {
 	search *search
 

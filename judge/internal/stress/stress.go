@@ -38,14 +38,12 @@ type Options struct {
 	OnProgress func(Progress)
 }
 
-// Progress says how far the search has come.
 type Progress struct {
 	Runs       int
 	Verdict    spec.Verdict
 	InputBytes int64
 }
 
-// Report is what was found.
 type Report struct {
 	Found, Minimal      bool
 	Runs, Skipped       int
@@ -57,7 +55,6 @@ type Report struct {
 	Detail              *runner.Detail
 }
 
-// search is one call of Run.
 type search struct {
 	env      *runner.Env
 	problem  *spec.Problem
@@ -160,7 +157,6 @@ func (s *search) buildSubmission(ctx context.Context, submission spec.Submission
 	return fmt.Errorf("cannot run %s: %s", submission.Name, refused.Reason)
 }
 
-// describe fills in the report from the smallest failure.
 func (s *search) describe(ctx context.Context, failure *trial, report *Report) (err error) {
 	c, task, part := failure.c, s.runner.Task, s.submission.Part
 	o := failure.outcome.For(s.submission, c.Case)

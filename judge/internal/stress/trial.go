@@ -36,7 +36,6 @@ type candidate struct {
 	position int
 }
 
-// key is equal for candidates that are.
 func (c candidate) key() [sha256.Size]byte {
 	if c.generator != nil {
 		return sha256.Sum256(fmt.Appendf(nil, "%q", c.generator))
@@ -44,7 +43,6 @@ func (c candidate) key() [sha256.Size]byte {
 	return sha256.Sum256(c.text)
 }
 
-// trial is what came of a candidate.
 type trial struct {
 	candidate
 	// outcome has no verdict where the candidate was skipped.

@@ -42,7 +42,6 @@ func (p *Preparer) Answers(ctx context.Context, cases []*Case) (err error) {
 	return errors.Join(regenFault(p.Problem, "no answer for %s", missing), regenFault(p.Problem, "stale answer for %s: the input has changed"+generated, stale))
 }
 
-// ReadAnswer takes a snapshot of an answer.
 func (p *Preparer) ReadAnswer(ctx context.Context, source *spec.Answer) (read runner.Answer, err error) {
 	for _, part := range source.Parts {
 		read.Parts = append(read.Parts, check.PartAnswer{Text: part})

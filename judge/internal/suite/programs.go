@@ -18,7 +18,6 @@ import (
 // Role is what an author's program is for, as messages call it.
 type Role string
 
-// The roles.
 const (
 	ReferenceRole Role = "reference"
 	GeneratorRole Role = "generator"
@@ -32,7 +31,6 @@ type programID struct {
 	path string
 }
 
-// unknownLanguage says that a program is in no language of gavel's.
 type unknownLanguage struct{ error }
 
 // Program reads a program of the author's, once.
@@ -68,7 +66,6 @@ func (p *Preparer) readProgram(ctx context.Context, role Role, program *spec.Pro
 	return p.Env.NewAuthorProgram(ctx, file, name, request)
 }
 
-// Reference builds the problem's reference.
 func (p *Preparer) Reference(ctx context.Context) (*runner.Reference, error) {
 	if p.Problem.Reference == nil {
 		return nil, &spec.Fault{Where: p.Problem.File, What: "there is no reference", Hint: `name a solution with reference = "FILE"`}

@@ -43,7 +43,6 @@ func (s Selection) Check(p *spec.Problem) error {
 	return &spec.Fault{Where: p.File, What: "there are no samples", Hint: "set sample = true on a case"}
 }
 
-// Check refuses options that no problem can have.
 func (o Options) Check() error {
 	for _, name := range o.InputAs {
 		if !filepath.IsLocal(name) || name == "." || strings.ContainsAny(name, "/\\\x00") {

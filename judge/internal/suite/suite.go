@@ -34,7 +34,6 @@ type Case struct {
 	Key cache.Key
 }
 
-// Options adjust a Preparer.
 type Options struct {
 	// NoCache runs generators and validators again, whatever is cached.
 	NoCache bool
@@ -116,7 +115,6 @@ func (p *Preparer) Suite(ctx context.Context, cases []*Case) (*Suite, error) {
 	return &Suite{Problem: p.Problem, Runner: r, Cases: cases, Grader: p.runGrader}, nil
 }
 
-// Runner reads and builds the checkers and the interactor.
 func (p *Preparer) Runner(ctx context.Context) (_ *runner.Runner, err error) {
 	task := p.Problem.Task
 	task.InputAs = slices.Compact(slices.Sorted(slices.Values(slices.Concat(task.InputAs, p.options.InputAs))))

@@ -23,7 +23,6 @@ const (
 	smallInput = 4 << 10
 )
 
-// Invalid says why an input is not valid.
 type Invalid struct {
 	// Reason is for the author, and Plain for a contestant: it names none of the author's files.
 	Reason, Plain string
@@ -103,7 +102,6 @@ func (p *Preparer) HasValues(c *Case) bool {
 	return inputs.Required() || inputs.Describes() && !c.Spec.Input.Binary && c.Input.Size <= MaxCheckedInput
 }
 
-// Values parses a case's input.
 func (p *Preparer) Values(c *Case) ([]problem.Value, error) {
 	data, err := c.Input.Bytes()
 	if err != nil {

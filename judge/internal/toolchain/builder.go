@@ -15,12 +15,10 @@ import (
 	"github.com/gavel/gavel/judge/internal/value"
 )
 
-// Runner runs one command in the sandbox.
 type Runner interface {
 	Run(context.Context, sandbox.Command) (sandbox.Outcome, error)
 }
 
-// Request is one program to build.
 type Request struct {
 	Source
 	// Signature, where set, asks for a driver that calls the function.

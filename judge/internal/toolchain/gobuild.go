@@ -16,7 +16,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
-// goPackage is one of a submission's packages.
 type goPackage struct {
 	importPath string
 	files      []string

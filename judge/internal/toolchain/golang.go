@@ -42,7 +42,6 @@ func (j *job) goModule() string { return cmp.Or(modfile.ModulePath(j.files["go.m
 // goLanguage is the toolchain's own language version, such as 1.24.
 func (j *job) goLanguage() string { return compiled(`^\d+\.\d+`).FindString(j.install.Version) }
 
-// goImports returns a file's package name and what it imports.
 func goImports(source []byte) (clause string, imports []string, err error) {
 	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.ImportsOnly|parser.SkipObjectResolution)
 	if err != nil {

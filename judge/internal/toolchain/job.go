@@ -20,7 +20,6 @@ import (
 // outFolder is where a compiler writes, in its scratch folder.
 const outFolder = "gavel_out"
 
-// job is one build in progress.
 type job struct {
 	*layout
 	builder *Builder
@@ -150,7 +149,6 @@ func operand(name string) string {
 	return name
 }
 
-// variables gives each placeholder its values.
 type variables map[string][]string
 
 // expand fills in a command. A placeholder that is a whole argument becomes one
@@ -170,7 +168,6 @@ func (v variables) expand(command []string) []string {
 	return args
 }
 
-// scratchFiles returns the files of the layout that pass the test.
 func (y *layout) scratchFiles(test func(name string) bool) []sandbox.File {
 	return each.Map(each.Filter(y.names(), test), func(name string) sandbox.File { return dataFile(name, y.files[name]) })
 }
@@ -179,7 +176,6 @@ func dataFile(name string, data []byte) sandbox.File {
 	return sandbox.File{Name: name, Content: sandbox.Content{Data: data}}
 }
 
-// compileCommand returns the row's compile command on all the files.
 func (j *job) compileCommand() sandbox.Command {
 	vars := j.vars(outFolder)
 	return sandbox.Command{

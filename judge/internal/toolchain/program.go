@@ -50,7 +50,6 @@ func (j *job) program() *Program {
 	return p
 }
 
-// Command returns the command that runs the program once.
 func (p *Program) Command(limits sandbox.Limits, args ...string) sandbox.Command {
 	vars := maps.Clone(p.vars)
 	maps.Copy(vars, memoryVars(limits.Memory))

@@ -144,7 +144,6 @@ func (t *Table) Languages() []*Language {
 	return slices.DeleteFunc(slices.Clone(t.rows), func(l *Language) bool { return l.Unlisted })
 }
 
-// Lookup finds a row by its ID.
 func (t *Table) Lookup(id string) (*Language, bool) {
 	for _, l := range t.rows {
 		if l.ID == id {

@@ -104,7 +104,6 @@ var junkOutputs = []struct{ name, text string }{
 	{"a line of nonsense", "@#! nonsense ~ -99999999999999999999999\n"},
 }
 
-// junkCases is how many cases the checker is fed junk on.
 const junkCases = 4
 
 // feedJunk says where the checker fails on junk, or accepts it on every case tried.

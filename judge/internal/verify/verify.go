@@ -24,7 +24,6 @@ type Report struct {
 	Catches  []Catch
 }
 
-// Finding is the outcome of one check.
 type Finding struct {
 	Check, Status, Summary string
 	Details                []string
@@ -47,7 +46,6 @@ const (
 
 var blocked = Finding{Status: findingSkipped, Summary: "mend the errors above first"}
 
-// verifier holds what each check leaves for the later ones.
 type verifier struct {
 	env         *runner.Env
 	problem     *spec.Problem

@@ -4,7 +4,6 @@ package brute
 
 import "math/rand/v2"
 
-// Square is a place on a grid, with its character.
 type Square struct {
 	Row, Column int
 	Char        byte
@@ -16,7 +15,6 @@ func (s Square) Touches(t Square) bool {
 	return rows*rows+columns*columns == 1
 }
 
-// Squares lists all of a grid's.
 func Squares(rows []string) []Square {
 	var squares []Square
 	for r, row := range rows {

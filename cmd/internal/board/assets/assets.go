@@ -47,7 +47,6 @@ func URL(name string) string {
 	return ""
 }
 
-// Serve adds the files to mux.
 func Serve(mux *http.ServeMux) {
 	files, prefix := load()
 	for name, data := range files {

@@ -42,7 +42,6 @@ type Entry struct {
 // Path is the address of the problem's page.
 func (e *Entry) Path() string { return "/problems/" + url.PathEscape(e.Slug) }
 
-// Name is the title, or else the slug.
 func (e *Entry) Name() string {
 	if e.Problem == nil || e.Title == "" {
 		return e.Slug

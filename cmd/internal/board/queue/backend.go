@@ -22,7 +22,6 @@ type Backend interface {
 	Judge(ctx context.Context, task Task, onEvent func(judge.Event)) (judge.Result, error)
 }
 
-// Task is one program to judge.
 type Task struct {
 	// ID is made of letters, digits and hyphens. It is the same whenever one attempt
 	// at one stored submission is handed over, even after a restart, and is otherwise unique.

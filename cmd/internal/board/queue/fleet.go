@@ -18,7 +18,6 @@ type FleetStatus struct {
 	LongestWait, LastWait time.Duration
 }
 
-// Worker is a worker as it last described itself.
 type Worker struct {
 	ID, Host, Version, Sandbox string
 	Languages                  []string

@@ -24,10 +24,8 @@ func (l *Local) Offers(ctx context.Context, language string) bool {
 	return installed.(func() bool)()
 }
 
-// Accepts implements Backend.
 func (l *Local) Accepts(_ string, inFlight int) bool { return inFlight < l.Jobs }
 
-// Judge implements Backend.
 func (l *Local) Judge(ctx context.Context, task Task, onEvent func(judge.Event)) (judge.Result, error) {
 	if task.Input != nil {
 		return l.Engine.Try(ctx, task.Job, *task.Input)

@@ -6,7 +6,6 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
-// Progress is how far an attempt has come.
 type Progress struct {
 	Attempt int
 	Running bool

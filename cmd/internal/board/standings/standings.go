@@ -18,7 +18,6 @@ import (
 // Part names what can be solved. Name is empty for a problem without parts.
 type Part struct{ Problem, Name string }
 
-// Share is a part with its XP.
 type Share struct {
 	Part
 	XP int
@@ -113,7 +112,6 @@ type Standing struct {
 	Solve store.Solve
 }
 
-// Standings returns where a user stands on each of the parts.
 func (t *Table) Standings(user int64, shares []Share) []Standing {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -130,7 +128,6 @@ func (t *Table) Standings(user int64, shares []Share) []Standing {
 	return standings
 }
 
-// XP returns what a user has earned of the shares.
 func (t *Table) XP(user int64, shares []Share) (xp int) {
 	for _, standing := range t.Standings(user, shares) {
 		if standing.Rank > 0 {
@@ -140,7 +137,6 @@ func (t *Table) XP(user int64, shares []Share) (xp int) {
 	return xp
 }
 
-// Leader is a row of the leaderboard.
 type Leader struct {
 	Rank int    `json:"rank"`
 	User int64  `json:"-"`

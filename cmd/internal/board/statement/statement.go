@@ -23,7 +23,6 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// Statement is a rendered statement.
 type Statement struct {
 	HTML template.HTML
 	// Images lists the image files that it shows, relative to the problem's folder.

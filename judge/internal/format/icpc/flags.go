@@ -15,7 +15,6 @@ type Flags struct {
 	Absolute, Relative *float64
 }
 
-// Check returns the comparison that the flags ask for.
 func (f Flags) Check() spec.Check {
 	c := spec.Check{Kind: spec.Tokens, IgnoreCase: !f.CaseSensitive, FoldASCII: true}
 	if f.SpaceSensitive {

@@ -17,7 +17,6 @@ import (
 // MetadataFile marks a folder as a package.
 const MetadataFile = "problem.yaml"
 
-// loader is a package being read.
 type loader struct {
 	tree
 	problem *spec.Problem

@@ -48,7 +48,6 @@ var folderAliases = map[string]string{
 	"compiler_error": compileError, "compilation_error": compileError,
 }
 
-// standardFolder returns the usual name of a folder of submissions.
 func standardFolder(name string) string {
 	name = strings.ReplaceAll(strings.ToLower(name), "-", "_")
 	return cmp.Or(folderAliases[name], name)

@@ -156,7 +156,6 @@ func (t *tree) text(name string) (string, error) {
 	return string(text.Clean(files[0].Data)), nil
 }
 
-// first returns the first of the names that exists, or "".
 func (t *tree) first(names ...string) string {
 	if i := slices.IndexFunc(names, t.has); i >= 0 {
 		return names[i]

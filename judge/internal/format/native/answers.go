@@ -44,7 +44,6 @@ func (s store) Answers() ([]spec.StoredAnswer, error) {
 	return answers, nil
 }
 
-// answerFile is what could be read of answers.toml.
 type answerFile struct {
 	// name is the path as the user would type it.
 	name      string
@@ -62,7 +61,6 @@ type answerEntry struct {
 	fault error
 }
 
-// attach gives the cases of p their stored answers.
 func (f answerFile) attach(p *spec.Problem) {
 	p.ReferenceHash, p.StoredFault = f.reference, f.fault
 	byCase := make(map[string]*answerEntry, len(f.entries))

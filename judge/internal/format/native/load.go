@@ -69,7 +69,6 @@ func loadText(path string, data []byte) (*spec.Problem, error) {
 	return p, nil
 }
 
-// loader is the state of one Load.
 type loader struct {
 	// p has Inputs only once its parameters and layout have been read without a fault.
 	p                 *spec.Problem

@@ -20,7 +20,6 @@ import (
 
 func hasControl(s string) bool { return strings.ContainsFunc(s, unicode.IsControl) }
 
-// resolve makes a path of problem.toml absolute.
 func (l *loader) resolve(path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
@@ -61,7 +60,6 @@ func (l *loader) stat(path string) error {
 	return err
 }
 
-// missing records that nothing can be read at a path.
 func (t table) missing(key, path string, err error) {
 	hint := "paths are relative to problem.toml"
 	if errors.Is(err, fs.ErrNotExist) && !t.full() {

@@ -72,7 +72,6 @@ func (t table) pattern(key string) string {
 	return pattern
 }
 
-// readGroups returns the table of each of the problem's groups.
 func (t table) readGroups() []table {
 	tables, taken := t.sections("group"), map[string]bool{}
 	total := 0.0

@@ -16,7 +16,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// The stated limits of a problem.
 const (
 	maxProblemSize   = 32 << 20
 	maxStatementSize = 4 << 20
@@ -59,7 +58,6 @@ func cause(err error) string {
 	return err.Error()
 }
 
-// document is a parsed TOML file.
 type document struct {
 	values map[string]any
 	// expectFloats holds, in order, each float under a key "expect" as it was
@@ -180,7 +178,6 @@ var (
 	bareValue      = regexp.MustCompile(`^\s*[\w.-]+\s*=\s*[^\s"'\[{]`)
 )
 
-// syntaxHint names the likely cause of an error on the line.
 func syntaxHint(data []byte, line, message string) string {
 	switch {
 	case bytes.IndexByte(data, 0) >= 0:

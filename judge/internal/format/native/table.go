@@ -59,7 +59,6 @@ func (t table) mismatch(key, wanted, example string) {
 	t.fail(key, fmt.Sprintf("write it like %s = %s", key, example), "expected %s, found %s", wanted, value.DescribeTOML(t.values[key]))
 }
 
-// require records a fault where the key is absent.
 func (t table) require(key, example string) bool {
 	if !t.has(key) {
 		t.fail("", fmt.Sprintf("add a line like %s = %s", key, example), "the key %q is missing", key)

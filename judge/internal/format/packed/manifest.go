@@ -15,7 +15,6 @@ import (
 	"github.com/gavel/gavel/judge/problem"
 )
 
-// Version is that of the format that is written.
 const Version = 2
 
 type manifest struct {

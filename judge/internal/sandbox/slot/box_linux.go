@@ -140,7 +140,6 @@ func (b *box) nextPID(pid int) bool {
 	return b.lastPID >= 0 && writeOpen(b.lastPID, strconv.Itoa(pid-1)) == nil
 }
 
-// spawn starts a process under all of a run's restrictions.
 func (b *box) spawn(r *Request, last func(*childCalls)) (process, error) {
 	s, unified := newChildCalls(), -1
 	if b.Cgroup.Unified {

@@ -7,17 +7,14 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// socketFD is the slot's end of the socket.
 const socketFD = 3
 
-// conn is the slot's connection to the judge.
 type conn struct {
 	*Wire
 	// passedFDs are the descriptors that came with what has been read.
 	passedFDs []int
 }
 
-// Read reads from the socket, for Wire.
 func (c *conn) Read(p []byte) (int, error) {
 	// While runs follow closely, polling is the cheaper wait. An idle slot goes on
 	// to block in recvmsg, where the Go runtime can sleep too.

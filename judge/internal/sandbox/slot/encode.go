@@ -33,7 +33,6 @@ func appendValue(b []byte, v reflect.Value) []byte {
 	return binary.AppendVarint(b, v.Int())
 }
 
-// Decode reads a value into what pointer points to.
 func (w *Wire) Decode(pointer any) error { return w.decode(reflect.ValueOf(pointer).Elem()) }
 
 func (w *Wire) decode(v reflect.Value) (err error) {

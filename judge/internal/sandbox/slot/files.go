@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// place copies a file of the request into the scratch folder.
 func (r *run) place(f Input) error {
 	name, mode := r.box.scratch+"/"+f.Name, uint32(0o644)
 	if f.Executable {

@@ -22,8 +22,7 @@ const (
 	maxServers = 4
 	// firstServerPID is among the pids that the filter keeps runs from signalling.
 	firstServerPID = FirstRunPID - 100
-	// serverTimeout is how long a server may take to answer.
-	serverTimeout = 30 * time.Second
+	serverTimeout  = 30 * time.Second
 	// maxForkRequest is the size of the server's buffer.
 	maxForkRequest = 1 << 16
 )

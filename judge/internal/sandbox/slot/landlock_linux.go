@@ -66,7 +66,6 @@ func (l *landlockRules) allowFolder(dir string, rules []rule) (err error) {
 	return err
 }
 
-// apply replaces the Landlock rules.
 func (l *landlockRules) apply(rules []rule) (err error) {
 	l.clear()
 	for i := 0; i < len(rules) && err == nil; i++ {

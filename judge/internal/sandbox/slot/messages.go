@@ -40,10 +40,8 @@ type Limits struct {
 	SmallStack bool
 }
 
-// Limit names the limit that a run broke.
 type Limit string
 
-// The limits that can be broken.
 const (
 	CPULimit    Limit = "cpu"
 	WallLimit   Limit = "wall"
@@ -69,7 +67,6 @@ type Outcome struct {
 	Forked bool
 }
 
-// OK says that the program exited with 0 inside its limits.
 func (o Outcome) OK() bool {
 	return o.Broke == "" && o.Signal == 0 && o.ExitCode == 0
 }

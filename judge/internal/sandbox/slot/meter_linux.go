@@ -13,7 +13,6 @@ import (
 // clockTick is the unit of the times in /proc/PID/stat.
 const clockTick = 10 * time.Millisecond
 
-// meter gathers the measurements of one run.
 type meter struct {
 	usage
 	// waits holds the time that each thread has waited for a CPU.
@@ -73,7 +72,6 @@ func (b *box) eachProcess(l Limits, p process, visit func(pid int, tasks []strin
 	}
 }
 
-// measure takes the measurements of a run that is under way.
 func (b *box) measure(r *Request, p process) usage {
 	m := &b.meter
 	m.checks++

@@ -29,7 +29,6 @@ type process struct {
 	forked bool
 }
 
-// usage is what a run has used so far.
 type usage struct {
 	cpu time.Duration
 	// waited is the time spent waiting for a busy CPU.
@@ -41,7 +40,6 @@ type usage struct {
 	overrun bool
 }
 
-// run is one request being served.
 type run struct {
 	*Request
 	process

@@ -43,7 +43,6 @@ func serve(c *conn) error {
 	return err
 }
 
-// serve receives a request, runs it and cleans up.
 func (r *run) serve() error {
 	if err := r.conn.receive(r.Request); err != nil {
 		return err

@@ -28,7 +28,6 @@ const (
 	KindFailure   // the text of an error
 )
 
-// chunkSize is the largest chunk of output.
 const chunkSize = 64 << 10
 
 // Wire encodes and decodes the messages at one end of the socket.
@@ -38,7 +37,6 @@ type Wire struct {
 	Unsent bytes.Buffer
 }
 
-// NewWire returns a Wire that reads from socket.
 func NewWire(socket io.Reader) *Wire {
 	return &Wire{Reader: bufio.NewReaderSize(socket, 2*chunkSize)}
 }

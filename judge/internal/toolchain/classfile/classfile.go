@@ -6,7 +6,6 @@ import (
 	"errors"
 )
 
-// Method is one method of a class.
 type Method struct {
 	Name string
 	// Descriptor gives the types, such as "([Ljava/lang/String;)V".
@@ -14,7 +13,6 @@ type Method struct {
 	Public, Static bool
 }
 
-// ErrMalformed is data that is not a class file.
 var ErrMalformed = errors.New("malformed class file")
 
 // constantSizes gives the size of each kind of constant, but for text.

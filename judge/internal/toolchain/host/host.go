@@ -22,7 +22,6 @@ import (
 	"github.com/gavel/gavel/internal/files"
 )
 
-// Query says how to find one toolchain.
 type Query struct {
 	// Program is a name on PATH, or a path.
 	Program string
@@ -34,7 +33,6 @@ type Query struct {
 	Needs []string
 }
 
-// Install is a toolchain that was found.
 type Install struct {
 	// Program is the real program, and Root the folder above its own.
 	Program, Root string

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/cache"
@@ -36,6 +37,13 @@ type Options struct {
 	Hide []string
 	// Notify, where set, is called one notice at a time. No warning comes twice.
 	Notify func(Notice)
+}
+
+// Notice is something for the user that is no part of a report.
+type Notice struct {
+	// Warning is false for progress, such as a toolchain being prepared.
+	Warning bool
+	Text    string
 }
 
 // Judge is a sandbox, a cache and a pool. It is safe for concurrent use.
@@ -104,4 +112,24 @@ func hidden(options Options, c *cache.Cache) []string {
 		folders = append(folders, home)
 	}
 	return folders
+}
+
+const modulePath = "github.com/gavel/gavel"
+
+// version is set by the linker in release archives.
+var version string
+
+// Version returns gavel's version, or "devel" where the build records none.
+func Version() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == modulePath && module.Version != "" && module.Version != "(devel)" {
+				return module.Version
+			}
+		}
+	}
+	return "devel"
 }

@@ -2,9 +2,12 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"runtime"
+
+	"github.com/spf13/cobra"
 
 	"github.com/gavel/gavel/judge"
-	"github.com/spf13/cobra"
 )
 
 func (a *app) root() *cobra.Command {
@@ -54,4 +57,16 @@ func (a *app) run(ctx context.Context, args []string) int {
 		err = asUsageError(cmd, err)
 	}
 	return a.exit(ctx, err)
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print gavel's version",
+		Args:  needs(),
+		RunE: func(*cobra.Command, []string) error {
+			_, err := fmt.Fprintf(a.stdout, "gavel %s %s/%s\n", judge.Version(), runtime.GOOS, runtime.GOARCH)
+			return err
+		},
+	}
 }

@@ -1,9 +1,17 @@
+// Package report turns the judge's events and results into something to read.
+//
+// Every format takes the same [Report] and writes it to an io.Writer. Names and
+// program output arrive raw, so each format escapes them for its own medium;
+// for a terminal that is [Safe] and [SafeLine].
 package report
 
 import (
 	"slices"
+	"strings"
+	"text/template"
 	"time"
 
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
 	"github.com/gavel/gavel/judge/problem"
 )
@@ -97,4 +105,14 @@ func firstFailure(r *judge.Result) *judge.CaseResult {
 		}
 	}
 	return nil
+}
+
+// templateFuncs serve the HTML report and the feedback files.
+var templateFuncs = template.FuncMap{
+	"line": SafeLine, "text": Safe, "trim": strings.TrimSpace, "join": strings.Join,
+	"count": human.Count, "millis": millis, "bytes": Bytes, "score": scoreOrDash,
+	"verdictName": verdictName, "mark": htmlMark, "usage": usageAtMost,
+	"ran": ran, "passed": casesPassed, "subscores": subscoresOf, "fields": shownFields, "fieldsText": fieldsText,
+	"decimal": func(x float64) string { return decimal(x, 2) },
+	"kib":     func(n int64) string { return Bytes(n << 10) },
 }

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"os"
@@ -96,5 +97,17 @@ func (l *Log) compact() {
 	os.Remove(l.path)
 	for key, value := range l.records {
 		l.Put(key, value)
+	}
+}
+
+// Load is Get for a value in JSON, and says whether there was one.
+func (l *Log) Load(key Key, value any) bool {
+	data, ok := l.Get(key)
+	return ok && json.Unmarshal(data, value) == nil
+}
+
+func (l *Log) Store(key Key, value any) {
+	if data, err := json.Marshal(value); err == nil {
+		l.Put(key, data)
 	}
 }

@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"cmp"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -170,4 +171,36 @@ func (t *Table) ForFile(name string) (*Language, bool) {
 func hasExtension(name string, extensions []string) bool {
 	extension := path.Ext(name)
 	return slices.Contains(extensions, extension) || slices.Contains(extensions, strings.ToLower(extension))
+}
+
+// folders has all of each language's folder but its testdata.
+//
+//go:embed languages/*.txt languages/*/*.* languages/*/driver languages/*/example languages/*/support
+var folders embed.FS
+
+// embedded returns a file below the languages folder, or nil if there is none.
+func embedded(name string) []byte {
+	data, _ := folders.ReadFile("languages/" + name)
+	return data
+}
+
+// builtinIDs are the folders, in the order in which languages are listed.
+func builtinIDs() []string { return strings.Fields(string(embedded("order.txt"))) }
+
+// familyFile is the path of a file in the folder of the row's family.
+func (l *Language) familyFile(name string) string {
+	return cmp.Or(l.family().folder, l.Family) + "/" + name
+}
+
+// Example returns a program that adds two numbers, in a style of problem such as
+// "stdio". Rows that share an extension share their examples.
+func Example(style string, extensions []string) (spec.File, bool) {
+	for _, extension := range extensions {
+		for _, id := range builtinIDs() {
+			if data := embedded(id + "/example/" + style + extension); data != nil {
+				return spec.File{Name: "solution" + extension, Data: data}, true
+			}
+		}
+	}
+	return spec.File{}, false
 }

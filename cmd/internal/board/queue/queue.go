@@ -2,6 +2,8 @@ package queue
 
 import (
 	"context"
+	"crypto/rand"
+	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -133,4 +135,33 @@ func memoize[T any](ask func(string) T) func(string) T {
 func (q *Queue) judge(ctx context.Context, task Task, onEvent func(judge.Event)) (_ judge.Result, err error) {
 	defer panics.Recover(&err)
 	return q.options.Backend.Judge(ctx, task, onEvent)
+}
+
+// ErrStopping says that a run was given up because the queue is stopping.
+var ErrStopping = errors.New("the board is restarting")
+
+// Run judges a task in the user's turn, ahead of their own submissions, and
+// records nothing. It sets the task's ID and problem.
+func (q *Queue) Run(ctx context.Context, user int64, problem string, task Task) (judge.Result, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var result judge.Result
+	var err error
+	done := make(chan struct{})
+	t := &ticket{lane: user, language: task.Submission.Language, problem: problem, run: func(p *judge.Problem) {
+		task.ID, task.Problem = "r"+rand.Text(), p
+		result, err = q.judge(ctx, task, func(judge.Event) {})
+		close(done)
+	}}
+	q.update(func() { q.lanes.add(t, true) })
+	defer q.update(func() { q.lanes.remove(t) })
+
+	select {
+	case <-done:
+		return result, err
+	case <-ctx.Done():
+		return judge.Result{}, ctx.Err()
+	case <-q.open.Done():
+		return judge.Result{}, ErrStopping
+	}
 }

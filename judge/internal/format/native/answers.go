@@ -27,6 +27,16 @@ var largeName = regexp.MustCompile(`^[0-9a-f]{32}\.txt$`)
 
 func nameFor(digest []byte) string { return hex.EncodeToString(digest[:16]) + ".txt" }
 
+// store writes to problem.toml and answers.toml.
+type store struct {
+	p    *spec.Problem
+	task task
+}
+
+func (s store) SaveAnswers(referenceHash string, answers []spec.StoredAnswer, write bool) (bool, error) {
+	return saveAnswers(s.p, referenceHash, answers, write)
+}
+
 // Answers returns the answers in answers.toml, also those of cases that are
 // gone. It leaves out what is damaged, and fails only where a newer gavel wrote
 // the file, which then must not be replaced.

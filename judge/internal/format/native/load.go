@@ -1,3 +1,10 @@
+// Package native reads gavel's own problem format, problem.toml, and reads and
+// writes the answers that go with it. docs/problem-toml.md describes both.
+//
+// problem.toml is decoded into plain tables and then walked, so that one pass
+// finds every mistake. A mistake is placed by its case and key, because the TOML
+// library knows no reliable line for a value in a repeated table. Only an error
+// of syntax has a line.
 package native
 
 import (
@@ -197,4 +204,20 @@ func (t table) readInputAs() {
 	if len(t.p.Task.InputAs) > 0 && t.p.Interactive {
 		t.fail("input_as", "remove it", "would show the submission the input of an interactive problem, which is the interactor's secret")
 	}
+}
+
+// complete fills in what problem.toml has no key for.
+func (l *loader) complete() {
+	p := l.p
+	p.Store, p.Scoring = store{p, l.task}, spec.SumOf(l.groups, p.Cases)
+	p.Hints = spec.Hints{
+		AddValidator:   "declare each value as a [[param]], or name a validator",
+		InvalidInput:   "mend the input, or the constraint if that is what is wrong",
+		RejectJunk:     "give a wrong answer for anything malformed, or contestants will get JE or AC for it",
+		AddSubmissions: "put right and wrong solutions in submissions/" + p.Slug + "/accepted, wrong_answer and so on",
+		Unexpected:     ", and `gavel stress` can find a missing case",
+		SpeedUp:        "speed up the accepted submission, give its language a time_factor, or add a larger case",
+		SetTimeLimit:   `set time = "%gs" under [limits]`,
+	}
+	p.Complete()
 }

@@ -9,12 +9,17 @@ package bundle
 import (
 	_ "embed"
 	"fmt"
+	"math"
+	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+	"github.com/go-sourcemap/sourcemap"
 )
 
 const (
@@ -94,4 +99,43 @@ func bundle(entry, out string, isMain bool) []api.Message {
 		messages = api.Build(options).Errors
 	}
 	return messages
+}
+
+// Places maps places in a bundle back to its sources. Node could do that itself,
+// but only by reading the source map at the start of every run.
+type Places struct{ sourceMap *sourcemap.Consumer }
+
+// ReadPlaces reads the source map of a bundle. Without one, nothing is mapped.
+func ReadPlaces(bundle string) Places {
+	data, _ := os.ReadFile(bundle + ".map")
+	sourceMap, err := sourcemap.Parse("", data)
+	if err != nil {
+		sourceMap = new(sourcemap.Consumer)
+	}
+	return Places{sourceMap}
+}
+
+// Unmap rewrites every place in the bundle that a stack trace names.
+func (p Places) Unmap(trace string) string {
+	place := regexp.MustCompile(`[^\s(]*gavel_bundle\.[cm]js:(\d+)(?::(\d+))?`)
+	return place.ReplaceAllStringFunc(trace, func(found string) string {
+		match := place.FindStringSubmatch(found)
+		line, _ := strconv.Atoi(match[1])
+		column, noColumn := strconv.Atoi(match[2])
+		if noColumn != nil {
+			column = math.MaxInt32
+		}
+		// Node counts columns from 1, and a source map from 0.
+		source, _, line, column, ok := p.sourceMap.Source(line, column-1)
+		if !ok {
+			return "<generated>"
+		}
+		if plain, err := url.PathUnescape(source); err == nil {
+			source = plain
+		}
+		if source = strings.TrimPrefix(source, "../"); noColumn != nil {
+			return fmt.Sprintf("%s:%d", source, line)
+		}
+		return fmt.Sprintf("%s:%d:%d", source, line, column+1)
+	})
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// grader holds the arguments and flags of grade.
 type grader struct {
 	finder
 	out      *output

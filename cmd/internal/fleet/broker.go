@@ -30,10 +30,8 @@ const (
 	messageTTL = time.Hour
 	objectTTL  = 24 * time.Hour
 
-	// requestTimeout is how long one request to the broker may take.
 	requestTimeout = 5 * time.Second
-	// retryPause is the wait before something that failed is tried again.
-	retryPause = 500 * time.Millisecond
+	retryPause     = 500 * time.Millisecond
 )
 
 // Access says how to reach a broker. All but URL are optional files.
@@ -105,7 +103,6 @@ func (b *Broker) Close() {
 	b.conn.Close()
 }
 
-// publish stores a message in its stream.
 func (b *Broker) publish(ctx context.Context, subject string, body any) error {
 	msg, err := b.encode(ctx, subject, body)
 	if err == nil {

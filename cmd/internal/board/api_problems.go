@@ -73,7 +73,7 @@ func (b *Board) getProblem(r *request) error {
 	if err != nil {
 		return err
 	}
-	entry.Hurry()
+	entry.Prioritize()
 	samples, err := entry.Samples(r.Context())
 	if err != nil {
 		return errUnderRepair

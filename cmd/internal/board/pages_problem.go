@@ -46,7 +46,7 @@ func (b *Board) newProblemPage(r *request) (*problemPage, error) {
 	if err != nil {
 		return nil, err
 	}
-	entry.Hurry()
+	entry.Prioritize()
 	r.contest = r.viewer.runningContest(entry.Slug)
 	// Without its samples the page still takes submissions.
 	ctx, cancel := context.WithTimeout(r.Context(), samplesWait)

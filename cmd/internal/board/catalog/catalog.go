@@ -171,9 +171,9 @@ func (c *Catalog) load(path string, old *Entry) *Entry {
 		return old
 	}
 	e := &Entry{Slug: filepath.Base(path), catalog: c, path: path, fingerprint: state, checked: make(chan struct{}), sampling: semaphore.NewWeighted(1)}
-	var ctx, unhurried context.Context
+	var ctx, background context.Context
 	ctx, e.discard = context.WithCancel(c.open)
-	unhurried, e.Hurry = context.WithCancel(ctx)
+	background, e.Prioritize = context.WithCancel(ctx)
 	if e.Problem, e.Broken = judge.Load(path); e.Broken != nil {
 		if old != nil {
 			e.Slug, e.Problem = old.Slug, old.Problem
@@ -185,7 +185,7 @@ func (c *Catalog) load(path string, old *Entry) *Entry {
 	e.Slug, e.referenceChanged = e.Problem.Slug, c.engine.ReferenceChanged(e.Problem)
 	e.render()
 	c.log.Info("loaded a problem", "problem", e.Slug)
-	c.busy.Go(func() { c.check(ctx, unhurried, e) })
+	c.busy.Go(func() { c.check(ctx, background, e) })
 	return e
 }
 

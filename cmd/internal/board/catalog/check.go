@@ -15,12 +15,12 @@ import (
 
 // check finds out whether the entry can be judged, which may take minutes. Entries that
 // nobody is waiting for take turns, and so leave most of the machine to submissions.
-func (c *Catalog) check(ctx, unhurried context.Context, e *Entry) {
+func (c *Catalog) check(ctx, background context.Context, e *Entry) {
 	defer c.signal()
 	defer close(e.checked)
 	// The page needs the samples, which would otherwise queue behind the check's runs.
 	e.Samples(ctx)
-	if c.turn.Acquire(unhurried, 1) == nil {
+	if c.turn.Acquire(background, 1) == nil {
 		defer c.turn.Release(1)
 	}
 	changed := c.guard(e)
@@ -85,7 +85,7 @@ func (c *Catalog) Ready(slug string) *judge.Problem {
 	if e == nil {
 		return nil
 	}
-	if e.Hurry(); e.Checking() || e.Fault() != nil || e.outdated.Load() {
+	if e.Prioritize(); e.Checking() || e.Fault() != nil || e.outdated.Load() {
 		return nil
 	}
 	return e.Judged()

@@ -41,8 +41,8 @@ type Entry struct {
 	// outdated is set where the files are known to have changed since.
 	outdated atomic.Bool
 
-	// Hurry lets the entry's check start without waiting for its turn, and discard ends it.
-	Hurry, discard context.CancelFunc
+	// Prioritize lets the entry's check start without waiting for its turn, and discard ends it.
+	Prioritize, discard context.CancelFunc
 	// checked is closed when the check has ended. Only then may unfit be read.
 	checked chan struct{}
 	unfit   error
@@ -103,7 +103,7 @@ func (e *Entry) Checking() bool {
 
 // Await waits until the check or ctx has ended.
 func (e *Entry) Await(ctx context.Context) {
-	e.Hurry()
+	e.Prioritize()
 	select {
 	case <-e.checked:
 	case <-ctx.Done():

@@ -34,6 +34,10 @@ gavel, DOMjudge, Kattis or PC^2 wrote it. FEED is a file, or - for stdin.`,
 		if err != nil {
 			return usagef("", "%s: %v", args[0], cause(err))
 		}
+		if end := contest.UnrecordedEnd(feed.Attempts, feed.Rules); end > 0 && !duration.given {
+			a.warnf("many teams were judged after the end, so the contest is taken as extended to %s; --duration %s leaves them out", contest.Clock(end), contest.Clock(feed.Rules.Duration))
+			duration = contestTime{end, true}
+		}
 		if rules := &feed.Rules; duration.given {
 			// The freeze began when it did.
 			if rules.Freeze > 0 {

@@ -78,7 +78,7 @@ func (l *Language) beside(own Source, provided spec.Provided, isProgram bool) So
 	start := slices.IndexFunc(provided.Files, func(f spec.File) bool {
 		return l.isSource(f.Name) && strings.EqualFold(f.Name, "main"+path.Ext(f.Name))
 	})
-	if start < 0 && !slices.ContainsFunc(own.Files, hasMain) {
+	if start < 0 && (l.hasOneMain() || !slices.ContainsFunc(own.Files, hasMain)) {
 		start = slices.IndexFunc(provided.Files, hasMain)
 	}
 	if start >= 0 {
@@ -92,10 +92,12 @@ func (l *Language) beside(own Source, provided spec.Provided, isProgram bool) So
 	return own
 }
 
-// withoutMain renames the main with which a student has tried the code, in the languages
-// where a program can have only one.
+// hasOneMain says that a source with a main cannot serve as a library.
+func (l *Language) hasOneMain() bool { return slices.Contains([]string{"c", "cpp", "go"}, l.Family) }
+
+// withoutMain renames the main with which a student has tried the code.
 func (l *Language) withoutMain(f spec.File) []byte {
-	if !l.isSource(f.Name) || !slices.Contains([]string{"c", "cpp", "go"}, l.Family) {
+	if !l.isSource(f.Name) || !l.hasOneMain() {
 		return f.Data
 	}
 	y := &layout{lang: l, entry: f.Name, files: map[string][]byte{f.Name: text.Clean(f.Data)}}

@@ -42,7 +42,8 @@ type conformance struct {
 	// Place is how a run-time error names its line, and SyntaxPlace a compile error.
 	Place       string
 	SyntaxPlace string `toml:"syntax_place"`
-	// Except gives the reason for each field case that does not apply.
+	// Except gives the reason for each field case that does not apply, and under "nul" for
+	// leaving U+0000 out of a function's strings.
 	Except map[string]string
 
 	judge.Language
@@ -313,7 +314,11 @@ func (c *conformance) testFunction(t *testing.T) {
 		t.Errorf("after an exit: %s %s", got.Verdict, got.Message)
 	}
 	c.checkThrown(t, results[2], s.Files[0].Name, 4)
-	c.grade(t, methodProblem, c.submissions["method"], judge.AC)
+	problem := methodProblem
+	if c.Except["nul"] != "" {
+		problem = strings.ReplaceAll(problem, `\u0000`, "0")
+	}
+	c.grade(t, problem, c.submissions["method"], judge.AC)
 }
 
 func (c *conformance) testUncallableFunction(t *testing.T) {

@@ -1,13 +1,9 @@
 package toolchain
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"errors"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -68,28 +64,6 @@ func includes(source []byte) (names []string) {
 	return names
 }
 
-// stageCppFunction also finds the expression that names the function.
-func stageCppFunction(j *job) error {
-	code := j.code(j.entry)
-	j.unedited = j.files[j.entry]
-	class := compiled(`\b(class|struct)\s+Solution\b[^;{]*\{`).FindSubmatchIndex(code)
-	for _, name := range j.signature.Names {
-		declaration := regexp.MustCompile(wordPattern(name) + `\s*[(=]`)
-		if class != nil && outermost(block(code, class[1]), declaration) != nil {
-			// A forgotten "public:" is harmless.
-			j.files[j.entry] = splice(j.files[j.entry], class[2], class[3], "struct")
-			// On the heap and zeroed, for those who keep large arrays in it.
-			j.signature.Call = "(new Solution())->" + name
-			return stageC(j)
-		}
-		if outermost(code, declaration) != nil {
-			j.signature.Call = "::" + name
-			return stageC(j)
-		}
-	}
-	return j.signature.notFound()
-}
-
 // precompiled are the headers that are worth compiling once.
 var precompiled = []string{"bits/stdc++.h", "iostream"}
 
@@ -105,41 +79,31 @@ func (j *job) firstHeader() string {
 		}
 		headers = append(headers, string(match[1]))
 	}
-	if len(slices.Compact(headers)) > 1 || !slices.Contains(precompiled, headers[0]) {
-		return ""
-	}
-	// A file of the submission's could stand in for a header of the library's.
-	if slices.ContainsFunc(j.names(), func(name string) bool { return path.Ext(name) == "" || shadowsLibrary(name) }) {
+	if len(slices.Compact(headers)) > 1 || !slices.Contains(precompiled, headers[0]) || j.shadowsLibrary() {
 		return ""
 	}
 	return headers[0]
 }
 
-func shadowsLibrary(name string) bool {
-	name = compiled(`^(?:.*/)?(?:include|inc)/`).ReplaceAllString(name, "")
-	return path.Ext(name) == ".h" && (strings.HasPrefix(name, "bits/") || files.Exists(filepath.Join("/usr/include", name)))
+// shadowsLibrary says that a file of the submission's could stand in for a header of the library's.
+func (y *layout) shadowsLibrary() bool {
+	return slices.ContainsFunc(y.names(), func(name string) bool {
+		name = compiled(`^(?:.*/)?(?:include|inc)/`).ReplaceAllString(name, "")
+		return path.Ext(name) == "" || path.Ext(name) == ".h" && (strings.HasPrefix(name, "bits/") || files.Exists(filepath.Join("/usr/include", name)))
+	})
 }
 
-// compileCppFunction reports an error from the source as its author wrote it, since
-// the edits for the driver would show in the lines that the compiler quotes.
-func compileCppFunction(ctx context.Context, j *job) error {
-	err := compileCpp(ctx, j)
-	refusal, refused := errors.AsType[*CompileError](err)
-	if !refused || !compiled(`struct\s+Solution|main_`).MatchString(j.explain(refusal.Message)) || bytes.Equal(j.unedited, j.files[j.entry]) {
-		return err
-	}
-	j.files[j.entry] = j.unedited
-	return cmp.Or(compileCpp(ctx, j), err)
-}
+func compileCpp(ctx context.Context, j *job) error { return j.compileCppAfter(ctx, j.firstHeader()) }
 
-func compileCpp(ctx context.Context, j *job) error {
+// compileCppAfter first reads the precompiled form of a header, if one is named.
+func (j *job) compileCppAfter(ctx context.Context, header string) error {
 	cmd := j.compileCommand()
 	if j.lang.OwnCompile || j.isClang() {
 		return j.compileAndLink(ctx, cmd)
 	}
 	// Collecting garbage walks the whole precompiled header, so put it off.
 	cmd.Args = withOptions(cmd.Args, "--param=ggc-min-heapsize=524288")
-	if header := j.firstHeader(); header != "" {
+	if header != "" {
 		precompiled, err := j.precompile(ctx, header)
 		if err != nil {
 			return err

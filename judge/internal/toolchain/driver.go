@@ -47,7 +47,7 @@ type driver struct {
 	Spell map[string]map[value.ShapeKind]string
 	// Unhashable are the kinds that cannot stand in a set, at any depth.
 	Unhashable []value.ShapeKind
-	// Lacks may name "several functions", "classes" and "exceptions".
+	// Lacks may name the features that lacking lists.
 	Lacks []string
 }
 
@@ -76,6 +76,18 @@ func (s *signature) lacking() string {
 	uses := map[string]bool{
 		"classes": s.Class, "several functions": !s.Class && len(s.Functions) > 1,
 		"exceptions": slices.ContainsFunc(s.Functions, func(f *function) bool { return f.Raises }),
+	}
+	for _, shape := range s.Shapes {
+		switch holdsList := listDepth(shape.Elem) > 0; {
+		case listDepth(shape) > 2:
+			uses["lists nested three deep"] = true
+		case holdsList && shape.Kind == value.OptionShape:
+			uses["a list that may be null"] = true
+		case holdsList && (shape.Kind == value.LinkedShape || shape.Kind == value.TreeShape):
+			uses["a node that holds a list"] = true
+		case shape.Kind == value.TupleShape && len(shape.Fields) > 12:
+			uses["a tuple of more than 12 values"] = true
+		}
 	}
 	if i := slices.IndexFunc(s.Lacks, func(feature string) bool { return uses[feature] }); i >= 0 {
 		return s.Lacks[i]
@@ -212,6 +224,10 @@ func (s *signature) explain(message string) string {
 		return spelled
 	}
 	params := func(f *function) string {
+		// A folder may define the template, where there is more to a parameter than its type.
+		if text, err := s.render([]byte(`{{template "parameters" .}}`), f); err == nil {
+			return string(text)
+		}
 		return strings.Join(each.Map(f.Params, func(p *param) string { return spell(p.Shape) }), ", ")
 	}
 	if f := s.Functions[0]; len(s.Functions) == 1 {

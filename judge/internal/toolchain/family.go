@@ -53,12 +53,16 @@ var families map[string]*family
 // The families refer to the builder, which refers to them.
 func init() {
 	families = map[string]*family{
-		"":  {},
-		"c": {inspect: inspectLinker, program: steps{stage: stageC, compile: compileC}},
+		"": {},
+		"c": {
+			inspect: inspectLinker, rename: renameCpp,
+			program:  steps{stage: stageC, compile: compileC},
+			function: steps{stage: stageCFunctions, compile: compileCFunctions},
+		},
 		"cpp": {
 			inspect: inspectLinker, rename: renameCpp,
 			program:  steps{stage: stageC, compile: compileCpp},
-			function: steps{stage: stageCppFunction, compile: compileCppFunction},
+			function: steps{stage: stageCppFunctions, compile: compileCppFunctions},
 		},
 		"go": {
 			projectFile: "go.mod", standalone: true, ignoresFlags: true, gather: gatherGo, rename: renameGo,
@@ -81,7 +85,7 @@ func init() {
 		"rust": {
 			projectFile: cargoFile, standalone: true,
 			program:  steps{stage: stageCargo, compile: compileRust},
-			function: steps{stage: findRustFunction, compile: compileRust},
+			function: steps{stage: findRustFunctions, compile: compileRust},
 		},
 		"scripts": {entry: "run", program: steps{compile: compileScripts, finish: finishScripts}},
 

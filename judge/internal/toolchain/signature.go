@@ -68,6 +68,8 @@ type param struct {
 	Shape *value.Shape
 	// Prefix stands before the argument, such as the & of a borrow.
 	Prefix string
+	// Type is the source's own, where a family has found that it differs from the usual.
+	Type string
 }
 
 func (l *Language) newSignature(declared *value.Signature) (_ *signature, err error) {
@@ -151,6 +153,28 @@ func (s *signature) typeName(shape *value.Shape) string {
 	return cmp.Or(name, shapeID(shape))
 }
 
+func (s *signature) inSet(shape *value.Shape) bool {
+	return slices.ContainsFunc(s.Shapes, func(outer *value.Shape) bool {
+		holds := slices.ContainsFunc(outer.Parts(), func(part *value.Shape) bool { return shapeID(part) == shapeID(shape) })
+		return holds && (outer.Kind == value.SetShape || s.inSet(outer))
+	})
+}
+
+// definition returns the offsets of the match of Defines for the type of a shape, or nil.
+func (s *signature) definition(shape *value.Shape) []int {
+	return regexp.MustCompile(strings.ReplaceAll(s.Defines, "{name}", s.typeName(shape))).FindIndex(s.code)
+}
+
+func (s *signature) fieldName(record *value.Shape, name string) string {
+	var fields []byte
+	if at := s.definition(record); at != nil && s.code[at[0]] == '}' { // C's typedef has the name last.
+		fields = s.code[bytes.LastIndexByte(s.code[:at[0]], '{')+1 : at[0]]
+	} else if at != nil {
+		fields = block(s.code, at[0]+bytes.IndexByte(s.code[at[0]:], '{')+1)
+	}
+	return narrow(s.spellings(name), func(own string) bool { return regexp.MustCompile(wordPattern(own)).Match(fields) })[0]
+}
+
 func (d *driver) identifier(name string) string {
 	if slices.Contains(strings.Fields(d.Keywords), name) {
 		return name + "_"
@@ -179,6 +203,8 @@ func (s *signature) spell(forms map[value.ShapeKind]string, shape *value.Shape) 
 //	name SHAPE              Point, ListNode or TreeNode; for any other shape its id
 //	id SHAPE                see shapeID
 //	has KIND                whether the signature has a shape of the kind
+//	inSet SHAPE             whether some set holds the shape, at any depth
+//	field RECORD NAME       the spelling of a field in the source's own type, or else the name
 //	defines NAME            whether the source defines the type, by Defines
 //	matches PATTERN         whether the source, less comments and literals, has a match
 //	ident NAME              the name, with "_" after a keyword
@@ -197,6 +223,8 @@ func (s *signature) funcs() template.FuncMap {
 		"has": func(kind value.ShapeKind) bool {
 			return slices.ContainsFunc(s.Shapes, func(shape *value.Shape) bool { return shape.Kind == kind })
 		},
+		"inSet":     s.inSet,
+		"field":     s.fieldName,
 		"defines":   func(name string) bool { return s.Defines != "" && s.matchesName(s.Defines, name) },
 		"matches":   func(expr string) (bool, error) { return regexp.Match(expr, s.code) },
 		"ident":     s.identifier,

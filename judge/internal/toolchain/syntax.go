@@ -93,6 +93,25 @@ func block(code []byte, start int) []byte {
 	return code[start:]
 }
 
+// parameters splits the list that starts the code, up to the bracket that closes it. It
+// returns at least one text.
+func parameters(code []byte) (texts []string) {
+	depth, start := 0, 0
+	for i, c := range code {
+		switch {
+		case depth == 0 && (c == ',' || c == ')'):
+			if texts, start = append(texts, string(code[start:i])), i+1; c == ')' {
+				return texts
+			}
+		case c == '(' || c == '[' || c == '<' || c == '{':
+			depth++
+		case depth > 0 && (c == ')' || c == ']' || c == '>' || c == '}'):
+			depth--
+		}
+	}
+	return append(texts, string(code[start:]))
+}
+
 // splice returns the source with the bytes from start to end replaced.
 func splice(source []byte, start, end int, with string) []byte {
 	return slices.Concat(source[:start], []byte(with), source[end:])

@@ -1,4 +1,5 @@
-// Package lex splits source code into tokens, by the grammars of chroma.
+// Package lex splits source code into tokens, by the grammars of chroma. It takes them
+// from version 3, since version 2 parses some 250 XML files whenever a program starts.
 package lex
 
 import (
@@ -51,7 +52,7 @@ var relatives = map[string]string{
 	"pypy": "python", "pypy3": "python", "python2": "python", ".py2": "python", ".py3": "python",
 	"pascal": "objectpascal", ".pas": "objectpascal", ".pp": "objectpascal",
 	"lisp": "common-lisp", "commonlisp": "common-lisp", "sbcl": "common-lisp", ".lisp": "common-lisp", ".cl": "common-lisp",
-	"scripts": "bash", ".cjs": "javascript", ".pl": "perl", ".pro": "prolog", ".php": "php", ".d": "d", ".h": "c", ".rs": "rust", ".ts": "typescript",
+	"scripts": "bash", ".cjs": "javascript", ".pl": "perl", ".pro": "prolog", ".plg": "prolog", ".php": "php", ".d": "d", ".h": "c", ".rs": "rust", ".ts": "typescript",
 }
 
 var (

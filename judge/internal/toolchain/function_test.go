@@ -41,8 +41,8 @@ func TestCppTakesInt64AndHidesItsDriver(t *testing.T) {
 	if value, err := call(list{int64(1e18 + 1)}); value != int64(1e18+1) {
 		t.Errorf("returned %v, %v", value, err)
 	}
-	message := b.refusal(functionRequest("cpp", "struct Solution { vector<int> delveRoute(); };", problem.Int))
-	if !strings.Contains(message, "vector") || strings.Contains(message, "gavel") {
+	message := b.refusal(functionRequest("cpp", "class Solution { vektor<int> delveRoute(); };", problem.Int))
+	if !strings.Contains(message, ":1:18: error") || !strings.Contains(message, "class Solution { vektor") || strings.Contains(message, "gavel") {
 		t.Error(message)
 	}
 }

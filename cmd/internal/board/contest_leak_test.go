@@ -47,7 +47,7 @@ func TestAContestsProblemsDoNotExistBeforeItsStart(t *testing.T) {
 		for _, r := range viewer.everyContestPage(1) {
 			r.lacks("Shout", "Tiers", `"shout`, `"tiers`, "/tiers", "HINT", `"label":`, `class="cell"`, `class=\"cell\"`)
 		}
-		for _, path := range []string{"/problems/%s", "/problems/%s/ranks", "/problems/%s/images/horn.svg", "/problems/%s/attachments/a", "/api/v1/problems/%s", "/api/v1/problems/%s/ranks"} {
+		for _, path := range []string{"/problems/%s", "/problems/%s/ranks", "/problems/%s/images/horn.svg", "/api/v1/problems/%s", "/api/v1/problems/%s/ranks"} {
 			if got, want := viewer.get(path, "shout").expect(404), viewer.get(path, "nothing"); got.text != want.text {
 				t.Errorf("%s tells them apart:\n%s\n%s", path, got.text, want.text)
 			}

@@ -247,7 +247,7 @@ func TestAWrongContestFileTakesNothingDown(t *testing.T) {
 const contestFolder = `
 -- contests/nordic/contest.yaml --
 name: Nordic
-start_time: 2020-01-01T00:00:00Z
+start_time: 2999-01-01T00:00:00Z
 duration: 5:00:00
 -- contests/nordic/problems.yaml --
 - {id: echo, label: X}
@@ -259,6 +259,8 @@ duration: 5:00:00
 name: Echo
 limits: {time_limit: 5}
 problem_format_version: 2025-09
+-- contests/nordic/echo/attachments/tool.py --
+print("a tool")
 -- contests/nordic/echo/data/secret/1.in --
 7
 -- contests/nordic/echo/data/secret/1.ans --
@@ -266,14 +268,16 @@ problem_format_version: 2025-09
 `
 
 func TestAFolderOfPackagesIsAContest(t *testing.T) {
-	folder := strings.Replace(contestFolder, "2020-01-01T00:00:00Z", time.Now().Add(-time.Minute).Format(time.RFC3339), 1)
-	s := newSite(t, func(o *Options) { check(t, txtar.Write(txtar.Parse([]byte(folder)), o.Workspace)) })
+	s := newSite(t, func(o *Options) { check(t, txtar.Write(txtar.Parse([]byte(contestFolder)), o.Workspace)) })
 	eventually(t, "the team has its account", func() bool {
 		_, err := s.store.UserByName("team45")
 		return err == nil
 	})
 	team := s.visitor()
 	team.post("/signin", "name", "team45", "password", "short").expect(200)
+	team.get("/problems/echo/attachments/tool.py").expect(404, "no such problem")
+	s.edit("contests/nordic/contest.yaml", "2999-01-01T00:00:00Z", time.Now().Format(time.RFC3339))
+	team.waitFor("/problems/echo/attachments/tool.py", "a tool")
 	team.form("/problems/echo/submit", "language", "python", "source", "print(input())").expect(200)
 	team.waitFor("/api/v1/contests/nordic/scoreboard", `"team":"Red","team_id":"45","solved":1`)
 	if saved := must(s.store.Contests()); strings.Contains(saved[0].State, "short") {

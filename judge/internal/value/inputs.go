@@ -95,7 +95,8 @@ func WithFunction(name string, args []byte) []byte {
 	if !r.take('{') {
 		return args
 	}
-	rest, comma := r.rest, ifElse(r.take('}'), "", ",")
+	rest := r.rest
+	comma := ifElse(r.take('}'), "", ",")
 	if key, _ := r.text(""); key == FunctionKey {
 		return args
 	}

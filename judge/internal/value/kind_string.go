@@ -2,6 +2,7 @@ package value
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 )
@@ -12,15 +13,21 @@ type stringKind struct {
 	scalar
 	length   lengthLimit
 	alphabet *alphabet
+	isWord   bool
 }
 
-func bindString(t Type, s site) kind { return &stringKind{scalar{t}, s.length(), s.alphabet()} }
+func bindString(t Type, s site) kind {
+	return &stringKind{scalar{t}, s.length(), s.alphabet(), s.inWords}
+}
 
 func (k *stringKind) stdin() stdinForm {
 	return stdinForm{parse: k.parseWord, text: &k.length, mayBeBlank: k.length.span == nil || k.length.allowsZero()}
 }
 
 func (k *stringKind) check(v Value) error {
+	if k.isWord && v == "" {
+		return errors.New("is empty, which a word on stdin cannot be")
+	}
 	if err := k.alphabet.check(v.(string)); err != nil {
 		return err
 	}

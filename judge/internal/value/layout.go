@@ -122,7 +122,7 @@ func (s *Schema) resolveLayout() (faults LayoutError) {
 			if strings.ContainsAny(p.Alphabet+p.Once, "\r\n") {
 				faults.add(i, "alphabet", "use a grid, or [function]", "a string on stdin cannot hold a line break")
 			}
-			if form.text != nil && !form.takesWholeLine(line) {
+			if p.inWords = form.text != nil && !form.takesWholeLine(line); p.inWords {
 				faults.checkWords(i, p.Alphabet, form.text)
 			}
 			read[p.Name] = true

@@ -37,6 +37,8 @@ type param struct {
 	isLength bool
 	// dependent says that a bound names an earlier parameter.
 	dependent bool
+	// inWords says that its strings are words on stdin, which cannot be empty.
+	inWords bool
 	// counted says that stdin gives the number of its rows or elements before them.
 	counted bool
 }

@@ -23,6 +23,7 @@ type grader struct {
 	options  judge.GradeOptions
 	watch    bool
 	feedback string
+	reveal   bool
 	limits   limitFlags
 	marking  marking
 }
@@ -64,6 +65,7 @@ the first of WA, TLE, MLE, OLE, RE or JE.`,
 	flags.BoolVarP(&g.options.Verbose, "verbose", "v", false, "show every case, and interactions' transcripts")
 	g.out = a.outputFlags(cmd, "text", "json", "csv", "junit", "html", "gradescope")
 	flags.StringVar(&g.feedback, "feedback", "", "write a file for each submitter into `DIR`, or into a .zip")
+	flags.BoolVar(&g.reveal, "reveal", false, "show failed hidden cases in the feedback")
 	g.marking.addFlags(cmd)
 	a.judgeFlags(cmd)
 	return cmd
@@ -71,6 +73,9 @@ the first of WA, TLE, MLE, OLE, RE or JE.`,
 
 func (g *grader) run(ctx context.Context) error {
 	began := time.Now()
+	if g.reveal && g.feedback == "" && g.out.onStdout != "gradescope" && g.out.inFile != "gradescope" {
+		return usagef("add --feedback DIR", "--reveal changes only the feedback")
+	}
 	if err := g.checkArgs(); err != nil {
 		return err
 	}

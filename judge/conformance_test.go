@@ -212,6 +212,10 @@ func (c *conformance) testExample(t *testing.T) {
 			param = [{ name = "a", type = "int" }, { name = "b", type = "int" }]
 			case = [{ name = 'a', args = { a = -7, b = 4 }, expect = -3 }]`
 	}
+	if _, ok := c.Example("class"); ok {
+		problems["class"] = `class = { new = "Counter(start: int)", methods = ["add(n: int)", "total() -> int"] }
+			case = [{ name = 'a', args.start = -7, calls = [["add", 4], ["total"]], expect = "[null, -3]" }]`
+	}
 	for style, problem := range problems {
 		example, ok := c.Example(style)
 		if !ok {

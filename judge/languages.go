@@ -22,6 +22,17 @@ type Language struct {
 	Extensions []string
 	// Functions says that it has a driver for function-style problems.
 	Functions bool
+
+	row *toolchain.Language
+}
+
+// Offered returns an error that says why the language cannot express the problem's
+// functions, class or types, or else nil.
+func (l Language) Offered(p *Problem) error {
+	if l.row == nil {
+		return nil
+	}
+	return l.row.Offers(p.spec.Task.Signature)
 }
 
 // Languages returns the language table of a workspace, installed or not.
@@ -31,7 +42,7 @@ func Languages(workspace string) ([]Language, error) {
 		return nil, err
 	}
 	return each.Map(table.Languages(), func(row *toolchain.Language) Language {
-		return Language{ID: row.ID, Name: row.Name, Extensions: slices.Clone(row.Extensions), Functions: row.HasDriver()}
+		return Language{ID: row.ID, Name: row.Name, Extensions: slices.Clone(row.Extensions), Functions: row.HasDriver(), row: row}
 	}), nil
 }
 
@@ -106,9 +117,9 @@ func SandboxLevels() []SandboxLevel {
 }
 
 // Example returns a program that adds two integers, for a problem in the style
-// "stdio", "function" or "files". It reports whether the language has one.
+// "stdio", "function", "class" or "files". It reports whether the language has one.
 func (l Language) Example(style string) (File, bool) {
-	if style == "function" && !l.Functions {
+	if (style == "function" || style == "class") && !l.Functions {
 		return File{}, false
 	}
 	return toolchain.Example(style, l.ID, l.Extensions)

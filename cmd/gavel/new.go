@@ -36,7 +36,7 @@ type scaffold struct {
 }
 
 func (a *app) newCommand() *cobra.Command {
-	style := choice{value: "stdio", allowed: []string{"stdio", "function", "files"}}
+	style := choice{value: "stdio", allowed: []string{"stdio", "function", "class", "files"}}
 	var lang string
 	cmd := &cobra.Command{
 		Use:   "new SLUG",
@@ -50,7 +50,7 @@ answers, and one submission under submissions/SLUG/. It never overwrites a file.
 			return a.newProblem(cmd.Context(), args[0], style.value, lang)
 		},
 	}
-	cmd.Flags().Var(&style, "style", "`STYLE`: stdio, function or files")
+	cmd.Flags().Var(&style, "style", "`STYLE`: stdio, function, class or files")
 	style.complete(cmd, "style")
 	cmd.Flags().StringVar(&lang, "lang", "", "the language's `ID` (default: one that is installed)")
 	cmd.RegisterFlagCompletionFunc("lang", a.completeLanguage)

@@ -22,6 +22,9 @@ type problemJSON struct {
 	Statement   string             `json:"statement"`
 	Interactive bool               `json:"interactive"`
 	Function    map[string]string  `json:"function,omitempty"`
+	Functions   []signatureJSON    `json:"functions,omitempty"`
+	Class       *signatureJSON     `json:"class,omitempty"`
+	Records     []signatureJSON    `json:"records,omitempty"`
 	Params      []paramJSON        `json:"params,omitempty"`
 	Limits      limitsJSON         `json:"limits"`
 	Samples     []sampleJSON       `json:"samples"`
@@ -84,12 +87,7 @@ func (b *Board) getProblem(r *request) error {
 		Limits:  limitsJSON{limits.Time.Milliseconds(), limits.Memory >> 10, limits.Output >> 10, limits.TimeFactor},
 		Samples: []sampleJSON{}, Attachments: entry.Downloads(), Cases: []string{}, Starters: map[string]string{},
 	}
-	if entry.Function != nil {
-		p.Function = map[string]string{"name": entry.Function.Name, "returns": string(entry.Function.Returns)}
-	}
-	for _, param := range entry.Params {
-		p.Params = append(p.Params, paramJSON{param.Name, string(param.Type), constraints(param)})
-	}
+	p.describeSignature(entry.Problem)
 	for _, sample := range samples {
 		files := map[string]string{}
 		for _, file := range sample.Files {

@@ -2,6 +2,7 @@ package board
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,29 +17,30 @@ func constraints(p problem.Param) string {
 			clauses = append(clauses, clause)
 		}
 	}
-	innermost := p.Type
-	for innermost.Elem() != "" {
-		innermost = innermost.Elem()
-	}
-	add(p.Rows != nil, span(p.Rows, false)+" rows")
-	add(p.Cols != nil, span(p.Cols, false)+" columns")
-	add(p.Len != nil, "length "+span(p.Len, false))
-	add(p.ItemLen != nil, "each of length "+span(p.ItemLen, false))
-	add(p.Range != nil && innermost == p.Type, span(p.Range, innermost == problem.Float))
-	add(p.Range != nil && innermost != p.Type, "values "+span(p.Range, innermost == problem.Float))
+	outer, _, _ := strings.Cut(strings.TrimSuffix(string(p.Type), "?"), "<")
+	isNumber := slices.Contains([]string{"int", "long", "bigint", "float"}, outer)
+	unit := map[string]string{"bintree": " nodes", "linked": " nodes", "set": " elements", "map": " keys"}[outer]
+	add(p.Rows != nil, span(p.Rows)+" rows")
+	add(p.Cols != nil, span(p.Cols)+" columns")
+	add(p.Len != nil && unit == "", "length "+span(p.Len))
+	add(p.Len != nil && unit != "", span(p.Len)+unit)
+	add(p.ItemLen != nil, "each of length "+span(p.ItemLen))
+	add(p.Range != nil && isNumber, span(p.Range))
+	add(p.Range != nil && !isNumber, "values "+span(p.Range))
 	add(p.Alphabet != "", "characters "+alphabet(p.Alphabet))
 	add(p.Once != "", "exactly one "+strings.Join(strings.Split(p.Once, ""), " and one "))
 	add(p.Distinct, "distinct")
-	add(p.Sorted, "sorted")
+	add(p.Sorted && outer != "bintree", "sorted")
+	add(p.Sorted && outer == "bintree", "a search tree")
 	return strings.Join(clauses, "; ")
 }
 
-func span(s *problem.Span, float bool) string {
+func span(s *problem.Span) string {
 	if s == nil {
 		return ""
 	}
 	bound := func(b problem.Bound) string {
-		if float {
+		if b.Float != 0 {
 			return cmp.Or(b.Param, strconv.FormatFloat(b.Float, 'g', -1, 64))
 		}
 		return cmp.Or(b.Param, strconv.FormatInt(b.Int, 10))

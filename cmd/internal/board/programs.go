@@ -40,7 +40,7 @@ func (b *Board) languagesFor(ctx context.Context, entry *catalog.Entry) []judge.
 
 func (b *Board) offers(ctx context.Context, entry *catalog.Entry, language judge.Language) bool {
 	allowed := entry.Languages == nil || slices.Contains(entry.Languages, language.ID)
-	return allowed && (entry.Function == nil || language.Functions) && b.options.Backend.Offers(ctx, language.ID)
+	return allowed && language.Offered(entry.Problem) == nil && b.options.Backend.Offers(ctx, language.ID)
 }
 
 // check returns the problem of a program that can be judged.
@@ -70,6 +70,11 @@ func (b *Board) check(r *request, p program) (*catalog.Entry, error) {
 		var ids []string
 		for _, language := range b.languagesFor(ctx, entry) {
 			ids = append(ids, language.ID)
+		}
+		for _, l := range b.languages {
+			if err := l.Offered(entry.Problem); err != nil && l.ID == p.Language {
+				return nil, refuse(http.StatusBadRequest, "%v: choose from %s", err, strings.Join(ids, ", "))
+			}
 		}
 		return nil, refuse(http.StatusBadRequest, "this problem cannot be solved in the language %.40q here: choose from %s", p.Language, strings.Join(ids, ", "))
 	}

@@ -113,7 +113,7 @@ func (r *Runner) Answer(ctx context.Context, slots *Slots, s *Solution, c *Case,
 	case x.judged && x.outcome.Verdict != spec.AC:
 		return rejected(x.outcome, x.run.Stderr)
 	case x.run.Broke != "" || !x.run.Succeeded():
-		return &NoAnswer{Reason: x.run.ending(), Stderr: x.run.Stderr, Overran: x.run.Broke != ""}
+		return &NoAnswer{Reason: x.run.ending() + x.cause, Stderr: x.run.Stderr, Overran: x.run.Broke != ""}
 	case x.run.NoResult != "":
 		return rejected(x.outcome, x.run.Stderr)
 	}

@@ -50,6 +50,8 @@ type execution struct {
 	run     Run
 	// judged says that an interactor has had its say in the outcome.
 	judged bool
+	// cause, where set, follows how a failed run ended in a message for the author.
+	cause string
 	// printed is what a person may see of the run, besides its output and stderr.
 	printed []byte
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/clip"
 	"github.com/gavel/gavel/judge/internal/spec"
+	"github.com/gavel/gavel/judge/internal/toolchain"
 	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
@@ -105,9 +106,10 @@ func (t calls) run(ctx context.Context, a *attempt) (execution, error) {
 	case err != nil:
 	case at >= 0 && r.fault == nil && t.refusedError(a, r) < 0:
 		x.outcome = Outcome{Verdict: spec.AC, CPUMillis: x.outcome.CPUMillis, WallMillis: x.outcome.WallMillis, MemoryKiB: x.outcome.MemoryKiB}
-		x.run.ExitCode, x.run.Signal, x.run.Failed = 0, 0, false
+		x.run.ExitCode, x.run.Signal, x.run.Diagnosis = 0, 0, toolchain.Diagnosis{Stderr: x.run.Stderr}
 	case at >= 0:
 		x.outcome.Message = t.label(r.calls, at) + x.outcome.Message
+		x.cause = fmt.Sprintf(": %s raised an error, and the case does not say raises", r.calls[at].Name)
 	case errors.Is(r.fault, value.ErrNoResult) && len(r.results) > 0:
 		x.outcome.Message = t.label(r.calls, len(r.results)) + x.outcome.Message
 	}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/BurntSushi/toml"
 
@@ -54,8 +55,17 @@ type driver struct {
 // HasDriver says that the language can answer some function-style problems.
 func (l *Language) HasDriver() bool { return embedded(l.familyFile("driver.toml")) != nil }
 
+// drivers keeps each that has been read, since a board asks what they offer for every page.
+var drivers sync.Map
+
 func (l *Language) readDriver() (d driver, err error) {
-	err = toml.Unmarshal(embedded(l.familyFile("driver.toml")), &d)
+	file := l.familyFile("driver.toml")
+	if known, ok := drivers.Load(file); ok {
+		return known.(driver), nil
+	}
+	if err = toml.Unmarshal(embedded(file), &d); err == nil {
+		drivers.Store(file, d)
+	}
 	return d, err
 }
 

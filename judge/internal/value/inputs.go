@@ -123,7 +123,7 @@ func (o oneOf) CheckDrawSize(d Draw) error {
 func (o oneOf) Draw(d Draw) ([]Value, error) {
 	f := o.drawn(d)
 	if d.Callee == "" {
-		d.Index /= len(o)
+		d.Index, d.Seed = d.Index/len(o), d.Seed+int64(f.index)<<32
 	}
 	args, err := f.Params.Draw(d)
 	return joinCall(f, args), err

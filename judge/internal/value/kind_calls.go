@@ -66,7 +66,7 @@ func bindCall(t Type, s site, methods []*Function) kind {
 // rebind looks a bound's name up among the call's earlier arguments, and then among
 // the constructor's.
 func (k *callKind) rebind(f *Function, i int, args []Value) kind {
-	s := site{param: f.Params.params[i], coverage: k.outer.coverage}
+	s := site{param: f.Params.params[i], coverage: k.outer.coverage, inCall: true}
 	s.earlier = func(name string) int64 {
 		switch own := f.Params.index(name); {
 		case 0 <= own && own < i && args != nil:

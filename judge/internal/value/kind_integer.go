@@ -15,13 +15,13 @@ var (
 type integerKind struct {
 	scalar
 	limit[int64]
-	// alone is set outside any list.
+	// alone is set outside any list or sequence of calls.
 	alone, isLength bool
 }
 
 func bindInteger(t Type, s site) kind {
 	l := newLimit[int64](s, "range", s.Range, math.MinInt64, math.MaxInt64)
-	return &integerKind{scalar{t}, l, s.depth == 0, s.isLength}
+	return &integerKind{scalar{t}, l, s.depth == 0 && !s.inCall, s.isLength}
 }
 
 func (t *Type) checkWidth(n int64) error {

@@ -18,6 +18,8 @@ type site struct {
 	earlier func(name string) int64
 	// depth counts the lists around the place.
 	depth int
+	// inCall says that the place is an argument of one of many calls.
+	inCall bool
 	// keys, where set, collects the keys that the kinds take.
 	keys map[string]bool
 	// coverage, where set, records the values that the kinds check.

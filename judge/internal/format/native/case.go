@@ -105,6 +105,9 @@ func (t table) readCase(taken map[string]bool) problem.Case {
 	if name == "" && !t.has("name") {
 		name = words.Join(shared.Settings.Args)
 	}
+	if !t.has("name") {
+		name = t.task.caseName(t, name)
+	}
 	if t.has("name") || name == "" {
 		name = t.uniqueName(map[string]bool{})
 	}

@@ -13,7 +13,11 @@ import (
 
 // functionTask is one function, several, or a class. Its Signature is nil where that has
 // a mistake.
-type functionTask struct{ *value.Signature }
+type functionTask struct {
+	*value.Signature
+	// unnamed counts the cases of each function that have no name.
+	unnamed map[string]int
+}
 
 var functionKeys = []string{"function", "functions", "class"}
 
@@ -52,7 +56,7 @@ func (t table) readFunctions(params []table, before int) functionTask {
 		return functionTask{}
 	}
 	p.Task.Signature, p.Inputs = signature, signature.Inputs
-	return functionTask{signature}
+	return functionTask{signature, map[string]int{}}
 }
 
 func (functionTask) refuses(t table, key string) bool {
@@ -78,6 +82,21 @@ func (f functionTask) called(t table) *value.Function {
 
 func (f functionTask) implicitArgs(t table) bool {
 	return t.has("function") || t.has("calls") || f.Signature != nil && !f.several() && !f.Functions[0].Params.HasParams() && (t.has("expect") || t.has("raises") || t.has("prints"))
+}
+
+// caseName numbers the written cases of each function, or of the class.
+func (f functionTask) caseName(t table, suggested string) string {
+	if f.Signature == nil || f.called(t) == nil {
+		return cmp.Or(suggested, t.place)
+	}
+	name := f.called(t).Name
+	if suggested == "" {
+		f.unnamed[name]++
+		return fmt.Sprintf("%s %d", name, f.unnamed[name])
+	} else if f.several() {
+		return name + " " + suggested
+	}
+	return suggested
 }
 
 func (f functionTask) readArgs(t table) string {

@@ -94,7 +94,7 @@ func (t table) readValues(schema *value.Schema) []problem.Value {
 	}
 	params := schema.Params()
 	if len(params) == 0 && len(given) > 0 {
-		t.fail("args", "declare them with [[param]]", "the problem has no parameters")
+		t.fail("args", "remove them, or declare the parameters", "there are no parameters to give them to")
 		return nil
 	}
 	args, names := make([]problem.Value, len(params)), make([]string, len(params))

@@ -222,10 +222,15 @@ func (t table) readSeveral(params []table) (all []declaration) {
 	if t.faultCount() > before {
 		return nil
 	}
-	names := map[string]bool{}
+	// A name may come once for each type.
+	names := map[string]map[string]bool{}
 	for _, param := range params {
 		param.rejectUnknown("[[param]]")
-		param.constrain(param.uniqueName(names), all)
+		typ := fmt.Sprint(param.values["type"])
+		if names[typ] == nil {
+			names[typ] = map[string]bool{}
+		}
+		param.constrain(param.uniqueName(names[typ]), all)
 	}
 	return all
 }

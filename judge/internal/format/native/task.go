@@ -18,6 +18,8 @@ type task interface {
 	refuses(t table, key string) bool
 	// implicitArgs says that a case with no key for its input has no arguments to give.
 	implicitArgs(t table) bool
+	// caseName names a case that has none, given the name that its input suggests, if any.
+	caseName(t table, suggested string) string
 	// readArgs returns the input that the key args stands for.
 	readArgs(t table) string
 	// readExpect comes before the inputs of a [[case]] are read, and readAnswers after.
@@ -68,6 +70,8 @@ type programTask struct{ schema *value.Schema }
 
 func (programTask) refuses(table, string) bool { return false }
 func (programTask) implicitArgs(table) bool    { return false }
+
+func (programTask) caseName(_ table, suggested string) string { return suggested }
 
 func (p programTask) readArgs(t table) string {
 	if p.schema == nil {

@@ -232,13 +232,13 @@ def load(path: str, shapes: list[Shape]) -> dict[str, Any]:
     with open(path, "rb") as file:
         source = file.read()
     code = compile(source, module.__file__, "exec", dont_inherit=True)
+    sys.path[0] = os.path.dirname(module.__file__)
+    vars(builtins).update(implicit_imports(code, source))
     if shapes:
         globals()["objects"] = __import__("gavel_objects")
         vars(builtins).update(objects.classes({s.name: s.fields for s in shapes if s.name}, code))
         if not all(shape.name for shape in shapes):
             sys.setrecursionlimit(NODE_DEPTH)
-    sys.path[0] = os.path.dirname(module.__file__)
-    vars(builtins).update(implicit_imports(code, source))
     exec(code, vars(module))
     return vars(module)
 

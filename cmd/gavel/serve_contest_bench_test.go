@@ -70,7 +70,7 @@ func newContestLoad(b *testing.B, binary string) *contestLoad {
 	for i := range contestTeams {
 		token, err := s.AddUser(fmt.Sprint("user", i), false)
 		l.check(err)
-		l.tokens, teams = append(l.tokens, token), append(teams, fmt.Sprintf("Team %d,user%d", i, i))
+		l.tokens, teams = append(l.tokens, token), append(teams, fmt.Sprintf("Crew %d,user%d", i, i))
 	}
 	start := time.Now().Add(-3 * time.Hour)
 	l.writeContest("teams.csv", "%s", strings.Join(teams, "\n"))
@@ -163,7 +163,7 @@ func (l *contestLoad) watch(ctx context.Context, busy *sync.WaitGroup) {
 	l.check(err)
 	lines := bufio.NewScanner(response.Body)
 	lines.Buffer(nil, 4<<20)
-	for lines.Scan() && !bytes.Contains(lines.Bytes(), []byte(`"order"`)) {
+	for lines.Scan() && !bytes.Contains(lines.Bytes(), []byte(`"rows"`)) {
 	}
 	l.check(lines.Err())
 	busy.Go(func() {
@@ -190,7 +190,7 @@ func (l *contestLoad) solve(team int, problem string, right bool) {
 
 // timeSolve returns, for each open scoreboard, the time from a team's verdict until it shows.
 func (l *contestLoad) timeSolve(team int) (times []time.Duration) {
-	p := &probe{fmt.Appendf(nil, `<bdi>Team %d</bdi></th><td class=\"total\">1<`, team), make(chan time.Time, contestWatchers)}
+	p := &probe{fmt.Appendf(nil, `<bdi>Crew %d</bdi></th><td class=\"total\">1<`, team), make(chan time.Time, contestWatchers)}
 	l.awaited.Store(p)
 	l.solve(team, "p0", true)
 	verdict, deadline := time.Now(), time.After(time.Minute)

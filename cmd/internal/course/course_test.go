@@ -82,6 +82,7 @@ func TestRefusals(t *testing.T) {
 		{"Name,Login\nExample, Ada,ada\n", "", "line 2 has 3 cells"},
 		{"Name,Login\n\"Ada,ada\nBo,bo\n", "", "line 2 has a quotation mark"},
 		{"Name,Extension\nAda,3/4/2026\n", "", `line 2: Extension is "3/4/2026": either number`},
+		{"Name,Size\nAda,5\"\n\"Bo,1\nCy,2\n", "", "line 3 has a quotation mark"},
 		{"Name,Extension\nAda,2\n", "", "not a time"},
 		{"Name,Login\nAda,ada\n", "login", "not one for marks"},
 		{canvas, "", `"Sum (1)" or "Sum (2)"`},
@@ -254,4 +255,22 @@ Participant 1,Ada,"Submitted - 2 days late%s","%s",,10,"Saturday, 7 November 202
 			t.Errorf("%v: %d days late", c, got)
 		}
 	}
+}
+
+// Whatever is taken for a roster gives a gradebook with the same students.
+func FuzzRoster(f *testing.F) {
+	f.Add(fmt.Sprintf(germanWorksheet, ""))
+	f.Add("Title\r\nStudent;ID;Section;;Extension\r\nPoints Possible\r\n\"Example, Ada\";1;A;;2026-11-05\r\n")
+	f.Add("Name, Login\n \"Ada\", a\"a\n")
+	f.Add("ada@example.org\tx\nbo@example.org\n")
+	f.Fuzz(func(t *testing.T, roster string) {
+		b, file, err := mark(roster, Rules{Title: "Sum", MaxScore: 100, Missing: new(0.0), Due: time.Unix(0, 0)}, work("ada", 50))
+		if err != nil || b.roster.header == absent || b.roster.System != Plain {
+			return
+		}
+		again, err := ReadRoster(strings.NewReader(file))
+		if err != nil || !slices.EqualFunc(again.Students, b.roster.Students, func(a, b *Student) bool { return a.Name == b.Name }) {
+			t.Errorf("%q became %q: %v", roster, file, err)
+		}
+	})
 }

@@ -20,13 +20,16 @@ const (
 	asking = `(?:please|enter|type|input|give|insert|provide|choose|select|press)`
 )
 
+// maxPrompt is in bytes. maxPrompts keeps a long output quick to judge.
+const maxPrompt, maxPrompts = 400, 10_000
+
 type promptPatterns struct{ inner, marked, unmarked, asks, complains, words *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() promptPatterns {
 	return promptPatterns{
 		// The colon of 12:30 or of a URL ends nothing.
 		inner:     regexp.MustCompile(`(\d):(\d\d)|():(//)`),
-		marked:    regexp.MustCompile(`^[ \t]*(?:\PL{0,20}?\pL(?:\([^()]*\)|\[[^\[\]]*\]|.){0,200}?` + ending + `(?: ?(?:[>$:]+|\([^()]*\)[:?]|\[[^\[\]]*\][:?]?)(?: |$))?|(?:>+|\?|\$) )`),
+		marked:    regexp.MustCompile(`^[ \t]*(?:\PL{0,20}?\pL(?:\([^()]*\)|\[[^\[\]]*\]|.)*?` + ending + `(?: ?(?:[>$:]+|\([^()]*\)[:?]|\[[^\[\]]*\][:?]?)(?: |$))?|(?:>+|\?|\$) )`),
 		unmarked:  regexp.MustCompile(`^[ \t]*(?i:` + asking + `)\b(?:[ ,']+\p{Ll}+)*(?: ?\([^()]*\))?\.?`),
 		asks:      regexp.MustCompile(`(?i)^\PL*` + asking + `\b|\b(?:enter|again)\b`),
 		complains: regexp.MustCompile(`(?i)\b(?:invalid|error|must|wrong|sorry|valid)\b`),
@@ -42,12 +45,12 @@ type line struct {
 }
 
 func splitPrompts(text string) (lines []line) {
-	p := patterns()
+	p, count := patterns(), 0
 	for whole := range strings.Lines(text) {
 		l := line{rest: strings.TrimRight(whole, "\r\n")}
-		for l.end = whole[len(l.rest):]; ; {
+		for l.end = whole[len(l.rest):]; count < maxPrompts && l.rest != ""; count++ {
 			// A window keeps a long line from being searched once for each prompt.
-			window := l.rest[:min(len(l.rest), 1<<10)]
+			window := l.rest[:min(len(l.rest), maxPrompt)]
 			prompt := ""
 			if strings.ContainsAny(window, ":?>：？».$") {
 				masked := p.inner.ReplaceAllString(window, "$1$3-$2$4")
@@ -97,8 +100,11 @@ func (l line) without(n, spaces int) line {
 	trim := func(text string) string { return text[min(spaces, len(text)-len(strings.TrimLeft(text, " \t"))):] }
 	if l.prompts = slices.Clone(l.prompts[n:]); len(l.prompts) > 0 {
 		l.prompts[0] = trim(l.prompts[0])
-	} else if l.rest = trim(l.rest); isBlank(l.rest) {
+	} else if isBlank(l.rest) && len(l.rest) <= 2 {
+		// More spaces than that are an empty row of a picture.
 		return line{}
+	} else {
+		l.rest = trim(l.rest)
 	}
 	return l
 }
@@ -128,14 +134,18 @@ type dialogue struct {
 	// replies is the number of words in the input. There is a prompt for each at most.
 	replies int
 	answer  []line
+	// source is the program's, and spaced remembers what it says of each prompt.
+	source string
+	spaced map[string]bool
 	// labels and sayings are the starts of the answer's lines and the lines themselves,
 	// words are its words, and asked the prompts that it had.
 	labels, sayings, words, asked map[string]bool
 }
 
-func newDialogue(c spec.Check, input, answer string) *dialogue {
+func newDialogue(c spec.Check, source, input, answer string) *dialogue {
 	d := &dialogue{
 		replies: max(len(strings.Fields(input)), strings.Count(input, "\n")), answer: splitPrompts(answer),
+		source: source, spaced: map[string]bool{},
 		labels: map[string]bool{}, sayings: map[string]bool{}, words: map[string]bool{}, asked: map[string]bool{},
 	}
 	if c.AnswerPrompts {
@@ -183,6 +193,17 @@ func (d *dialogue) answers(l line, from int) bool {
 		len(d.words) > 0 && slices.ContainsFunc(patterns().words.FindAllString(l.prompts[from], -1), func(word string) bool { return d.words[likeness(word)] })
 }
 
+// endsInSpace says that the source spells the prompt with a space after it, which then is
+// not the first of a picture.
+func (d *dialogue) endsInSpace(prompt string) bool {
+	const maxSearches = 100
+	if _, known := d.spaced[prompt]; !known && len(d.spaced) < maxSearches {
+		text := strings.TrimSpace(prompt) + " "
+		d.spaced[prompt] = strings.Contains(d.source, text+`"`) || strings.Contains(d.source, text+"'")
+	}
+	return d.spaced[prompt]
+}
+
 // strip returns an output without its prompts.
 func (d *dialogue) strip(lines []line, how reading) string {
 	var kept []line
@@ -199,10 +220,14 @@ func (d *dialogue) strip(lines []line, how reading) string {
 			}
 			said[prompt], left = true, left-1
 		}
-		rest := l.without(n, how.spaces)
+		spaces := how.spaces
+		if spaces == 0 && n > 0 && d.endsInSpace(l.prompts[n-1]) {
+			spaces = 1
+		}
+		rest := l.without(n, spaces)
 		text := rest.text()
-		foreign := how.remarks && !d.sayings[likeness(text)]
-		asks := foreign && left >= 0 && i < len(lines)-1 && (p.asks.MatchString(text) || n > 0 && !strings.ContainsAny(l.prompts[n-1], ":?>") && !isBlank(text))
+		foreign := how.remarks && !isBlank(text) && !d.sayings[likeness(text)]
+		asks := foreign && left >= 0 && i < len(lines)-1 && (p.asks.MatchString(text) || n > 0 && !strings.ContainsAny(l.prompts[n-1], ":?>"))
 		if how.remarks && (n > 0 || asks) {
 			kept = kept[:remarks]
 		}
@@ -224,7 +249,7 @@ func isGreeting(text string, first bool) bool {
 
 // Prompted is Output for a program that asks for its input. It accepts an output that is
 // right under some reading of its prompts.
-func Prompted(c spec.Check, input, output, answer string) (closest *Mismatch, _ error) {
+func Prompted(c spec.Check, source, input, output, answer string) (closest *Mismatch, _ error) {
 	compare := func(output, answer string) (*Mismatch, error) {
 		section := func(text string) *io.SectionReader {
 			return io.NewSectionReader(strings.NewReader(text), 0, int64(len(text)))
@@ -232,12 +257,13 @@ func Prompted(c spec.Check, input, output, answer string) (closest *Mismatch, _ 
 		return Output(c, section(output), section(answer))
 	}
 	// A search could find the answer in a prompt.
-	if c.Kind != spec.Contains && c.Kind != spec.Regex {
+	searches := c.Kind == spec.Contains || c.Kind == spec.Regex
+	if !searches {
 		if mismatch, err := compare(output, answer); mismatch == nil {
 			return nil, err
 		}
 	}
-	d, lines := newDialogue(c, input, answer), splitPrompts(output)
+	d, lines := newDialogue(c, source, input, answer), splitPrompts(output)
 	answer = joinLines(d.answer)
 	var tried []string
 	least := 0
@@ -250,8 +276,9 @@ func Prompted(c spec.Check, input, output, answer string) (closest *Mismatch, _ 
 		if mismatch == nil {
 			return nil, err
 		}
+		// The reading that leaves about as many lines as the answer has is the one to tell of.
 		off := strings.Count(strings.TrimSpace(stripped), "\n") - strings.Count(strings.TrimSpace(answer), "\n")
-		if tried = append(tried, stripped); closest == nil || max(off, -off) < least && !isBlank(stripped) {
+		if tried = append(tried, stripped); closest == nil || max(off, -off) < least && !isBlank(stripped) && !searches {
 			closest, least = mismatch, max(off, -off)
 		}
 	}

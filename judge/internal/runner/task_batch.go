@@ -71,7 +71,7 @@ func (batch) compare(ctx context.Context, a *attempt, given Answer) (CheckResult
 }
 
 // maxPrompted is the size of the largest output in which prompts are looked for.
-const maxPrompted = 1 << 20
+const maxPrompted = 256 << 10
 
 func (a *attempt) compareOutput(how spec.Check, got, want blob.Blob) (*check.Mismatch, error) {
 	if name := a.c.Settings.OutputFile; name != "" {
@@ -89,7 +89,13 @@ func (a *attempt) compareOutput(how spec.Check, got, want blob.Blob) (*check.Mis
 	if err := cmp.Or(inputErr, outputErr, answerErr); err != nil {
 		return nil, err
 	}
-	return check.Prompted(how, string(input), string(output), string(answer))
+	var source strings.Builder
+	if a.solution != nil {
+		for _, file := range a.solution.Request.Files {
+			source.Write(file.Data[:min(len(file.Data), maxPrompted)])
+		}
+	}
+	return check.Prompted(how, source.String(), string(input), string(output), string(answer))
 }
 
 func (batch) hint(a *attempt, o Outcome, r Run) string { return a.hint(o, r) }

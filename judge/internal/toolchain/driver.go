@@ -180,7 +180,7 @@ func (j *job) addDriver() error {
 	if s.driver.Entry != "" {
 		j.start = path.Join(folder, s.driver.Entry)
 	}
-	j.args = s.args(j.entry)
+	j.args = variables{"{entry}": {j.entry}, "{signature}": s.words}.expand(s.Args)
 	root := "languages/" + j.lang.familyFile("driver")
 	return fs.WalkDir(folders, root, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -192,20 +192,6 @@ func (j *job) addDriver() error {
 		}
 		return err
 	})
-}
-
-// args also has {names}, {depth} and {types}, for a driver that knows one function of lists.
-func (s *signature) args(entry string) []string {
-	types := each.Map(s.Params, func(p *param) string { return shapeCode(p.Shape) })
-	depth := fmt.Sprint(strings.Count(shapeCode(s.Returns), "["))
-	return variables{"{entry}": {entry}, "{signature}": s.words, "{names}": {strings.Join(s.Names, ",")}, "{depth}": {depth}, "{types}": types}.expand(s.Args)
-}
-
-func shapeCode(s *value.Shape) string {
-	if s.Elem != nil {
-		return "[" + shapeCode(s.Elem)
-	}
-	return string(s.Kind[:1])
 }
 
 // explain rewrites a compile error that the driver has a part in.

@@ -267,16 +267,17 @@ def call_all(reader: Reader, functions: list[Function], callables: list[Any], ou
             args = ints[at + 1 : reader.at].tolist()
         else:
             args = read_arguments(reader, function, at == 0)
+            ints = reader.ints
         try:
             result = callables[index](*args)
         except (MemoryError, RecursionError):
             raise
         except Exception as error:
-            if error.__traceback__ and error.__traceback__.tb_next is None:
+            if isinstance(error, TypeError) and error.__traceback__ and error.__traceback__.tb_next is None:
                 raise  # The function has other parameters, and never ran.
             names = " ".join(kind.__name__ for kind in type(error).__mro__[:-2])
             write(marshal.dumps(item("e", f"{names}\n{str(error)[:200]}"), 2))
-            first = first or error
+            first = error if first is None else first
             if at == 0:
                 break
             continue
@@ -297,6 +298,9 @@ def read_arguments(reader: Reader, function: Function, large: bool) -> list[Any]
         gc.disable()
     reader.at += 1
     args = [reader.read(shape) for shape in function.params]
+    if reader.ints[reader.at] < 0:  # The input's memory is the function's to use.
+        reader.data = b""
+        reader.ints, reader.at = memoryview(b"\xff" * 8).cast("q"), 0
     if collecting:
         getattr(gc, "freeze", gc.enable)()  # PyPy has no freeze.
         gc.enable()
@@ -326,7 +330,7 @@ def main() -> None:
         with open(3, "wb") as results:
             results.writelines(out)
     getattr(gc, "freeze", gc.enable)()  # PyPy has no freeze.
-    if error:
+    if error is not None:
         raise error
 
 

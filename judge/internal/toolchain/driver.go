@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/BurntSushi/toml"
 
@@ -54,8 +55,17 @@ type driver struct {
 // HasDriver says that the language can answer some function-style problems.
 func (l *Language) HasDriver() bool { return embedded(l.familyFile("driver.toml")) != nil }
 
+// drivers keeps each that has been read, since a board asks what they offer for every page.
+var drivers sync.Map
+
 func (l *Language) readDriver() (d driver, err error) {
-	err = toml.Unmarshal(embedded(l.familyFile("driver.toml")), &d)
+	file := l.familyFile("driver.toml")
+	if known, ok := drivers.Load(file); ok {
+		return known.(driver), nil
+	}
+	if err = toml.Unmarshal(embedded(file), &d); err == nil {
+		drivers.Store(file, d)
+	}
 	return d, err
 }
 
@@ -182,7 +192,7 @@ func (j *job) addDriver() error {
 	if s.driver.Entry != "" {
 		j.start = path.Join(folder, s.driver.Entry)
 	}
-	j.args = s.args(j.entry)
+	j.args = variables{"{entry}": {j.entry}, "{signature}": s.words}.expand(s.Args)
 	root := "languages/" + j.lang.familyFile("driver")
 	return fs.WalkDir(folders, root, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -194,20 +204,6 @@ func (j *job) addDriver() error {
 		}
 		return err
 	})
-}
-
-// args also has {names}, {depth} and {types}, for a driver that knows one function of lists.
-func (s *signature) args(entry string) []string {
-	types := each.Map(s.Params, func(p *param) string { return shapeCode(p.Shape) })
-	depth := fmt.Sprint(strings.Count(shapeCode(s.Returns), "["))
-	return variables{"{entry}": {entry}, "{signature}": s.words, "{names}": {strings.Join(s.Names, ",")}, "{depth}": {depth}, "{types}": types}.expand(s.Args)
-}
-
-func shapeCode(s *value.Shape) string {
-	if s.Elem != nil {
-		return "[" + shapeCode(s.Elem)
-	}
-	return string(s.Kind[:1])
 }
 
 // explain rewrites a compile error that the driver has a part in.

@@ -107,7 +107,6 @@ func usagef(hint, format string, args ...any) error {
 	return human.WithHint(usageError(fmt.Sprintf(format, args...)), hint)
 }
 
-// asUsageError adds a hint to one of cobra's errors about a command line.
 func asUsageError(cmd *cobra.Command, err error) error {
 	if errors.Is(err, judge.ErrInvalid) {
 		return err

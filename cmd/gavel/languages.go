@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// languageOf returns the language that a file's extension stands for, or nil.
 func languageOf(name string) *judge.Language {
 	languages, _ := judge.Languages(workspace)
 	return withExtension(languages, filepath.Ext(name))

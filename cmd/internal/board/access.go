@@ -14,7 +14,6 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
-// pageSize is how many rows a list shows at a time.
 const pageSize = 50
 
 // What a user may not know of is refused in the same words as what does not exist.
@@ -122,7 +121,6 @@ func resultFor(user store.User, result judge.Result) judge.Result {
 	return redact.Result(result)
 }
 
-// listing is a page of submissions.
 type listing struct {
 	Rows []store.Summary
 	// Next is the value of "before" that gives the next page, or 0. Older is its address.

@@ -67,7 +67,6 @@ type Board struct {
 	updating sync.Mutex
 }
 
-// Open loads the problems and the store. Close the board after use.
 func Open(options Options) (*Board, error) {
 	if options.Engine.Sandbox() == "off" {
 		return nil, errors.New("a board runs strangers' programs, so it does not start with the sandbox off\n" +

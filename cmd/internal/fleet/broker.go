@@ -147,7 +147,6 @@ func last(ctx context.Context, stream jetstream.Stream, subject string) (*jetstr
 	return msg, err
 }
 
-// remove deletes the messages of a subject.
 func remove(ctx context.Context, stream jetstream.Stream, subject string) error {
 	for {
 		msg, err := last(ctx, stream, subject)

@@ -10,7 +10,6 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
-// summaryRows is how many cases, and how many mistakes, a summary lists.
 const summaryRows = 5
 
 // classSummary says what went wrong in one problem's results, in place of a block

@@ -36,7 +36,6 @@ type Problem struct {
 	Samples []judge.Sample
 }
 
-// ResultsOf returns the results on one problem.
 func (r *Report) ResultsOf(slug string) []judge.Result {
 	start := max(0, slices.IndexFunc(r.Results, func(result judge.Result) bool { return result.Problem == slug }))
 	end := start
@@ -88,7 +87,6 @@ func Count(results []judge.Result) Tally {
 	return t
 }
 
-// peak returns the most CPU time and memory that any case took.
 func peak(cases []judge.CaseResult) (cpuMillis float64, memoryKiB int64) {
 	for i := range cases {
 		cpuMillis = max(cpuMillis, cases[i].CPUMillis)

@@ -39,12 +39,10 @@ var columns = &runewidth.Condition{StrictEmojiNeutral: true}
 // Width returns the number of columns that uncoloured text takes.
 func Width(text string) int { return columns.StringWidth(text) }
 
-// padRight fills uncoloured text with spaces up to a width in columns.
 func padRight(text string, width int) string { return columns.FillRight(text, width) }
 
 func padLeft(text string, width int) string { return columns.FillLeft(text, width) }
 
-// clip shortens uncoloured text to a width in columns, ending it with "…".
 func clip(text string, width int) string { return columns.Truncate(text, max(width, 1), "…") }
 
 // widest returns the width of the longest of the items' names, once made safe.

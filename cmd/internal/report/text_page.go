@@ -65,7 +65,6 @@ func (p page) list(items []item) {
 	p.lines(lines...)
 }
 
-// safeLines splits raw text into lines that are safe and can be measured.
 func safeLines(text string) []string {
 	if text == "" {
 		return nil

@@ -79,7 +79,6 @@ func scan(q querier, name string, args []any, columns ...any) error {
 	return err
 }
 
-// millis scans a stored time.
 type millis time.Time
 
 func (m *millis) Scan(value any) error {

@@ -85,10 +85,8 @@ func (s *Store) UserByName(name string) (User, error) {
 	return one[User](s.read, "user-by-name", NameKey(name))
 }
 
-// Users returns every user, by name.
 func (s *Store) Users() ([]User, error) { return all[User](s.read, "users") }
 
-// SetAdmin gives or takes an admin's rights.
 func (s *Store) SetAdmin(user int64, admin bool) error { return s.exec("set-admin", user, admin) }
 
 // Authenticate returns the named user if secret is their password or one of their

@@ -36,7 +36,6 @@ func (b Blob) Read(use func(*io.SectionReader) error) error {
 	return use(io.NewSectionReader(file, 0, b.Size))
 }
 
-// Head returns the first n bytes, or all if there are fewer.
 func (b Blob) Head(n int64) (head []byte, err error) {
 	n = min(n, b.Size)
 	if b.Path == "" {

@@ -66,7 +66,6 @@ func (l *Log) Put(key Key, value []byte) {
 	l.cache.grown.Add(int64(written))
 }
 
-// Close closes the file, if Put opened it.
 func (l *Log) Close() {
 	if l.file != nil {
 		l.file.Close()

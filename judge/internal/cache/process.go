@@ -89,7 +89,6 @@ func entryLock(entry string) *flock.Flock {
 	return flock.New(filepath.Join(entry, manifestFile), flock.SetFlag(os.O_RDONLY))
 }
 
-// neededSince returns the earliest time of the named file among the processes.
 func neededSince(processes []string, name string) time.Time {
 	oldest := time.Now()
 	for _, dir := range processes {

@@ -183,7 +183,6 @@ func (p *pattern) search(window []byte, cutStart, cutEnd bool) (text string, fou
 	return "", false
 }
 
-// trimLines returns a copy without the whitespace at the ends of lines.
 func trimLines(text []byte) []byte {
 	trimmed := make([]byte, 0, len(text))
 	for line := range bytes.Lines(text) {

@@ -189,7 +189,6 @@ func (r *reader) listZip(e *entry) ([]*entry, error) {
 	return zipFolder(e.name, listed).children, err
 }
 
-// zipFolder arranges a zip's flat list as a folder.
 func zipFolder(name string, listed []archive.Entry) *entry {
 	folders := map[string]*entry{".": {name: name, folder: true}}
 	var folder func(name string) *entry

@@ -31,7 +31,6 @@ var (
 	partSuffix = regexp.MustCompile(`(?i)\.part[^.]+$`)
 )
 
-// parseExported reads a name that Moodle or Canvas made.
 func parseExported(e *entry) (exported, bool) {
 	if m := moodleName.FindStringSubmatch(e.name); m != nil && (e.folder || isFileName(m[4])) {
 		x := exported{prefix: m[1], student: m[2], id: m[3]}

@@ -60,7 +60,6 @@ func (p *Pipe) Drain(limit int64) (overflowed bool) {
 	return n > limit
 }
 
-// Unread says that the pipe holds bytes that the reader has yet to take.
 func (p *Pipe) Unread() bool {
 	readable := []unix.PollFd{{Fd: int32(p.Read.Fd()), Events: unix.POLLIN}}
 	_, err := unix.Poll(readable, 0)

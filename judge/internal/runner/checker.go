@@ -52,7 +52,6 @@ type CheckResult struct {
 // of the sandbox it would only happen again, so it gets no second run.
 type checkerFailure struct{ error }
 
-// IsCheckerFailure says whether an error is the fault of a checker or interactor.
 func IsCheckerFailure(err error) bool {
 	_, is := errors.AsType[checkerFailure](err)
 	return is

@@ -37,7 +37,6 @@ func execute(ctx context.Context, slot *sandbox.Slot, program *toolchain.Program
 	return Run{Outcome: outcome, Diagnosis: program.Diagnose(outcome, stderr.Bytes()), limits: command.Limits, stderrSize: stderr.Size()}, nil
 }
 
-// Succeeded says that the program ended well.
 func (r Run) Succeeded() bool { return r.OK() && !r.Failed }
 
 // Exited says that the program chose its exit code, which a protocol may then read.

@@ -166,7 +166,6 @@ func ownProgram() (string, error) { return "/proc/self/exe", nil }
 // cgroupError is a failure to get a cgroup, rather than namespaces.
 type cgroupError struct{ error }
 
-// hint says how to get a level that has failed with err.
 func hint(level Level, err error) string {
 	_, forCgroup := errors.AsType[cgroupError](err)
 	switch {

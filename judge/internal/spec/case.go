@@ -29,7 +29,6 @@ type Settings struct {
 	CheckerArgs []string
 }
 
-// CaseFile is the file at Path under a relative Name.
 type CaseFile struct {
 	Name, Path string
 }
@@ -84,7 +83,6 @@ type Store interface {
 	Append(NewCase) error
 }
 
-// StoredAnswer is the answer that the reference gave for the case of that name.
 type StoredAnswer struct {
 	Case string
 	Answer

@@ -21,7 +21,6 @@ import (
 // trialTime is what a submission gets for each case while the limit is unknown.
 const trialTime = 20 * time.Second
 
-// With returns a copy of the problem with a limit that was given.
 func With(p *spec.Problem, limit time.Duration) *spec.Problem {
 	p = new(*p)
 	p.Limits.Time, p.Timing.Origin, p.Timing.DerivedUnder = limit, "", 0

@@ -88,7 +88,6 @@ func (c *Catalog) warn(message string, err error) {
 	}
 }
 
-// refresh loads what has changed.
 func (c *Catalog) refresh(ctx context.Context) error {
 	paths, err := judge.Find(c.workspace)
 	if err != nil {

@@ -13,7 +13,6 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
-// askAgain is how often a backend that accepts nothing is asked again.
 const askAgain = 200 * time.Millisecond
 
 // Options configure a Queue. All must be set.
@@ -101,7 +100,6 @@ func (q *Queue) dispatch() {
 	}
 }
 
-// startNext starts a task, and reports whether there was one that could start.
 func (q *Queue) startNext() bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -137,7 +135,6 @@ func (q *Queue) judge(ctx context.Context, task Task, onEvent func(judge.Event))
 	return q.options.Backend.Judge(ctx, task, onEvent)
 }
 
-// ErrStopping says that a run was given up because the queue is stopping.
 var ErrStopping = errors.New("the board is restarting")
 
 // Run judges a task in the user's turn, ahead of their own submissions, and

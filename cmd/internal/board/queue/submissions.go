@@ -20,7 +20,6 @@ func (q *Queue) Submit(draft store.Draft) (int64, error) {
 	return work.ID, err
 }
 
-// Rejudge queues the selected submissions again, and returns how many they are.
 func (q *Queue) Rejudge(selection store.Selection) (int, error) {
 	work, err := q.options.Store.Rejudge(selection)
 	if err != nil {
@@ -51,7 +50,6 @@ func (q *Queue) enqueue(work ...store.Work) {
 	})
 }
 
-// attempt judges a stored submission and records the result.
 func (q *Queue) attempt(work store.Work, problem *judge.Problem, p *progress) {
 	defer q.forget(work.ID, p)
 	var sub store.Submission

@@ -56,7 +56,6 @@ type userProblem struct {
 
 func bySubmission(a, b store.Solve) int { return cmp.Compare(a.Submission, b.Submission) }
 
-// New returns a table of the solves.
 func New(solves []store.Solve) *Table {
 	t := &Table{ranked: map[Part][]store.Solve{}, byUser: map[userProblem][]store.Solve{}}
 	for _, s := range slices.SortedStableFunc(slices.Values(solves), bySubmission) {

@@ -207,7 +207,6 @@ func (t *tree) submissions(constants map[string]string) ([]spec.Submission, erro
 	return all, nil
 }
 
-// languageID turns a language's code in the format into its ID in gavel.
 func languageID(code string) string {
 	if code == "python3" {
 		return "python"

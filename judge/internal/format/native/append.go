@@ -153,7 +153,6 @@ func inStyleOf(file []byte, entry string) []byte {
 
 func fitsInline(s string) bool { return len(s) <= maxAppended && utf8.ValidString(s) }
 
-// inlineInput returns the keys that give the input, where it fits in the file.
 func inlineInput(task task, input []byte) (string, bool) {
 	if !fitsInline(string(input)) {
 		return "", false

@@ -105,7 +105,6 @@ func (l *loader) fault(place, what, hint string) {
 	l.faults = append(l.faults, &spec.Fault{Where: where, What: what, Hint: hint})
 }
 
-// badInput records that the input of a case breaks the parameters' constraints.
 func (t table) badInput(key string, err error) {
 	if len(t.badInputs) < maxFaults {
 		t.badInputs = append(t.badInputs, &spec.Fault{Where: t.p.File + ": " + t.place, What: key + ": " + err.Error(), Hint: inputHint})

@@ -86,7 +86,6 @@ func lockFolder(dir string) (unlock func(), err error) {
 	return func() { lock.Close() }, nil
 }
 
-// renderAnswers returns the text of answers.toml and the large answers by name.
 func renderAnswers(p *spec.Problem, referenceHash string, answers []spec.StoredAnswer) ([]byte, map[string]spec.Answer, error) {
 	draws := map[string]int{}
 	for _, c := range p.Cases {

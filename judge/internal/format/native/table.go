@@ -54,7 +54,6 @@ func (t table) fail(key, hint, format string, args ...any) {
 	t.fault(t.place, what, hint)
 }
 
-// mismatch records that the key holds something other than what is wanted.
 func (t table) mismatch(key, wanted, example string) {
 	t.fail(key, fmt.Sprintf("write it like %s = %s", key, example), "expected %s, found %s", wanted, value.DescribeTOML(t.values[key]))
 }
@@ -106,7 +105,6 @@ func keyHint(kind, key string) string {
 	return suggest(key, known)
 }
 
-// suggest is the hint for a word that is none of the choices.
 func suggest(word string, choices []string) string {
 	if best, ok := human.Nearest(word, choices); ok {
 		return fmt.Sprintf("did you mean %q?", best)
@@ -240,7 +238,6 @@ func (t table) sections(key string) []table {
 	return tables
 }
 
-// uniqueName reads the name of a repeated table and adds it to taken.
 func (t table) uniqueName(taken map[string]bool) string {
 	if !t.require("name", `"first"`) {
 		return ""

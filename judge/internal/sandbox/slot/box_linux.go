@@ -167,7 +167,6 @@ func (b *box) spawn(r *Request, last func(*childCalls)) (process, error) {
 	return s.spawn(unified, b.Filters.Bypass)
 }
 
-// addCommonSteps adds the steps that runs and fork servers have in common.
 func (b *box) addCommonSteps(s *childCalls, l Limits) {
 	s.add("start a session", unix.SYS_SETSID)
 	s.limit(unix.RLIMIT_STACK, stackLimit(l))

@@ -7,7 +7,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// finish ends whatever is left of a run, and takes its last measurements.
 func (b *box) finish(r *Request, p process, ended bool, elapsed time.Duration) (unix.WaitStatus, usage, error) {
 	m := &b.meter
 	if elapsed > outputDelay {
@@ -66,7 +65,6 @@ func (b *box) ownChildren() (pids []int) {
 	return pids
 }
 
-// killLeftovers kills and reaps the processes that a run has left behind.
 func (b *box) killLeftovers() {
 	for leftovers := b.ownChildren(); len(leftovers) > 0; leftovers = b.ownChildren() {
 		if b.rootFS != nil {

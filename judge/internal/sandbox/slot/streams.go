@@ -68,7 +68,6 @@ func (r *run) readStream(s *stream) (more bool) {
 	return true
 }
 
-// forward reads the streams that are ready, and sends what has piled up.
 func (r *run) forward(ready []unix.PollFd) error {
 	for i, fd := range ready {
 		if fd.Revents != 0 {

@@ -30,7 +30,6 @@ func (t *tmpfs) mountScratch() error {
 	return t.resetTimes()
 }
 
-// resetTimes gives the folder the same times for every run.
 func (t *tmpfs) resetTimes() error {
 	if err := unix.UtimesNano(t.dir, []unix.Timespec{{Sec: 1}, {Sec: 1}}); err != nil {
 		return wrap("reset the scratch folder", err)

@@ -30,7 +30,6 @@ const (
 
 const chunkSize = 64 << 10
 
-// Wire encodes and decodes the messages at one end of the socket.
 type Wire struct {
 	*bufio.Reader
 	// Unsent holds the queued messages, for the caller to write.

@@ -106,7 +106,6 @@ func Count(results []judge.Result) Tally {
 	return t
 }
 
-// peak returns the most CPU time and memory that any case took.
 func peak(cases []judge.CaseResult) (cpuMillis float64, memoryKiB int64) {
 	for i := range cases {
 		cpuMillis = max(cpuMillis, cases[i].CPUMillis)

@@ -127,7 +127,6 @@ type Store interface {
 	Append(NewCase) error
 }
 
-// StoredAnswer is the answer that the reference gave for the case of that name.
 type StoredAnswer struct {
 	Case string
 	Answer

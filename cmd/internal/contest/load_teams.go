@@ -2,6 +2,7 @@ package contest
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,8 +51,9 @@ func (l *loader) readTeamsCSV(file string) {
 	}
 	teamColumn, userColumns := 0, []int(nil)
 	if header := slices.IndexFunc(rows, isHeader); header >= 0 {
-		teamColumn, userColumns = columns(rows[header], teamHeadings)[0], columns(rows[header], userHeadings)
-		rows = slices.DeleteFunc(rows[header:], isHeader)
+		teamColumn, userColumns = columns(rows[header], teamHeading)[0], columns(rows[header], userHeading)
+		headings := rows[header].Cells
+		rows = slices.DeleteFunc(rows[header:], func(r course.Row) bool { return slices.EqualFunc(r.Cells, headings, strings.EqualFold) })
 	}
 	for _, row := range rows {
 		where := fmt.Sprintf("%s: line %d", file, row.Line)
@@ -78,19 +80,19 @@ func (l *loader) readTeamsCSV(file string) {
 	}
 }
 
+// Only users' columns may be numbered, since "team1,user1" is a team.
 var (
-	teamHeadings = []string{"team", "teams", "teamname"}
-	userHeadings = []string{"user", "users", "username", "login", "member"}
+	teamHeading = regexp.MustCompile(`(?i)^team(s|[ _]?name)?$`)
+	userHeading = regexp.MustCompile(`(?i)^(user([ _]?name)?|login|member)s?[ _]?\d*$`)
 )
 
 func isHeader(r course.Row) bool {
-	return columns(r, teamHeadings) != nil && columns(r, userHeadings) != nil
+	return columns(r, teamHeading) != nil && columns(r, userHeading) != nil
 }
 
-// columns finds headings, also as in "Team name" and "user 2".
-func columns(r course.Row, headings []string) (found []int) {
+func columns(r course.Row, heading *regexp.Regexp) (found []int) {
 	for i, cell := range r.Cells {
-		if slices.Contains(headings, strings.TrimRight(strings.NewReplacer(" ", "", "_", "").Replace(strings.ToLower(cell)), "123456789")) {
+		if heading.MatchString(cell) {
 			found = append(found, i)
 		}
 	}

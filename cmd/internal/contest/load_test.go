@@ -57,6 +57,15 @@ func TestTeamsAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestNumberedTeamsAreNoHeadings(t *testing.T) {
+	for _, header := range []string{"", "team,user\n", "Team name,Member 1,Member 2\n"} {
+		c, err := loadFrom(t, autumn+header+"Red,ann\nteam1,user1\nTeam 7,user7\n")
+		if err != nil || len(c.Teams) != 3 || c.TeamOf("user7") != &c.Teams[2] {
+			t.Errorf("%q: %+v, %v", header, c.Teams, err)
+		}
+	}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	for _, test := range [][3]string{
 		{`"maze"`, `"mase"`, "autumn.toml: unknown problem \"mase\"\n  hint: did you mean \"maze\"?"},

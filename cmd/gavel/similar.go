@@ -8,7 +8,6 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gavel/gavel/cmd/internal/report"
 	"github.com/gavel/gavel/cmd/internal/similar"
@@ -93,7 +92,6 @@ func (c *comparer) read(p *judge.Problem) (submissions []similar.Submission, not
 		return nil, nil, err
 	}
 	in := inputsOf(c.problem, p).with(slices.Concat(c.starters, c.earlier)...)
-	named := map[string]bool{}
 	add := func(paths []string, options judge.CollectOptions, earlier string) error {
 		upload, err := judge.CollectUpload(p, paths, options)
 		if err != nil {
@@ -107,12 +105,7 @@ func (c *comparer) read(p *judge.Problem) (submissions []similar.Submission, not
 				notes = append(notes, own.Name+": "+cmp.Or(s.NotGraded, "it has no code"))
 				continue
 			}
-			from := pathOf(upload.Origins[i], paths)
-			own.Earlier, own.Owner = earlier != "", fmt.Sprintf("%q", []string{earlier, from, filepath.Dir(s.Name), s.Submitter, upload.Origins[i].ID})
-			if named[own.Name] { // as when two years each have an ann.py
-				own.Name = filepath.Join(from, own.Name)
-			}
-			named[own.Name] = true
+			own.Earlier, own.Owner = earlier != "", fmt.Sprintf("%q", []string{earlier, filepath.Dir(s.Name), s.Submitter, upload.Origins[i].ID})
 			submissions = append(submissions, own)
 		}
 		return err
@@ -138,18 +131,6 @@ func (c *comparer) read(p *judge.Problem) (submissions []similar.Submission, not
 		c.compare.Given = append(c.compare.Given, starter...)
 	}
 	return submissions, notes, c.out.protect(in)
-}
-
-// pathOf says which of several paths a submission is from. Its entries start with that path's name.
-func pathOf(origin judge.Origin, paths []string) string {
-	for _, path := range paths {
-		for _, name := range []string{filepath.Clean(path), filepath.Base(absolute(path))} {
-			if len(paths) > 1 && len(origin.Entries) > 0 && strings.HasPrefix(origin.Entries[0]+"/", name+"/") {
-				return name
-			}
-		}
-	}
-	return ""
 }
 
 // readStarter takes each file for itself, since a handout may have several languages.

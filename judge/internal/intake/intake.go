@@ -1,8 +1,10 @@
 package intake
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,8 +28,9 @@ type Submission struct {
 	spec.Submission
 	Origin
 
-	// level is that of its place, and notProgram is set if that is why it is not graded.
-	level      string
+	// level is that of its place, and from is the name of the path that it was found at.
+	level, from string
+	// notProgram is set if that is why it is not graded.
 	notProgram notProgram
 }
 
@@ -101,9 +104,37 @@ func (r *reader) read(paths []string) (Upload, error) {
 			return Upload{}, &spec.Fault{Where: path, What: "there " + over, Hint: "grade it in several parts"}
 		}
 		slices.SortStableFunc(r.Submissions[start:], func(a, b Submission) int { return strings.Compare(a.Name, b.Name) })
+		for j := start; j < len(r.Submissions); j++ {
+			r.Submissions[j].from = names[i]
+		}
 	}
 	r.Submissions = mergeExtras(r.Submissions)
+	tellNamesakesApart(r.Submissions)
 	return r.Upload, nil
+}
+
+// tellNamesakesApart puts the path's name in front of a name that another path has too, since
+// two sections may each have an Ann. A course system's id says who the submitter is.
+func tellNamesakesApart(all []Submission) {
+	key := func(s Submission) string {
+		if s.ID != "" {
+			return s.Name
+		}
+		return strings.ToLower(cmp.Or(s.Submitter, s.Name))
+	}
+	first, shared := map[string]string{}, map[string]bool{}
+	for _, s := range all {
+		first[key(s)] = cmp.Or(first[key(s)], s.from)
+		shared[key(s)] = shared[key(s)] || first[key(s)] != s.from
+	}
+	for i := range all {
+		// A submission that is a path has its name already, and the author's have no namesakes.
+		if s := &all[i]; shared[key(*s)] && s.level != "" && s.Folder == "" {
+			if s.Name = path.Join(s.from, s.Name); s.ID == "" && s.Submitter != "" {
+				s.Submitter = path.Join(s.from, s.Submitter)
+			}
+		}
+	}
 }
 
 // overLimit says which limit on the whole is broken, if any. Every loop checks it.

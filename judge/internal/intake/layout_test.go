@@ -268,6 +268,15 @@ func TestPathsAndOne(t *testing.T) {
 	expect(t, one, []string{"."}, "ada (ada): main.py util.py")
 }
 
+func TestNamesakesInTwoPaths(t *testing.T) {
+	t.Chdir(named("a/ann.py", "a/bo.py", "a/cy.py", "a/dee_1_2_x.py", "cy.py").
+		with("b.zip", named("ann.py", "Bo/main.py", "eve.py", "dee_1_2_x.py").zip()).write(t))
+	expect(t, options, []string{"a", "b.zip", "cy.py"},
+		"a/ann.py (a/ann): ann.py", "a/bo.py (a/bo): bo.py", "a/cy.py (a/cy): cy.py", "a/dee_1_2_x.py (dee): x.py",
+		"b.zip/Bo (b.zip/Bo): main.py", "b.zip/ann.py (b.zip/ann): ann.py", "b.zip/dee_1_2_x.py (dee): x.py", "eve.py (eve): eve.py",
+		"cy.py (cy): cy.py")
+}
+
 func TestVerdictFoldersCountOnlyDirectlyUnderOwn(t *testing.T) {
 	t.Chdir(named("ref.py", "own/ada/a.py", "own/ada/b.py", "own/wrong_answer/day_1_2_x.py", "own/wrong_answer/two/main.py",
 		"own/partially_accepted/accepted/a.py", "own/bo/wrong_answer/a.py").

@@ -18,6 +18,9 @@ func (a *app) importCommand(data *string) *cobra.Command {
 	var site string
 	var renew bool
 	cmd := a.storeCommand(data, "import ROSTER", "Add a roster's students, and print a code for each that works once", func(s *store.Store, _ []string) error {
+		for _, warning := range roster.Warnings {
+			a.warnf("%s", warning)
+		}
 		invitations := invitationsFor(roster)
 		if err := s.Import(invitations, renew); err != nil {
 			return err

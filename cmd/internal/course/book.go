@@ -32,6 +32,8 @@ type Work struct {
 	// account's claim to a student.
 	Account int64
 	Empty   bool
+	// Group is set by NewBook where the roster has Submitter as a group in Moodle.
+	Group bool
 }
 
 // Rules say how scores become marks.
@@ -116,6 +118,7 @@ func NewBook(roster *Roster, works []Work, rules Rules) (*Book, error) {
 	if roster == nil {
 		b.matchSubmitters(works)
 	} else {
+		b.Warnings = slices.Clone(roster.Warnings)
 		for _, s := range roster.Students {
 			b.Marks = append(b.Marks, &Mark{Student: s})
 		}

@@ -116,6 +116,10 @@ func TestMatching(t *testing.T) {
 		{list, []Work{work("mary_oneil", 1)}, 10},
 		{list, []Work{work("李明", 1)}, 11},
 		{canvas, []Work{work("zoe.mueller", 1)}, 4},
+		{list, []Work{work("a.zip/ada1", 1)}, 2},
+		{"Identifier,Full name,Group,Grade,Maximum grade\nParticipant 1,Ada,Ada,,10\nParticipant 2,Bo,Ada,,10\n", []Work{exported(Moodle, "Ada", "1", 1)}, 2},
+		{list, []Work{work("a.zip/ada1", 1), work("b.zip/ada1", 1)}, 0},
+		{list, []Work{work("7/stranger", 1)}, 0},
 		{list, []Work{work("ada", 1), work("ada2", 1), work("Ada Example 2", 1), work("Ann Ali", 1), work("", 1), work("0", 1)}, 0},
 		{list, []Work{work("Li Wei", 1), work("Jose Ruiz", 1), work("Jo Doe", 1)}, 0},
 		{list, []Work{work("ada1", 1), work("Ada Example", 1)}, 0},
@@ -138,6 +142,15 @@ func TestMatching(t *testing.T) {
 		if line != c.line || line == 0 && len(b.Unmatched) != len(c.works) {
 			t.Errorf("%s went to line %d, want %d; unmatched: %v", c.works[0].Name, line, c.line, b.Unmatched)
 		}
+	}
+}
+
+func TestSummariesAreNoStudents(t *testing.T) {
+	rules := sum
+	rules.Missing = new(0.0)
+	b, got, err := mark("Name,Login,Lab\nAda,ada,3\nSum,sum1,4\nTotal:,,7\n,Average,3.5\n", rules, work("ada", 100))
+	if want := "Name,Login,Lab,Sum\nAda,ada,3,10\nSum,sum1,4,0\nTotal:,,7,\n,Average,3.5,\n"; err != nil || got != want || len(b.Warnings) != 2 {
+		t.Errorf("got %q, %v; want %q and two warnings", got, err, want)
 	}
 }
 

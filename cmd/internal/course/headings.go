@@ -34,6 +34,17 @@ var headings = map[role]string{
 	submitted: "submitted submittedat submissiontime lastmodifiedsubmission",
 }
 
+const (
+	groupHeadings = "group gruppe groupe grupo gruppo groep"
+	// summaries head the rows that a spreadsheet has about the whole class.
+	summaries = "total totals grandtotal sum average averages classaverage mean median minimum maximum pointspossible maxpoints " +
+		"summe gesamt durchschnitt mittelwert moyenne totale promedio totaal gemiddelde"
+)
+
+func isAmong(cell, list string) bool {
+	return slices.Contains(strings.Fields(list), squash(cell))
+}
+
 func roleOf(heading string) role {
 	const longest = 100 // a cell that is tried as a heading may be an essay
 	if len(heading) > longest {

@@ -15,10 +15,12 @@ type index struct {
 	system                           string
 	hasLogins                        bool
 	byID, byLogin, byMailbox, byName map[string][]*Student
+	byGroup                          map[string][]*Student
 }
 
 func (r *Roster) index() index {
-	x := index{r.System, slices.Contains(r.roles, login), map[string][]*Student{}, map[string][]*Student{}, map[string][]*Student{}, map[string][]*Student{}}
+	type table = map[string][]*Student
+	x := index{r.System, slices.Contains(r.roles, login), table{}, table{}, table{}, table{}, table{}}
 	for _, s := range r.Students {
 		add := func(to map[string][]*Student, keys ...string) {
 			for _, key := range keys {
@@ -28,6 +30,7 @@ func (r *Roster) index() index {
 			}
 		}
 		add(x.byID, loginKey(s.ID))
+		add(x.byGroup, groupKey(s.group))
 		for _, login := range s.logins {
 			mailbox, _, _ := strings.Cut(login, "@")
 			add(x.byLogin, loginKey(login))
@@ -40,10 +43,17 @@ func (r *Roster) index() index {
 	return x
 }
 
-// find returns the students whose work it may be. It is theirs if there is no doubt.
+// find returns the students whose work it may be. It is theirs if there is no doubt, and they
+// are several only if it is a group's.
 func (x index) find(w *Work) (students []*Student, doubt string) {
 	// Students of one name have the id added to it.
 	name := strings.TrimSuffix(w.Submitter, "_"+w.ID)
+	if members := x.byGroup[groupKey(name)]; members != nil && w.Layout == Moodle && !x.isOwn(name, w.ID) {
+		if w.Group = !slices.ContainsFunc(members, func(s *Student) bool { return s.group != members[0].group }); !w.Group {
+			return members, "it fits the groups of " + describe(members)
+		}
+		return members, ""
+	}
 	switch {
 	case w.Layout == x.system && w.Layout != Plain:
 		students = x.byID[loginKey(w.ID)]
@@ -69,6 +79,11 @@ func (x index) find(w *Work) (students []*Student, doubt string) {
 	return students, "it fits " + describe(students)
 }
 
+// isOwn says that the name and the id are one student's, even if a group is named after them.
+func (x index) isOwn(name, id string) bool {
+	return slices.ContainsFunc(x.findByName(name, id), func(s *Student) bool { return s.ID == id })
+}
+
 // contradicts says that a name, which fits the named students, is not that of the one whose id it
 // came with. Moodle names a group's folder by the group's number, which may be some student's too.
 func contradicts(name string, named []*Student, s *Student) bool {
@@ -79,9 +94,13 @@ func contradicts(name string, named []*Student, s *Student) bool {
 }
 
 func (x index) findByName(name, id string) []*Student {
-	found := slices.Concat(x.byLogin[loginKey(name)], x.byMailbox[loginKey(name)])
-	for _, words := range spellings(name) {
-		found = append(found, x.byName[unordered(words)]...)
+	var found []*Student
+	// Namesakes in two sections have the section in front, which may be spelled as some student's number.
+	for _, name := range []string{name, path.Base(name)} {
+		found = slices.Concat(found, x.byLogin[loginKey(name)], x.byMailbox[loginKey(name)])
+		for _, words := range spellings(name) {
+			found = append(found, x.byName[unordered(words)]...)
+		}
 	}
 	slices.SortFunc(found, func(a, b *Student) int { return a.row - b.row })
 	found = slices.Compact(found)
@@ -119,13 +138,15 @@ func (b *Book) match(works []Work) {
 	}
 	for i := range works {
 		students, doubt := x.find(&works[i])
-		if doubt == "" {
-			marks[students[0]].Works = append(marks[students[0]].Works, &works[i])
-			continue
+		if doubt != "" {
+			b.Unmatched = append(b.Unmatched, Unmatched{&works[i], doubt})
 		}
-		b.Unmatched = append(b.Unmatched, Unmatched{&works[i], doubt})
 		for _, s := range students {
-			marks[s].inDoubt = true
+			if m := marks[s]; doubt == "" {
+				m.Works = append(m.Works, &works[i])
+			} else {
+				m.inDoubt = true
+			}
 		}
 	}
 	// Two people may share a name that the roster has once.

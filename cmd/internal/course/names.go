@@ -79,6 +79,17 @@ func resembles(submitter, name string) bool {
 	})
 }
 
+// groupKey is equal for a group's name in Moodle and that of its folder, which lacks some characters.
+func groupKey(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if strings.ContainsRune("&<>\"`|':\\/", r) {
+			return -1
+		}
+		return r
+	}, norm.NFC.String(name))
+	return strings.Join(strings.Fields(strings.ReplaceAll(name, "_", " ")), " ")
+}
+
 // loginKey folds a login, a number or an address. Saving may have turned 007 into 7 or 7.0.
 func loginKey(login string) string {
 	login = strings.ToLower(norm.NFKC.String(login))

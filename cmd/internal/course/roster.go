@@ -31,6 +31,8 @@ const (
 type Roster struct {
 	System   string
 	Students []*Student
+	// Warnings name the rows that might have been students.
+	Warnings []string
 
 	sheet
 	// header is the index of the row of headings, or absent.
@@ -39,7 +41,7 @@ type Roster struct {
 	// points is the index of Canvas's row Points Possible.
 	points int
 	// id is the column of the course system's id. The others are Moodle's.
-	id, grade, maximum, override int
+	id, grade, maximum, override, group int
 	// byteOrderMark and lineEnd are as in the file.
 	byteOrderMark, lineEnd string
 }
@@ -56,6 +58,8 @@ type Student struct {
 	row, line int
 	// names has each form of the name, and logins every login, number and address.
 	names, logins []string
+	// group is the one that the student submits with in Moodle, if any.
+	group string
 }
 
 // Key is the surest thing by which a Work with Login set finds the student in a later roster.
@@ -75,7 +79,7 @@ func ReadRoster(file io.Reader) (*Roster, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Roster{System: Plain, lineEnd: "\n", points: absent, grade: absent, maximum: absent}
+	r := &Roster{System: Plain, lineEnd: "\n", points: absent, grade: absent, maximum: absent, group: absent}
 	for _, mark := range []string{utf8Mark, utf16LEMark, utf16BEMark} {
 		if bytes.HasPrefix(data, []byte(mark)) {
 			r.byteOrderMark = mark
@@ -94,7 +98,11 @@ func ReadRoster(file io.Reader) (*Roster, error) {
 		r.detectMoodle()
 	}
 	for i := r.header + 1; i < len(r.rows); i++ {
-		if s := r.student(i); s != nil {
+		switch s := r.student(i); {
+		case s == nil:
+		case r.System == Plain && len(r.identifiers(i)) == 1 && isAmong(s.Name, summaries):
+			r.Warnings = append(r.Warnings, fmt.Sprintf("line %d, %q, is taken for a summary; if it is a student, add their login or address", s.line, s.Name))
+		default:
 			r.Students = append(r.Students, s)
 		}
 	}
@@ -206,6 +214,14 @@ func (r *Roster) cells(row int, want role) (cells []string) {
 	return cells
 }
 
+// identifiers returns the cells of a row that say who it is.
+func (r *Roster) identifiers(row int) (cells []string) {
+	for role := fullName; role.identifies(); role++ {
+		cells = append(cells, r.cells(row, role)...)
+	}
+	return cells
+}
+
 // student returns nil for a row that names nobody.
 func (r *Roster) student(i int) *Student {
 	if i == r.points || r.isFiller(r.rows[i]) {
@@ -213,7 +229,7 @@ func (r *Roster) student(i int) *Student {
 	}
 	of := func(want role) []string { return r.cells(i, want) }
 	s := &Student{
-		row: i, line: r.rows[i].line, names: of(fullName), logins: slices.Concat(of(login), of(number), of(email)),
+		row: i, line: r.rows[i].line, group: r.rows[i].cell(r.group), names: of(fullName), logins: slices.Concat(of(login), of(number), of(email)),
 		ID: cmp.Or(of(number)...), Login: cmp.Or(of(login)...), Email: cmp.Or(of(email)...),
 	}
 	switch first, last, other := cmp.Or(of(firstName)...), cmp.Or(of(lastName)...), cmp.Or(s.names...); {

@@ -65,6 +65,7 @@ func (r *Roster) detectMoodle() {
 		return
 	}
 	r.System, r.roles[r.id], r.override = Moodle, unknown, r.column("Due date")
+	r.group = slices.IndexFunc(r.rows[r.header].cells, func(heading string) bool { return isAmong(heading, groupHeadings) })
 	if len(times) < 2 || r.grade != absent && slices.Contains(r.roles, submitted) {
 		return
 	}

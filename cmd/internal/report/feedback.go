@@ -33,8 +33,14 @@ func (r *Report) feedbackOn(i int) feedbackResult {
 	}
 	shown := redacted(result, p.Samples, r.Reveal)
 	shown.LeftOut = r.origin(i).LeftOut
-	if m := r.marks[i]; m != nil && m.Counted.Index == i {
-		shown.Arithmetic = p.Book.Arithmetic(m)
+	// A group's members read one letter, so it shows a mark only if they all have it.
+	for n, m := range r.marks[i] {
+		lines := p.Book.Arithmetic(m)
+		if m.Counted.Index != i || n > 0 && !slices.Equal(lines, shown.Arithmetic) {
+			shown.Arithmetic = nil
+			break
+		}
+		shown.Arithmetic = lines
 	}
 	return shown
 }

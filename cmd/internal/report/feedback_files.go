@@ -46,7 +46,7 @@ func (r *Report) letters() (all []letter) {
 		}
 		for _, i := range p.indexes {
 			who := person{name: p.name}
-			if m := r.marks[i]; m != nil && r.system != "" {
+			if m := r.ownMark(i); m != nil && r.system != "" {
 				who = person{student: m.Student}
 			} else if twoIDs {
 				who.id = r.origin(i).ID
@@ -122,11 +122,12 @@ func FeedbackZip(w io.Writer, r *Report) (omitted []string, err error) {
 	return omitted, archive.Close()
 }
 
-// uploadName names a letter in the zip. Both systems split a name at its underscores, and go by the numbers.
+// uploadName names a letter in the zip. Both systems split a name at its underscores, and go by
+// the numbers. A group's has the group's number, by which Moodle gives it to each member.
 func (r *Report) uploadName(l letter) string {
 	i := l.results[0]
-	o, m, stem := r.origin(i), r.marks[i], strings.ReplaceAll(strings.TrimSuffix(l.file, ".txt"), "_", "-")
-	if m == nil && r.system == o.Layout && o.ID != "" {
+	o, m, stem := r.origin(i), r.ownMark(i), strings.ReplaceAll(strings.TrimSuffix(l.file, ".txt"), "_", "-")
+	if r.marks[i] == nil && r.system == o.Layout && o.ID != "" {
 		return "" // its id may be another student's
 	} else if m != nil && r.system == course.Moodle {
 		o.Layout, o.ID = course.Moodle, m.ID

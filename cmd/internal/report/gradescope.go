@@ -36,8 +36,8 @@ func Gradescope(w io.Writer, r *Report) error {
 	shown := r.feedbackOn(0)
 	results := gradescopeResults{Score: shown.Score, Seconds: math.Ceil(r.Elapsed.Seconds()), Tests: []gradescopeTest{},
 		OutputFormat: "text", TestOutputFormat: "text", TestNameFormat: "text", StdoutVisibility: "hidden"}
-	if m := r.marks[0]; m != nil {
-		results.Score = m.Value
+	if marks := r.marks[0]; marks != nil {
+		results.Score = marks[0].Value
 	}
 	if OutcomeOf(shown.Result) == NotGraded {
 		results.Score = new(0.0)

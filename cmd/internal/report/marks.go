@@ -3,7 +3,9 @@ package report
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gavel/gavel/cmd/internal/course"
@@ -14,7 +16,7 @@ import (
 // Mark gives each problem its Book. The roster may be nil. onePart says that only one
 // part of each puzzle was graded, and is all that counts.
 func (r *Report) Mark(roster *course.Roster, rules course.Rules, onePart bool) (err error) {
-	if r.marks = map[int]*course.Mark{}; roster != nil {
+	if r.marks = map[int][]*course.Mark{}; roster != nil {
 		r.system = roster.System
 	}
 	for i := range r.Problems {
@@ -37,7 +39,7 @@ func (r *Report) Mark(roster *course.Roster, rules course.Rules, onePart bool) (
 		}
 		for _, m := range p.Book.Marks {
 			for _, w := range m.Works {
-				r.marks[w.Index] = m
+				r.marks[w.Index] = append(r.marks[w.Index], m)
 			}
 		}
 	}
@@ -59,12 +61,17 @@ func (r *Report) Books() []*course.Book {
 	return each.Map(r.Problems, func(p Problem) *course.Book { return p.Book })
 }
 
-// student returns the name of the student whose result is at index i, if any.
+// student names the student whose result is at index i, if any, or the members of a group.
 func (r *Report) student(i int) string {
-	if m := r.marks[i]; m != nil {
-		return m.Name
+	return strings.Join(each.Map(r.marks[i], func(m *course.Mark) string { return m.Name }), "; ")
+}
+
+// ownMark returns that of the student whose result is at index i. It is nil for a group's.
+func (r *Report) ownMark(i int) *course.Mark {
+	if r.marks[i] == nil || slices.ContainsFunc(r.marks[i][0].Works, func(w *course.Work) bool { return w.Group }) {
+		return nil
 	}
-	return ""
+	return r.marks[i][0]
 }
 
 // book is a course.Book as reports show it.

@@ -23,8 +23,8 @@ type Report struct {
 	// Reveal has feedback show hidden cases that failed as it does samples.
 	Reveal bool
 
-	// marks has the student's, by the index of each result that has a student.
-	marks map[int]*course.Mark
+	// marks has the student's, or those of a group's members, by the index of each result that has a student.
+	marks map[int][]*course.Mark
 	// system is the roster's, if there is one.
 	system string
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/gavel/gavel/cmd/internal/board/queue"
 	"github.com/gavel/gavel/cmd/internal/board/standings"
 	"github.com/gavel/gavel/cmd/internal/store"
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -29,18 +30,15 @@ const (
 	writeTimeout = time.Minute
 )
 
-// Options configure a Board.
 type Options struct {
 	Workspace string
 	// Data is the folder of the store. It must be among those that Engine hides.
 	Data string
 	// Engine makes the samples. Backend judges submissions and runs.
-	Engine  *judge.Judge
-	Backend queue.Backend
-	// Collectors add to the metrics.
+	Engine     *judge.Judge
+	Backend    queue.Backend
 	Collectors []prometheus.Collector
-	// Title names the site.
-	Title string
+	Title      string
 	// Rate bounds a user's submissions a minute, and apart from them their runs. 0 lifts it.
 	Rate int
 	// Closed turns registration off.
@@ -53,7 +51,6 @@ type Options struct {
 	Log         *slog.Logger
 }
 
-// Board is a site.
 type Board struct {
 	options   Options
 	log       *slog.Logger
@@ -126,7 +123,6 @@ func (b *Board) openStore() (err error) {
 	return err
 }
 
-// Close closes the catalog and the store.
 func (b *Board) Close() error {
 	if b.catalog != nil {
 		b.catalog.Close()
@@ -185,11 +181,7 @@ func (b *Board) Serve(ctx context.Context, listener net.Listener) (err error) {
 
 // findLanguages looks for the toolchains before the first visitor has to wait for that.
 func (b *Board) findLanguages(ctx context.Context) {
-	var offered []string
-	for _, language := range b.languages {
-		if ctx.Err() == nil && b.options.Backend.Offers(ctx, language.ID) {
-			offered = append(offered, language.ID)
-		}
-	}
+	ids := each.Map(b.languages, func(l judge.Language) string { return l.ID })
+	offered := each.Filter(ids, func(id string) bool { return ctx.Err() == nil && b.options.Backend.Offers(ctx, id) })
 	b.log.Info("found the languages", "offered", offered)
 }

@@ -14,7 +14,6 @@ import (
 
 const maxNameLength = 40
 
-// User is an account.
 type User struct {
 	ID      int64
 	Name    string
@@ -49,7 +48,6 @@ func cleanName(what, name string) (string, error) {
 	return name, nil
 }
 
-// Register adds a user who has a password.
 func (s *Store) Register(name, password string) (user User, err error) {
 	hash, err := hashPassword(password)
 	if err != nil {
@@ -90,7 +88,6 @@ func nameTaken(name string) error {
 	return Refusal(fmt.Sprintf("the name %q is taken: choose another", name))
 }
 
-// UserByName finds a user.
 func (s *Store) UserByName(name string) (User, error) {
 	return one[User](s.read, "user-by-name", NameKey(name))
 }

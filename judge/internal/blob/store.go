@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
@@ -42,10 +43,8 @@ type Store struct {
 	inMemory atomic.Int64
 }
 
-// Form says how content is taken.
 type Form bool
 
-// The forms.
 const (
 	// Text is cleaned, and gets a final newline unless it is empty.
 	Text Form = false
@@ -59,7 +58,7 @@ func FromBytes(data []byte, form Form) (Blob, error) {
 		return Of(data), nil
 	}
 	data = text.Clean(data)
-	if _, _, err := transform.Bytes(encoding.UTF8Validator, data); err != nil || bytes.IndexByte(data, 0) >= 0 {
+	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return Blob{}, ErrNotText
 	}
 	if len(data) > 0 && data[len(data)-1] != '\n' {
@@ -68,7 +67,6 @@ func FromBytes(data []byte, form Form) (Blob, error) {
 	return Of(data), nil
 }
 
-// File takes a snapshot of a regular file.
 func (s *Store) File(ctx context.Context, path string, form Form) (Blob, error) {
 	info, err := os.Stat(path)
 	if err != nil {

@@ -42,7 +42,6 @@ func NewCase(task Task, store *blob.Store, c *spec.Case, input blob.Blob, files,
 	return made
 }
 
-// Shown returns the input for a person.
 func (c *Case) Shown() []Field { return c.shown() }
 
 // maxShownFiles keeps a folder of data from burying the rest of a case.
@@ -169,7 +168,6 @@ type Detail struct {
 	Parsed                                     bool    `json:",omitempty"`
 }
 
-// Field is a named piece of input.
 type Field struct{ Name, Text string }
 
 // For returns the outcome with what is particular to the solution and the case: its

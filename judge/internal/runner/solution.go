@@ -69,7 +69,6 @@ func (s Solution) WithTime(limit time.Duration) *Solution {
 	return &s
 }
 
-// Build builds the solution in a slot of the pool.
 func (e *Env) Build(ctx context.Context, s *Solution) error {
 	if s.Answers != nil {
 		return nil

@@ -41,7 +41,6 @@ type Task struct {
 // TaskKind selects one of the runner's implementations of a task.
 type TaskKind string
 
-// The kinds of task.
 const (
 	// Batch is a program that reads stdin and prints the answer.
 	Batch TaskKind = "batch"
@@ -97,7 +96,6 @@ type Checker struct {
 // Protocol is how a checker or interactor is called and what its exit means.
 type Protocol string
 
-// The protocols of checker programs.
 const (
 	Testlib Protocol = "testlib"
 	ICPC    Protocol = "icpc"
@@ -127,7 +125,6 @@ type Check struct {
 // CheckKind says what of an output a Check looks at.
 type CheckKind string
 
-// The built-in comparisons.
 const (
 	Tokens    CheckKind = "tokens"
 	Lines     CheckKind = "lines"

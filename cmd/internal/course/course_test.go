@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	_ "time/tzdata"
 
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
@@ -240,6 +241,33 @@ func TestPenalties(t *testing.T) {
 		b, _, err := mark("Login,Extension\nada,"+c.extension+"\n", rules, c.works...)
 		if err != nil || *b.Marks[0].Value != c.want {
 			t.Errorf("%d: got %q, %v; want %v", i, b.Arithmetic(b.Marks[0]), err, c.want)
+		}
+	}
+}
+
+func TestDaysLateGoByTheCalendar(t *testing.T) {
+	berlin, err := time.LoadLocation("Europe/Berlin")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		due, submitted string
+		days           int
+	}{
+		{"2026-11-05 23:59", "2026-11-05", 0},
+		{"2026-11-05 23:59", "2026-11-06", 1},
+		{"2026-10-24 23:59", "2026-10-25 23:30", 1}, // a day of 25 hours
+		{"2026-03-28 23:59", "2026-03-30 00:30", 2}, // and one of 23
+		{"2026-10-25 01:59", "2026-10-25T01:00Z", 1},
+	} {
+		rules := sum
+		rules.Due, _ = ParseTime(c.due, berlin)
+		b, _, err := mark("Login,Submitted\nada,"+c.submitted+"\n", rules, work("ada", 100))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := b.Marks[0].Days; got != c.days {
+			t.Errorf("%v: %d days late", c, got)
 		}
 	}
 }

@@ -46,7 +46,7 @@ func (rules Rules) lateness(w *Work, own Lateness) Lateness {
 	}
 	switch {
 	case own.timed():
-		own.Days = max(0, int(math.Ceil(own.Submitted.Sub(own.Due).Hours()/24)))
+		own.Days = daysBegun(own.Due, own.Submitted)
 	case w.Late && !own.Extended:
 		own.Days = 1
 	}
@@ -54,6 +54,17 @@ func (rules Rules) lateness(w *Work, own Lateness) Lateness {
 		own.Percent = min(100, rules.Late.Percent*float64(own.Days))
 	}
 	return own
+}
+
+// daysBegun goes by the clock in the deadline's zone, where a day may have 23 or 25 hours.
+func daysBegun(due, submitted time.Time) int {
+	if !submitted.After(due) {
+		return 0
+	}
+	_, before := due.Zone()
+	_, after := submitted.In(due.Location()).Zone()
+	late := submitted.Add(time.Duration(after-before) * time.Second).Sub(due)
+	return max(1, int(math.Ceil(late.Hours()/24)))
 }
 
 func (l Lateness) timed() bool { return !l.Submitted.IsZero() && !l.Due.IsZero() }
@@ -72,7 +83,12 @@ func (r *Roster) deadline(s *Student, due time.Time) (l Lateness, err error) {
 		if strings.Trim(text, "-–") == "" || err != nil {
 			return when, false
 		}
-		if when, err = ParseTime(text, due.Location()); err != nil {
+		if r.roles[column] == submitted { // a date alone is no reason for a penalty
+			when, err = parseTimeOr(text, due.Location(), 0, 0, 0)
+		} else {
+			when, err = ParseTime(text, due.Location())
+		}
+		if err != nil {
 			err = fmt.Errorf("line %d: %s is %q: %w", s.line, r.heading(column), text, err)
 		}
 		return when, err == nil

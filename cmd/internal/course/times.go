@@ -38,8 +38,12 @@ func pattern(expression string) func() *regexp.Regexp {
 // ParseTime reads a time as ISO 8601, a spreadsheet or Moodle writes it. One without a
 // zone is in the given one, and a date alone means the end of that day.
 func ParseTime(text string, zone *time.Location) (time.Time, error) {
+	return parseTimeOr(text, zone, 23, 59, 59)
+}
+
+// parseTimeOr gives a date alone that time of day.
+func parseTimeOr(text string, zone *time.Location, hour, minute, second int) (time.Time, error) {
 	text = strings.ToLower(strings.Join(strings.Fields(text), " "))
-	hour, minute, second := 23, 59, 59
 	if m := clock().FindStringSubmatch(text); m != nil {
 		text = strings.TrimSpace(strings.TrimSuffix(text, m[0]))
 		hour, minute, second = atoi(m[1]), atoi(m[2]), atoi(m[3])

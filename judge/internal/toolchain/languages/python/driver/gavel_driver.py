@@ -257,7 +257,7 @@ def call_all(reader: Reader, functions: list[Function], callables: list[Any], ou
     """Makes the calls, and returns the first error that one raised."""
     first, ints, write = None, reader.ints, out.append
     counts = [len(f.params) if all(p.word for p in f.params) else -1 for f in functions]
-    while (index := ints[at := reader.at]) >= 0:
+    while (index := ints[(at := reader.at)]) >= 0:
         function, count = functions[index], counts[index]
         if callables[index] is None:
             write(marshal.dumps(item("m"), 2))

@@ -86,7 +86,7 @@ func init() {
 			program:  steps{compile: compileNode, finish: finishNode},
 			function: steps{compile: compileNode, finish: finishNodeFunction},
 		},
-		"python": {program: steps{stage: stagePython, finish: finishPython}, function: steps{finish: finishPython}},
+		"python": {program: steps{stage: stagePython, finish: finishPython}, function: steps{finish: finishPythonFunction}},
 		"rust": {
 			projectFile: cargoFile, standalone: true,
 			program:  steps{stage: stageCargo, compile: compileRust},

@@ -74,7 +74,6 @@ func (b *Broker) writeObject(ctx context.Context, name string, content io.Reader
 	return err
 }
 
-// Get implements judge.Shelf.
 func (b *Broker) Get(ctx context.Context, hash string, to io.Writer) error {
 	failed := func(err error) error {
 		if errors.Is(err, jetstream.ErrMsgNotFound) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -71,13 +72,8 @@ func passedParts(result judge.Result) []string {
 	if len(result.Parts) == 0 && result.Verdict == judge.AC {
 		return []string{""}
 	}
-	var passed []string
-	for _, part := range result.Parts {
-		if part.Verdict == judge.AC {
-			passed = append(passed, part.Name)
-		}
-	}
-	return passed
+	passed := each.Filter(result.Parts, func(part judge.Subscore) bool { return part.Verdict == judge.AC })
+	return each.Map(passed, func(part judge.Subscore) string { return part.Name })
 }
 
 // Solve is a user's first submission to get a part right. Part is empty for a
@@ -96,10 +92,8 @@ func (s *Solve) columns() []any {
 	return []any{&s.User, &s.UserName, &s.Admin, &s.Problem, &s.Part, &s.Submission, (*millis)(&s.At)}
 }
 
-// Solves returns every solve.
 func (s *Store) Solves() ([]Solve, error) { return all[Solve](s.read, "solves") }
 
-// SolvesOf returns a user's solves of one problem.
 func (s *Store) SolvesOf(user int64, problem string) ([]Solve, error) {
 	return all[Solve](s.read, "solves-of", user, problem)
 }

@@ -5,6 +5,7 @@ package spec
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"path/filepath"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/checktestdata"
 	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
@@ -23,8 +25,7 @@ type Problem struct {
 
 	Dir string
 	// File is the path of the problem's main file as the user would type it.
-	File string
-	// StatementDir is the folder of the statement's pictures.
+	File         string
 	StatementDir string
 
 	Task Task
@@ -122,7 +123,6 @@ func (p *Problem) Command(verb string) string {
 	return "`gavel " + verb + " " + name + "`"
 }
 
-// CaseFault is a mistake in the case of that name.
 func (p *Problem) CaseFault(name, what, hint string) *Fault {
 	return &Fault{Where: p.File + ": case " + strconv.Quote(name), What: what, Hint: hint}
 }
@@ -184,3 +184,21 @@ type File struct {
 	Name string
 	Data []byte
 }
+
+var ErrInvalid = errors.New("invalid problem or request")
+
+// Fault is a mistake in what the user gave: where, what, and what to do.
+// Several are reported at once with errors.Join.
+type Fault struct {
+	// Where is a file, perhaps followed by a place in it: `p.toml: case "big"`.
+	Where string
+	What  string
+	Hint  string
+}
+
+func (f *Fault) Error() string {
+	text := strings.TrimPrefix(f.Where+": "+f.What, ": ")
+	return human.WithHint(errors.New(text), f.Hint).Error()
+}
+
+func (f *Fault) Is(target error) bool { return target == ErrInvalid }

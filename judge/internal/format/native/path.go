@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/internal/words"
 	"github.com/gavel/gavel/judge/internal/spec"
@@ -20,7 +21,6 @@ import (
 
 func hasControl(s string) bool { return strings.ContainsFunc(s, unicode.IsControl) }
 
-// resolve makes a path of problem.toml absolute.
 func (l *loader) resolve(path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
@@ -61,16 +61,12 @@ func (l *loader) stat(path string) error {
 	return err
 }
 
-// missing records that nothing can be read at a path.
 func (t table) missing(key, path string, err error) {
 	hint := "paths are relative to problem.toml"
 	if errors.Is(err, fs.ErrNotExist) && !t.full() {
 		entries, _ := os.ReadDir(filepath.Dir(t.resolve(path)))
-		var names []string
-		for _, entry := range entries {
-			names = append(names, entry.Name())
-		}
-		if name, ok := human.Nearest(filepath.Base(path), names[:min(len(names), 1000)]); ok {
+		names := each.Map(entries[:min(len(entries), 1000)], fs.DirEntry.Name)
+		if name, ok := human.Nearest(filepath.Base(path), names); ok {
 			hint = fmt.Sprintf("did you mean %q?", filepath.Join(filepath.Dir(path), name))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/internal/each"
@@ -109,6 +110,7 @@ func stageCppFunctions(j *job) error {
 	if err != nil {
 		return err
 	}
+	j.editRecursiveLambdas()
 	s, classes := j.signature, []string{"Solution"}
 	if s.Class {
 		classes = s.Functions[0].Names
@@ -140,6 +142,19 @@ func stageCppFunctions(j *job) error {
 		j.files[j.entry] = splice(j.files[j.entry], match[2], match[3], "struct")
 	}
 	return err
+}
+
+// editRecursiveLambdas writes them as the driver's recursive.hpp wants, in as many columns,
+// and undoes that in the lines that an error quotes.
+func (j *job) editRecursiveLambdas() {
+	source := slices.Clone(j.files[j.entry])
+	for _, match := range compiled(`=(\s*\[[^\]\n]*\]\s*\(\s*)this\s+auto\b`).FindAllSubmatchIndex(j.code(j.entry), -1) {
+		copy(source[match[2]:], "~"+string(source[match[2]:match[3]])+"   ")
+	}
+	j.files[j.entry], j.unedited = source, source
+	j.explain = func(message string) string {
+		return j.signature.explain(compiled(`=~(\s*\[[^\]\n]*\]\s*\(\s*)   (\s+auto\b)`).ReplaceAllString(message, "=${1}this$2"))
+	}
 }
 
 // stageCFunctions finds the functions. Those of a class start with its name, in any case

@@ -1,9 +1,13 @@
 package toolchain
 
 import (
+	"bytes"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gavel/gavel/internal/each"
 )
 
 // rustScope is a place where functions may stand, and the path that leads into it.
@@ -16,9 +20,15 @@ type rustScope struct {
 func findRustFunctions(j *job) error {
 	s, code := j.signature, j.code(j.entry)
 	scopes := append(rustImpls(code, `Solution`, `Solution`), rustScope{"", code})
-	if len(scopes) > 1 && !s.matchesName(s.Defines, "Solution") {
+	if len(scopes) > 1 && !compiled(`\b(?:struct|enum|type)\s+Solution\b|\buse\s[^;]*\bSolution\s*[,;}]`).Match(code) {
 		s.Declarations = "struct Solution;"
 	}
+	// A file that is no module, such as an earlier attempt, defines nothing.
+	all := s.code
+	s.code = bytes.Join(each.Map(each.Filter(j.sources(), func(name string) bool {
+		module := regexp.MustCompile(`\bmod\s+` + wordPattern(stem(name), path.Base(path.Dir(name))) + `\s*;`)
+		return name == j.entry || stem(name) == "lib" || module.Match(all)
+	}), j.code), []byte("\n"))
 	if s.Class {
 		scopes = nil
 		for _, class := range s.Functions[0].Names {

@@ -10,6 +10,8 @@
 static FILE* results;
 static char* out;
 static size_t out_size, out_room;
+// A function's result is sent as it grows. Those of methods wait, since some of them would point to the wrong call.
+static int first_call = 1;
 
 static void* allocated(void* memory) {
     if (!memory) {
@@ -21,7 +23,7 @@ static void* allocated(void* memory) {
 
 void* gavel_array(long long count, long long size) { return allocated(calloc(count + 1, size)); }
 
-void* gavel_new(long long size) { return memset(allocated(malloc(size)), 0, size); }
+void* gavel_new(long long size) { return allocated(calloc(1, size)); }
 
 long long gavel_word(void) {
     static long long words[8192];
@@ -71,7 +73,13 @@ void* gavel_join(void** nodes, long long left, long long right) {
     return root;
 }
 
+static void send(void) {
+    fwrite(out, 1, out_size, results);
+    out_size = 0;
+}
+
 static char* extend(size_t size) {
+    if (out_size > 60000 && first_call) send();
     if (out_size + size > out_room) out = allocated(realloc(out, out_room = 2 * (out_size + size)));
     out_size += size;
     return out + out_size - size;
@@ -174,11 +182,6 @@ void* gavel_next_node(struct gavel_walk* walk) {
     return NULL;
 }
 
-static void send(void) {
-    fwrite(out, 1, out_size, results);
-    out_size = 0;
-}
-
 // After a crash the results so far tell in which call it was.
 static void crash(int number) {
     send();
@@ -196,6 +199,6 @@ void gavel_serve(void (*call)(long long)) {
     results = allocated(fdopen(3, "w"));
     setvbuf(results, NULL, _IONBF, 0);
     for (const int* number = (int[]){SIGSEGV, SIGABRT, SIGFPE, SIGILL, SIGBUS, 0}; *number; number++) signal(*number, crash);
-    for (long long index; (index = gavel_word()) >= 0;) call(index);
+    for (long long index; (index = gavel_word()) >= 0; first_call = 0) call(index);
     send();
 }

@@ -30,8 +30,16 @@ inline long long next_word() {
 
 inline std::string out;
 inline std::FILE* results;
+// A function's result is sent as it grows. Those of methods wait, since some of them would point to the wrong call.
+inline bool first_call = true;
+
+inline void send() {
+    std::fwrite(out.data(), 1, out.size(), results);
+    out.clear();
+}
 
 inline void put(char tag, long long word = 0) {
+    if (out.size() > 60000 && first_call) send();
     char item[9] = {tag};
     __builtin_memcpy(item + 1, &word, sizeof word);
     out.append(item, sizeof item);
@@ -40,12 +48,6 @@ inline void put(char tag, long long word = 0) {
 inline void put_text(char tag, const std::string& text) {
     put(tag, static_cast<long long>(text.size()));
     out += text;
-}
-
-inline void send() {
-    std::fwrite(out.data(), 1, out.size(), results);
-    std::fflush(results);
-    out.clear();
 }
 
 // Ends the run at a call that cannot be made. A missing function needs no reason.
@@ -332,11 +334,10 @@ template <class... Base> void put_error(const std::exception& error) {
 
 // Makes each call, and then dies of the first exception, if there was one.
 inline void serve(void (*call)(long long), void (*flush)()) {
-    static char buffer[256]; // A crash may leave no heap to send the results with.
     results = ::fdopen(3, "w");
-    std::setvbuf(results, buffer, _IOFBF, sizeof buffer);
+    std::setvbuf(results, nullptr, _IONBF, 0);
     std::exception_ptr first;
-    for (long long index; (index = next_word()) >= 0;) {
+    for (long long index; (index = next_word()) >= 0; first_call = false) {
         try {
             call(index);
             continue;
@@ -350,7 +351,7 @@ inline void serve(void (*call)(long long), void (*flush)()) {
             put_text('e', "value\nthat is no std::exception");
             if (!first) first = std::current_exception();
         }
-        if (index == 0) break; // A constructor, or a case's only call.
+        if (first_call) break; // A constructor, or a case's only call.
     }
     send();
     if (first) {

@@ -47,7 +47,7 @@ impl<T> Link<T> for Rc<RefCell<T>> {
     }
 }
 
-pub fn link<T, L: Link<T>>(node: Option<T>) -> Option<L> {
+fn link<T, L: Link<T>>(node: Option<T>) -> Option<L> {
     node.map(L::new)
 }
 
@@ -71,21 +71,24 @@ impl Input {
         T::decode(self)
     }
 
-    pub fn linked<V: Decode, T>(&mut self, new: impl Fn(V, Option<T>) -> T) -> Option<T> {
+    pub fn linked<V: Decode, T, L: Link<T>>(&mut self, new: impl Fn(V, Option<L>) -> T) -> Option<T> {
         let vals: Vec<V> = self.decode();
-        vals.into_iter().rev().fold(None, |next, val| Some(new(val, next)))
+        vals.into_iter().rev().fold(None, |next, val| Some(new(val, link(next))))
     }
 
     /// Builds from the last node up. Subtrees wait for their parents in the order in which they were made.
-    pub fn tree<V: Decode, T>(&mut self, new: impl Fn(V, Option<T>, Option<T>) -> T) -> Option<T> {
+    pub fn tree<V: Decode, T, L: Link<T>>(&mut self, new: impl Fn(V, Option<L>, Option<L>) -> T) -> Option<T> {
         let (vals, sides): (Vec<V>, Vec<u8>) = self.decode();
         let mut made = VecDeque::new();
-        for (val, sides) in vals.into_iter().zip(sides).rev() {
+        for (index, (val, sides)) in vals.into_iter().zip(sides).enumerate().rev() {
             let right = if sides & 2 != 0 { made.pop_front() } else { None };
             let left = if sides & 1 != 0 { made.pop_front() } else { None };
-            made.push_back(new(val, left, right));
+            if index == 0 {
+                return Some(new(val, left, right));
+            }
+            made.push_back(L::new(new(val, left, right)));
         }
-        made.pop_front()
+        None
     }
 }
 
@@ -148,18 +151,26 @@ impl<T: Decode> Decode for Rc<RefCell<T>> {
     }
 }
 
-pub struct Output(Vec<u8>);
+pub struct Output {
+    file: File,
+    bytes: Vec<u8>,
+    /// A function's result is sent as it grows. Those of methods wait, since some of them would point to the wrong call.
+    first_call: bool,
+}
 
 impl Output {
     pub fn put(&mut self, tag: u8, word: i64) {
+        if self.bytes.len() > 60_000 && self.first_call {
+            self.send();
+        }
         let mut item = [tag; 9];
         item[1..].copy_from_slice(&word.to_le_bytes());
-        self.0.extend_from_slice(&item);
+        self.bytes.extend_from_slice(&item);
     }
 
     fn put_text(&mut self, tag: u8, text: &str) {
         self.put(tag, text.len() as i64);
-        self.0.extend_from_slice(text.as_bytes());
+        self.bytes.extend_from_slice(text.as_bytes());
     }
 
     pub fn encode<T: Encode>(&mut self, value: &T) {
@@ -172,22 +183,19 @@ impl Output {
 
     /// A mark moves on after 1, 2, 4... steps, so a walk that goes round a cycle meets it.
     pub fn linked<T, V: Encode, L: Link<T>>(&mut self, head: &T, parts: impl Fn(&T) -> (&V, &Option<L>)) {
-        let nodes = std::iter::successors(Some(head), |node| parts(node).1.as_ref().map(L::node));
+        let nodes = || std::iter::successors(Some(head), |node| parts(node).1.as_ref().map(L::node));
         let (mut count, mut mark) = (0_u64, std::ptr::null());
-        self.put(b'l', 0);
-        let start = self.0.len();
-        for node in nodes {
+        for node in nodes() {
             if std::ptr::eq(node, mark) {
-                self.0.truncate(start - 9);
                 return self.put(b'c', 0);
             }
             count += 1;
             if count.is_power_of_two() {
                 mark = node;
             }
-            parts(node).0.encode(self);
         }
-        self.0[start - 8..start].copy_from_slice(&count.to_le_bytes());
+        self.put(b'l', count as i64);
+        nodes().for_each(|node| parts(node).0.encode(self));
     }
 
     pub fn tree<T, V: Encode, L: Link<T>>(&mut self, root: &T, parts: impl Fn(&T) -> (&V, &Option<L>, &Option<L>)) {
@@ -223,9 +231,13 @@ impl Output {
         self.exit(0)
     }
 
-    fn exit(&self, code: i32) -> ! {
-        // SAFETY: the judge opens descriptor 3 for the results, and nothing else owns it.
-        unsafe { File::from_raw_fd(3) }.write_all(&self.0).expect("writing the results");
+    fn send(&mut self) {
+        self.file.write_all(&self.bytes).expect("writing the results");
+        self.bytes.clear();
+    }
+
+    fn exit(&mut self, code: i32) -> ! {
+        self.send();
         std::process::exit(code)
     }
 }
@@ -314,12 +326,13 @@ impl<T> Unfailing<T> for Returned<T> {
 
 /// Makes each call. After a panic, whose message has been printed, it exits as a panic does.
 pub fn serve(mut call: impl FnMut(i64, &mut Input, &mut Output) -> Result<(), String>) -> ! {
-    // SAFETY: it is never closed. Unlike stdin(), it holds no lock that a function could wait for.
-    let reader = BufReader::with_capacity(1 << 16, unsafe { File::from_raw_fd(0) });
-    let (mut input, mut out, mut code) = (Input { reader, misfit: None }, Output(Vec::new()), 0);
+    // SAFETY: the judge opens both, and they are never closed. Unlike stdin(), a File holds no lock that a function could wait for.
+    let (calls, file) = unsafe { (File::from_raw_fd(0), File::from_raw_fd(3)) };
+    let mut input = Input { reader: BufReader::with_capacity(1 << 16, calls), misfit: None };
+    let (mut out, mut code) = (Output { file, bytes: Vec::new(), first_call: true }, 0);
     while let index @ 0..=i64::MAX = input.word() {
         match catch_unwind(AssertUnwindSafe(|| call(index, &mut input, &mut out))) {
-            Ok(Ok(())) => continue,
+            Ok(Ok(())) => out.first_call = false,
             Ok(Err(error)) => out.put_text(b'e', &format!("Err\n{}", error)),
             Err(panic) => {
                 let message = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
@@ -327,7 +340,7 @@ pub fn serve(mut call: impl FnMut(i64, &mut Input, &mut Output) -> Result<(), St
                 code = 101;
             }
         }
-        if index == 0 {
+        if out.first_call {
             break; // A constructor, or a case's only call.
         }
     }

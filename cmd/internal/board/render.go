@@ -27,8 +27,7 @@ type frame struct {
 	Contest     *contestBar
 	HasContests bool
 	Alerts      []alert
-	// Error says why the request was refused, if it was.
-	Error string
+	Error       string
 	// Page is what the page's own template shows.
 	Page any
 }

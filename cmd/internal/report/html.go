@@ -27,10 +27,7 @@ var (
 // HTML writes one page that needs nothing else. Its policy lets the browser run
 // that page's own script and style, by their hashes, and load nothing.
 func HTML(w io.Writer, r *Report) error {
-	page, err := template.New("page").Funcs(templateFuncs).Parse(htmlTemplate)
-	if err != nil {
-		return err
-	}
+	page := template.Must(template.New("page").Funcs(templateFuncs).Parse(htmlTemplate))
 	view := htmlPage{
 		Report: r, Standings: rank(r), Took: millis(r.Elapsed.Seconds() * 1000),
 		Style: template.CSS(htmlStyle), Script: template.JS(htmlScript),
@@ -69,7 +66,6 @@ type htmlPage struct {
 // to lay out larger tables.
 const maxCells = 50_000
 
-// htmlSection is one problem.
 type htmlSection struct {
 	Problem
 	ID      string
@@ -133,7 +129,6 @@ func (s htmlSection) AllVerdicts() []judge.Verdict {
 	return counts.Seen()
 }
 
-// Span is the number of columns in the section's table.
 func (s htmlSection) Span() int { return 6 + len(s.Columns) }
 
 func htmlSectionOf(id string, p Problem, results []judge.Result) htmlSection {

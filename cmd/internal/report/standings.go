@@ -54,7 +54,6 @@ func people(results []judge.Result) []person {
 	return all
 }
 
-// standing is a row of the standings.
 type standing struct {
 	Rank int
 	Name string

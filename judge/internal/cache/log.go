@@ -2,6 +2,7 @@ package cache
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"os"
@@ -137,4 +138,16 @@ func (l *Log) parse(line []byte) (key Key, value []byte, ok bool) {
 
 func (l *Log) checksum(record []byte) string {
 	return fmt.Sprintf("%0*x", checksumDigits, crc32.Update(l.seed, crc32.IEEETable, record))
+}
+
+// Load is Get for a value in JSON, and says whether there was one.
+func (l *Log) Load(key Key, value any) bool {
+	data, ok := l.Get(key)
+	return ok && json.Unmarshal(data, value) == nil
+}
+
+func (l *Log) Store(key Key, value any) {
+	if data, err := json.Marshal(value); err == nil {
+		l.Put(key, data)
+	}
 }

@@ -44,7 +44,6 @@ type Origin struct {
 	LeftOut    map[string]string
 }
 
-// Options say how to read.
 type Options struct {
 	// IsSource says whether a file's name is that of a program in a known language.
 	IsSource func(name string) bool

@@ -17,7 +17,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
-// The exit codes of the two protocols.
 const (
 	icpcAccepted = 42
 	icpcRejected = 43
@@ -36,8 +35,7 @@ const (
 const (
 	judgeMessageFile = "judgemessage.txt"
 	rejectedMessage  = "rejected by the checker"
-	// maxFeedback is how much of a feedback file is read.
-	maxFeedback = 64 << 10
+	maxFeedback      = 64 << 10
 )
 
 // icpcResult reads the exit of an ICPC validator. Like that of testlibResult, its

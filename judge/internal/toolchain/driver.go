@@ -83,10 +83,7 @@ func (l *Language) Offers(s *value.Signature) error {
 
 // lacking names something in the signature that the language does not have, or is empty.
 func (s *signature) lacking() string {
-	uses := map[string]bool{
-		"classes": s.Class, "several functions": !s.Class && len(s.Functions) > 1,
-		"exceptions": slices.ContainsFunc(s.Functions, func(f *function) bool { return f.Raises }),
-	}
+	uses := map[string]bool{"exceptions": slices.ContainsFunc(s.Functions, func(f *function) bool { return f.Raises })}
 	for _, shape := range s.Shapes {
 		switch holdsList := listDepth(shape.Elem) > 0; {
 		case listDepth(shape) > 2:

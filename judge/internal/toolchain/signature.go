@@ -18,8 +18,6 @@ import (
 // See funcs for what they can call.
 type signature struct {
 	driver
-	// function is the first, for a driver that knows only one.
-	*function
 	// Class says that the first of Functions is the constructor, named like the class.
 	Class     bool
 	Functions []*function
@@ -100,7 +98,7 @@ func (l *Language) newSignature(declared *value.Signature) (_ *signature, err er
 	if lacks := s.lacking(); lacks != "" {
 		return nil, &CompileError{fmt.Sprintf("this problem is not offered in %s: it needs %s, which gavel cannot express in that language", l.Name, lacks)}
 	}
-	s.function, s.words = s.Functions[0], declared.Words(s.spellings)
+	s.words = declared.Words(s.spellings)
 	s.shared, err = template.New("shared").Funcs(s.funcs()).Parse(string(embedded(l.familyFile("shared.tmpl"))))
 	return s, err
 }

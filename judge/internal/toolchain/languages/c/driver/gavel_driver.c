@@ -78,7 +78,7 @@ static void send(void) {
     out_size = 0;
 }
 
-static char* extend(size_t size) {
+static inline char* extend(size_t size) {
     if (out_size > 60000 && first_call) send();
     if (out_size + size > out_room) out = allocated(realloc(out, out_room = 2 * (out_size + size)));
     out_size += size;
@@ -145,41 +145,38 @@ struct visit {
 
 struct gavel_walk {
     long long left, right;
-    struct visit* open;
+    // The place that comes next, and the right children that wait.
+    struct visit at, *open;
     size_t size, room;
 };
 
-static void push(struct gavel_walk* walk, struct visit visit) {
-    if (walk->size == walk->room) walk->open = allocated(realloc(walk->open, (walk->room += walk->room + 16) * sizeof visit));
-    walk->open[walk->size++] = visit;
-}
-
 struct gavel_walk* gavel_put_tree(const void* root, long long left, long long right) {
     struct gavel_walk* walk = gavel_new(sizeof *walk);
-    *walk = (struct gavel_walk){.left = left, .right = right};
-    push(walk, (struct visit){root, NULL, 1});
+    *walk = (struct gavel_walk){.left = left, .right = right, .at = {root, NULL, 1}};
     gavel_put('t', 0);
     return walk;
 }
 
-void* gavel_next_node(struct gavel_walk* walk) {
-    while (walk->size > 0) {
-        struct visit at = walk->open[--walk->size];
-        if (!at.node) {
-            gavel_put('n', 0);
-        } else if (at.node == at.mark) {
-            gavel_put('c', 0);
-            break;
-        } else {
-            const void* mark = moves_mark(at.depth) ? at.node : at.mark;
-            push(walk, (struct visit){follow(at.node, walk->right), mark, at.depth + 1});
-            push(walk, (struct visit){follow(at.node, walk->left), mark, at.depth + 1});
-            return (void*)at.node;
-        }
-    }
+static void* end_walk(struct gavel_walk* walk, char tag) {
+    gavel_put(tag, 0);
     free(walk->open);
     free(walk);
     return NULL;
+}
+
+void* gavel_next_node(struct gavel_walk* walk) {
+    struct visit* at = &walk->at;
+    for (; !at->node; *at = walk->open[--walk->size]) {
+        if (walk->size == 0) return end_walk(walk, 'n');
+        gavel_put('n', 0);
+    }
+    const void* node = at->node;
+    if (node == at->mark) return end_walk(walk, 'c');
+    if (moves_mark(at->depth++)) at->mark = node;
+    if (walk->size == walk->room) walk->open = allocated(realloc(walk->open, (walk->room += walk->room + 16) * sizeof *at));
+    walk->open[walk->size++] = (struct visit){follow(node, walk->right), at->mark, at->depth};
+    at->node = follow(node, walk->left);
+    return (void*)node;
 }
 
 // After a crash the results so far tell in which call it was.

@@ -329,7 +329,7 @@ template <class... Base> void put_error(const std::exception& error) {
     std::string text;
     put_name(text, typeid(error));
     ((dynamic_cast<const Base*>(&error) ? put_name(text, typeid(Base)) : void()), ...);
-    put_text('e', text.append("\n").append(error.what()));
+    put_text('e', text.append("exception\n").append(error.what()));
 }
 
 // Makes each call, and then dies of the first exception, if there was one.
@@ -345,7 +345,7 @@ inline void serve(void (*call)(long long), void (*flush)()) {
             throw;
         } catch (const std::exception& error) {
             put_error<std::domain_error, std::invalid_argument, std::length_error, std::out_of_range, std::logic_error,
-                      std::overflow_error, std::range_error, std::underflow_error, std::runtime_error, std::exception>(error);
+                      std::overflow_error, std::range_error, std::underflow_error, std::runtime_error>(error);
             if (!first) first = std::current_exception();
         } catch (...) {
             put_text('e', "value\nthat is no std::exception");

@@ -10,6 +10,8 @@
 static FILE* results;
 static char* out;
 static size_t out_size, out_room;
+// A function's result is sent as it grows. Those of methods wait, since some of them would point to the wrong call.
+static int first_call = 1;
 
 static void* allocated(void* memory) {
     if (!memory) {
@@ -21,7 +23,7 @@ static void* allocated(void* memory) {
 
 void* gavel_array(long long count, long long size) { return allocated(calloc(count + 1, size)); }
 
-void* gavel_new(long long size) { return memset(allocated(malloc(size)), 0, size); }
+void* gavel_new(long long size) { return allocated(calloc(1, size)); }
 
 long long gavel_word(void) {
     static long long words[8192];
@@ -71,7 +73,13 @@ void* gavel_join(void** nodes, long long left, long long right) {
     return root;
 }
 
-static char* extend(size_t size) {
+static void send(void) {
+    fwrite(out, 1, out_size, results);
+    out_size = 0;
+}
+
+static inline char* extend(size_t size) {
+    if (out_size > 60000 && first_call) send();
     if (out_size + size > out_room) out = allocated(realloc(out, out_room = 2 * (out_size + size)));
     out_size += size;
     return out + out_size - size;
@@ -137,46 +145,38 @@ struct visit {
 
 struct gavel_walk {
     long long left, right;
-    struct visit* open;
+    // The place that comes next, and the right children that wait.
+    struct visit at, *open;
     size_t size, room;
 };
 
-static void push(struct gavel_walk* walk, struct visit visit) {
-    if (walk->size == walk->room) walk->open = allocated(realloc(walk->open, (walk->room += walk->room + 16) * sizeof visit));
-    walk->open[walk->size++] = visit;
-}
-
 struct gavel_walk* gavel_put_tree(const void* root, long long left, long long right) {
     struct gavel_walk* walk = gavel_new(sizeof *walk);
-    *walk = (struct gavel_walk){.left = left, .right = right};
-    push(walk, (struct visit){root, NULL, 1});
+    *walk = (struct gavel_walk){.left = left, .right = right, .at = {root, NULL, 1}};
     gavel_put('t', 0);
     return walk;
 }
 
-void* gavel_next_node(struct gavel_walk* walk) {
-    while (walk->size > 0) {
-        struct visit at = walk->open[--walk->size];
-        if (!at.node) {
-            gavel_put('n', 0);
-        } else if (at.node == at.mark) {
-            gavel_put('c', 0);
-            break;
-        } else {
-            const void* mark = moves_mark(at.depth) ? at.node : at.mark;
-            push(walk, (struct visit){follow(at.node, walk->right), mark, at.depth + 1});
-            push(walk, (struct visit){follow(at.node, walk->left), mark, at.depth + 1});
-            return (void*)at.node;
-        }
-    }
+static void* end_walk(struct gavel_walk* walk, char tag) {
+    gavel_put(tag, 0);
     free(walk->open);
     free(walk);
     return NULL;
 }
 
-static void send(void) {
-    fwrite(out, 1, out_size, results);
-    out_size = 0;
+void* gavel_next_node(struct gavel_walk* walk) {
+    struct visit* at = &walk->at;
+    for (; !at->node; *at = walk->open[--walk->size]) {
+        if (walk->size == 0) return end_walk(walk, 'n');
+        gavel_put('n', 0);
+    }
+    const void* node = at->node;
+    if (node == at->mark) return end_walk(walk, 'c');
+    if (moves_mark(at->depth++)) at->mark = node;
+    if (walk->size == walk->room) walk->open = allocated(realloc(walk->open, (walk->room += walk->room + 16) * sizeof *at));
+    walk->open[walk->size++] = (struct visit){follow(node, walk->right), at->mark, at->depth};
+    at->node = follow(node, walk->left);
+    return (void*)node;
 }
 
 // After a crash the results so far tell in which call it was.
@@ -196,6 +196,6 @@ void gavel_serve(void (*call)(long long)) {
     results = allocated(fdopen(3, "w"));
     setvbuf(results, NULL, _IONBF, 0);
     for (const int* number = (int[]){SIGSEGV, SIGABRT, SIGFPE, SIGILL, SIGBUS, 0}; *number; number++) signal(*number, crash);
-    for (long long index; (index = gavel_word()) >= 0;) call(index);
+    for (long long index; (index = gavel_word()) >= 0; first_call = 0) call(index);
     send();
 }

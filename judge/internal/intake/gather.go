@@ -182,7 +182,7 @@ func (g *gatherer) leaveOut(e *entry, name string, why error) {
 // likely to have been meant as the program.
 func (g *gatherer) whyEmpty(members []member) error {
 	for _, m := range members {
-		if why := g.whyNoProgram(m.as); why.remedy != "" {
+		if why := g.whyNoProgram(m.as); why.likelyMeant() {
 			return holds(m.as, why)
 		}
 	}

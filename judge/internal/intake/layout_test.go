@@ -26,9 +26,9 @@ var layouts = []struct {
 		"Zoë.py (Zoë): Zoë.py",
 		"ada.py (ada): ada.py",
 		"cy.part1.py (cy): cy.part1.py",
-		"dee (dee): it has no extension to tell its language by",
+		"dee (dee): it has no extension to tell its language by: " + addExtension,
 		"eve.tar.gz (eve): it is an archive, but not a zip: send a .zip, or the source files themselves",
-		"notes.txt (notes): it is not a program in a known language"}},
+		"notes.txt (notes): it is not a program in a known language: " + addExtension}},
 	{"junk", named("ada.py", ".ada.py.swp", "ada.py~", "#ada.py#", ".#ada.py", "._ada.py", ".DS_Store", "Ada.class", "4913",
 		"__MACOSX/x.py", ".git/hooks/x.py", "env/pyvenv.cfg", "env/lib/x.py", "bo/main.py", "bo/pyvenv.cfg",
 		"bo/__pycache__/main.pyc", "bo/node_modules/x/y.py", "bo/venv/x.py", "bo/out/CMakeCache.txt", "bo/out/id/x.cpp"), []string{
@@ -46,7 +46,7 @@ var layouts = []struct {
 		"bo.b (bo.b): Main.java",
 		"cy (cy): it is empty",
 		"dee (dee): it holds essay.docx, which is a document, not a program: " + sendSource,
-		"eve (eve): it holds main.txt, which is not a program in a known language"}},
+		"eve (eve): it holds main.txt, which is not a program in a known language: " + addExtension}},
 	{"a zip per student", tree{
 		"ada.zip": named("hw/main.py", "hw/util.py", "__MACOSX/hw/._main.py").zip(), "bo.ZIP": "no zip",
 		"cy/main.py": "main.py", "cy/same.zip": named("main.py", "util.py").zip(),
@@ -61,7 +61,7 @@ var layouts = []struct {
 		"ada_101_9001_sol.py (ada): sol.py",
 		"bo_102 (bo): Main.java Util.java | bo_LATE_102_9004_notes.pdf: it is a document, not a program",
 		"cy_103_1000_sol-1.py (cy): data.txt sol.py | cy_103_999_sol.py: it was replaced by cy_103_1000_sol-1.py",
-		"de_la_dee_late_104_9005_sol.txt (de_la_dee): it is not a program in a known language",
+		"de_la_dee_late_104_9005_sol.txt (de_la_dee): it is not a program in a known language: " + addExtension,
 		"eve_105_9006_a_1_2_b.py (eve_105): a_1_2_b.py",
 		"eve_106_9007_sol.py (eve_106): sol.py",
 		"fay_107_9008_hw-2.zip (fay): main.py x.py",
@@ -85,7 +85,7 @@ var layouts = []struct {
 		"Lab_1_bo_b_attempt_2026-11-05-09-00-00_new-1.py (bo_b): new-1.py | Lab_1_bo_b_attempt_2026-11-04-09-00-00_old.py: it is from another attempt" +
 			" | Lab_1_bo_b_attempt_2026-11-06-09-00-00_essay.pdf: it is from another attempt",
 		"Lab_1_cy_attempt_2026-11-05-11-00-00.txt (cy): it is only a receipt: no file was handed in"}},
-	{"what to send instead", named("ada.py.txt", "bo.ipynb", "cy.docx", "dee/README.md", "dee/sum.py.txt", "eve/Main.class", "fay.py", "fay.pdf"), []string{
+	{"what to send instead", named("ada.py.txt", "bo.ipynb", "cy.docx", "dee/README.md", "dee/notes.txt", "dee/sum.py.txt", "eve/Main.class", "fay.py", "fay.pdf"), []string{
 		"ada.py.txt (ada): it ends in .txt, so it is not a program: rename it to ada.py and send that",
 		"bo.ipynb (bo): it is a notebook, not a program: export its code as bo.py and send that",
 		"cy.docx (cy): it is a document, not a program: " + sendSource,

@@ -27,6 +27,12 @@ func (n notProgram) Error() string {
 	return n.what + ": " + n.remedy
 }
 
+const addExtension = "if it is the program, name it with its language's extension, such as .py"
+
+// likelyMeant says whether the file was probably sent as the program. Plain text is
+// as often a note or data.
+func (n notProgram) likelyMeant() bool { return n.remedy != "" && n.remedy != addExtension }
+
 // whyNoProgram explains a file that is no source.
 func (r *reader) whyNoProgram(name string) notProgram {
 	const sendSource = "send the source file itself, as your code editor saves it"
@@ -44,8 +50,10 @@ func (r *reader) whyNoProgram(name string) notProgram {
 		return notProgram{"is a compiled file, not source code", sendSource}
 	case hasExtension(name, ".txt") && r.IsSource(stem(name)):
 		return notProgram{"ends in .txt, so it is not a program", "rename it to " + stem(name) + " and send that"}
+	case hasExtension(name, ".txt"):
+		return notProgram{"is not a program in a known language", addExtension}
 	case path.Ext(name) == "":
-		return notProgram{what: "has no extension to tell its language by"}
+		return notProgram{"has no extension to tell its language by", addExtension}
 	}
 	return notProgram{what: "is not a program in a known language"}
 }
@@ -65,7 +73,7 @@ func mergeExtras(all []Submission) []Submission {
 		switch {
 		case s.notProgram.what == "":
 			return 2
-		case s.notProgram.remedy != "":
+		case s.notProgram.likelyMeant():
 			return 1
 		}
 		return 0

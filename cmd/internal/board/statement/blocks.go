@@ -65,13 +65,13 @@ func (s *formulaScan) inFormula(paragraph *ast.Paragraph, source []byte, offset 
 }
 
 // tablesWithFormulas parses tables from a copy of the source in which the bars of
-// formulas are blanked out. The cells that it finds still refer to the real source.
+// formulas and code are blanked out. The cells that it finds still refer to the real source.
 type tablesWithFormulas struct{ masked []byte }
 
 var (
 	delimiterRow = regexp.MustCompile(`^[ \t|:]*-[-\s|:]*$`)
-	// rowFormula follows the rule of inlineMaths, but for a digit after it.
-	rowFormula = regexp.MustCompile(`\\.|\$\$.+?\$\$|\$[^\s$](?:(?:\\.|[^$\\])*[^\s$\\])?\$`)
+	// rowSpan finds code and formulas, by the rule of inlineMaths but for a digit after it.
+	rowSpan = regexp.MustCompile(`\\.|\x60[^\x60]+\x60|\$\$.+?\$\$|\$[^\s$](?:(?:\\.|[^$\\])*[^\s$\\])?\$`)
 )
 
 func (t tablesWithFormulas) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
@@ -89,17 +89,21 @@ func (t tablesWithFormulas) Transform(paragraph *ast.Paragraph, reader text.Read
 	for _, row := range rows {
 		// A row that fits as it is keeps its cells, as in |5$|10$|.
 		if countCells(row) > columns {
-			copy(row, rowFormula.ReplaceAllFunc(row, blankBars))
+			copy(row, rowSpan.ReplaceAllFunc(row, blankBars))
 		}
 	}
 	extension.NewTableParagraphTransformer().Transform(paragraph, text.NewReader(t.masked), pc)
 }
 
 func blankBars(match []byte) []byte {
-	if match[0] != '$' {
-		return match
+	blanked := bytes.Clone(match)
+	for i, b := range match {
+		// The table parser has to see an escaped bar, to drop its backslash from code.
+		if b == '|' && (match[0] == '$' || match[i-1] != '\\') {
+			blanked[i] = '.'
+		}
 	}
-	return bytes.ReplaceAll(match, []byte("|"), []byte("."))
+	return blanked
 }
 
 func countCells(row []byte) int {

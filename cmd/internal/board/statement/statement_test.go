@@ -76,6 +76,7 @@ func TestBarsInTables(t *testing.T) {
 		`$|a|$ and $|b|$ | $$|c|$$`: `[|a|] and [|b|];[|c|]`,
 		`| $a|b$ | $\|c\|$ |`:       `[a|b];[\|c\|]`,
 		"| $|s|$ | `a\\|b` |":       `[|s|];<code>a|b</code>`,
+		"| `a || b` | `c\\|d` |":    `<code>a || b</code>;<code>c|d</code>`,
 		`|5$|10$|`:                  `5$;10$`,
 		`| $5 | $10 |`:              `$5;$10`,
 	} {

@@ -46,3 +46,20 @@ func TestWhatAPackageShowsContestants(t *testing.T) {
 	c.get("/problems/twice/attachments/..%2Fdata%2Fsample%2F1.ans").expect(404).lacks("SECRET")
 	c.call("runs", object{"problem": "twice", "language": "python", "source": rightTwice}).expect(200, "try again", "four").lacks("SECRET")
 }
+
+const outputOnlyFiles = `
+-- cases/maps/problem.yaml --
+problem_format_version: 2025-09
+type: submit-answer
+-- cases/maps/data/secret/1.in --
+-- cases/maps/data/secret/1.ans --
+1
+`
+
+func TestAnOutputOnlyProblemSaysWhereAnswersGo(t *testing.T) {
+	c := newSite(t, func(o *Options) {
+		check(t, txtar.Write(txtar.Parse([]byte(outputOnlyFiles)), o.Workspace))
+	}).user("root", true)
+	c.get("/problems/maps").expect(200, "answered with files").lacks("no language")
+	c.get("/admin").expect(200, "output-only")
+}

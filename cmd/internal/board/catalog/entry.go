@@ -125,11 +125,17 @@ func (e *Entry) Judged() *judge.Problem { return cmp.Or(e.timed.Load(), e.Proble
 // Limits returns those of Judged.
 func (e *Entry) Limits() problem.Limits { return e.Judged().Limits }
 
+// OutputOnly says whether the problem is answered with files, which the board does not take.
+func (e *Entry) OutputOnly() bool { return slices.Equal(e.Languages, []string{"text"}) }
+
 // render renders the statement, and notes what it lacks.
 func (e *Entry) render() {
 	e.Rendered = statement.Render(e.Statement, e.Path()+"/images/")
 	if strings.TrimSpace(e.Statement) == "" {
 		e.Warnings = append(e.Warnings, "it has no statement, so contestants see only its limits and samples")
+	}
+	if e.OutputOnly() {
+		e.Warnings = append(e.Warnings, "it is output-only, and the board takes no answer files: collect them, and use gavel grade")
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(e.Rendered.Images))) {
 		if file, err := e.OpenImage(name); err == nil {

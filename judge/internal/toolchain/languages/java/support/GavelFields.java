@@ -16,14 +16,17 @@ final class GavelFields {
     final Field[] all;
     /** Ends the description of a class that will not do. */
     String lacking;
+    Constructor<?> constructor;
+    /** The field that each parameter of the constructor takes, or -1 for the object around an inner class. */
+    int[] sources;
+    /** Says that a node's val needs no boxing. It is set by {@link #nodes()}. */
+    boolean holdsIntegers;
 
     private final List<Field> declared = new ArrayList<>();
     /** Nothing but its constructor can set the fields of a Java record. */
     private final boolean sealed;
-    private Constructor<?> constructor;
-    /** The field that each parameter of the constructor takes, or -1 for the object around an inner class. */
-    private int[] sources;
     private Object[] args;
+    private GavelNodes nodes;
 
     GavelFields(Class<?> owner, GavelShape shape) {
         this.owner = owner;
@@ -43,7 +46,7 @@ final class GavelFields {
         all = new Field[shape.names.length];
         for (int i = 0; i < all.length && lacking == null; i++) {
             all[i] = named(shape.names[i]);
-            if (all[i] == null || shape.isNode() && (sealed || i > 0 && !all[i].getDeclaringClass().isAssignableFrom(all[i].getType()))) {
+            if (all[i] == null || shape.isNode() && (sealed || i > 0 && !all[0].getDeclaringClass().isAssignableFrom(all[i].getType()))) {
                 lacking = " with no ".concat(shape.names[i][0]);
             }
         }
@@ -61,7 +64,7 @@ final class GavelFields {
         return null;
     }
 
-    /** Chooses the one that takes the most fields, or for speed the fewest. */
+    /** Chooses the one that takes the most fields, or for a node, whose links are not yet known, the fewest. */
     boolean chooseConstructor(boolean fewest) {
         for (Constructor<?> candidate : owner.getDeclaredConstructors()) {
             int[] taken = sourcesOf(candidate);
@@ -103,6 +106,15 @@ final class GavelFields {
             all[i].set(made, values[i]);
         }
         return made;
+    }
+
+    GavelNodes nodes() throws ReflectiveOperationException {
+        if (nodes == null) {
+            holdsIntegers = all[0].getType() == int.class || all[0].getType() == long.class;
+            nodes = new GavelEmitter(this).emit();
+            nodes.fields = this;
+        }
+        return nodes;
     }
 
     static Constructor<?> plainConstructor(Class<?> type) {

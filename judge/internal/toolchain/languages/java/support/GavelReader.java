@@ -1,6 +1,5 @@
 import java.io.IOException;
 import java.lang.reflect.Array;
-import java.lang.reflect.Field;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -151,41 +150,42 @@ final class GavelReader {
         return map;
     }
 
-    private Object readNode(GavelType type) throws IOException, ReflectiveOperationException {
-        return type.fields.make(readEach(type.parts));
+    private Object readNode(GavelType type, GavelNodes nodes) throws IOException, ReflectiveOperationException {
+        return type.fields.holdsIntegers ? nodes.make(word()) : type.fields.make(readEach(type.parts));
     }
 
     private Object readLinked(GavelType type) throws IOException, ReflectiveOperationException {
-        Field next = type.fields.all[1];
-        long size = word();
-        Object head = size == 0 ? null : readNode(type);
+        GavelNodes nodes = type.fields.nodes();
+        int size = (int) word();
+        Object head = size == 0 ? null : readNode(type, nodes);
         for (Object last = head; size > 1; size--) {
-            Object node = readNode(type);
-            next.set(last, node);
+            Object node = readNode(type, nodes);
+            nodes.set1(last, node);
             last = node;
         }
         return head;
     }
 
     private Object readTree(GavelType type) throws IOException, ReflectiveOperationException {
-        Object[] nodes = new Object[(int) word()];
-        for (int i = 0; i < nodes.length; i++) {
-            nodes[i] = readNode(type);
+        GavelNodes nodes = type.fields.nodes();
+        Object[] all = new Object[(int) word()];
+        for (int i = 0; i < all.length; i++) {
+            all[i] = readNode(type, nodes);
         }
         word();
-        link(nodes, type.fields.all[1], type.fields.all[2]);
-        return nodes.length == 0 ? null : nodes[0];
+        link(all, nodes);
+        return all.length == 0 ? null : all[0];
     }
 
-    private void link(Object[] nodes, Field left, Field right) throws IOException, IllegalAccessException {
+    private void link(Object[] all, GavelNodes nodes) throws IOException, IllegalAccessException {
         int child = 1;
-        for (Object node : nodes) {
+        for (Object node : all) {
             long sides = word();
             if ((sides & 1) != 0) {
-                left.set(node, nodes[child++]);
+                nodes.set1(node, all[child++]);
             }
             if ((sides & 2) != 0) {
-                right.set(node, nodes[child++]);
+                nodes.set2(node, all[child++]);
             }
         }
     }

@@ -94,7 +94,7 @@ final class GavelWriter implements Runnable {
         text('e', text.append('\n').append(message, 0, Math.min(message.length(), 200)).toString());
     }
 
-    void write(Object value, GavelShape shape) throws IOException, IllegalAccessException {
+    void write(Object value, GavelShape shape) throws IOException, ReflectiveOperationException {
         if (value instanceof Integer) {
             item('i', (Integer) value);
         } else if (value == null) {
@@ -114,7 +114,7 @@ final class GavelWriter implements Runnable {
         }
     }
 
-    private void writeObject(Object value, GavelShape shape) throws IOException, IllegalAccessException {
+    private void writeObject(Object value, GavelShape shape) throws IOException, ReflectiveOperationException {
         int kind = shape.kind;
         boolean sequence = value instanceof List || value.getClass().isArray() || kind == GavelShape.SET && value instanceof Collection;
         if (kind == GavelShape.OPTION) {
@@ -156,7 +156,7 @@ final class GavelWriter implements Runnable {
     }
 
     /** The last shape serves all further items. */
-    private void writeArray(Object array, GavelShape[] shapes) throws IOException, IllegalAccessException {
+    private void writeArray(Object array, GavelShape[] shapes) throws IOException, ReflectiveOperationException {
         int length = Array.getLength(array);
         item('l', length);
         if (array instanceof int[]) {
@@ -174,13 +174,13 @@ final class GavelWriter implements Runnable {
         }
     }
 
-    private void writeEntry(Map.Entry<?, ?> entry, GavelShape shape) throws IOException, IllegalAccessException {
+    private void writeEntry(Map.Entry<?, ?> entry, GavelShape shape) throws IOException, ReflectiveOperationException {
         item('l', 2);
         write(entry.getKey(), shape.parts[0]);
         write(entry.getValue(), shape.parts[1]);
     }
 
-    private void writeTable(Map<?, ?> table, GavelShape shape) throws IOException, IllegalAccessException {
+    private void writeTable(Map<?, ?> table, GavelShape shape) throws IOException, ReflectiveOperationException {
         Object[] values = new Object[shape.parts.length];
         for (int i = 0; i < values.length; i++) {
             for (Map.Entry<?, ?> entry : table.entrySet()) {
@@ -190,7 +190,7 @@ final class GavelWriter implements Runnable {
         writeArray(values, shape.parts);
     }
 
-    private void writeFields(Object value, GavelShape shape) throws IOException, IllegalAccessException {
+    private void writeFields(Object value, GavelShape shape) throws IOException, ReflectiveOperationException {
         if (shape.returned == null || shape.returned.owner != value.getClass()) {
             shape.returned = new GavelFields(value.getClass(), shape);
         }
@@ -198,9 +198,9 @@ final class GavelWriter implements Runnable {
         if (shape.returned.lacking != null) {
             describe(value, shape.returned.lacking);
         } else if (shape.kind == GavelShape.LINKED) {
-            writeLinked(value, fields[0], fields[1], shape.parts[0]);
+            writeLinked(value, shape.returned.nodes(), shape.parts[0]);
         } else if (shape.kind == GavelShape.BINTREE) {
-            writeTree(value, fields[0], fields[1], fields[2], shape.parts[0]);
+            writeTree(value, shape.returned.nodes(), shape.parts[0]);
         } else {
             item('l', fields.length);
             for (int i = 0; i < fields.length; i++) {
@@ -210,9 +210,9 @@ final class GavelWriter implements Runnable {
     }
 
     /** Returns -1 for a cycle. A mark moves on after ever more steps, so a walk round one comes back to it. */
-    private static long countNodes(Object head, Field next) throws IllegalAccessException {
+    private static long countNodes(Object head, GavelNodes nodes) throws ReflectiveOperationException {
         long count = 0;
-        for (Object node = head, mark = null; node != null; node = next.get(node)) {
+        for (Object node = head, mark = null; node != null; node = nodes.get1(node)) {
             if (node == mark) {
                 return -1;
             }
@@ -222,24 +222,24 @@ final class GavelWriter implements Runnable {
         return count;
     }
 
-    private void writeLinked(Object head, Field val, Field next, GavelShape shape) throws IOException, IllegalAccessException {
-        long count = countNodes(head, next);
+    private void writeLinked(Object head, GavelNodes nodes, GavelShape shape) throws IOException, ReflectiveOperationException {
+        long count = countNodes(head, nodes);
         item(count < 0 ? 'c' : 'l', Math.max(count, 0));
-        for (Object node = head; count > 0; count--, node = next.get(node)) {
-            writeVal(node, val, shape);
+        for (Object node = head; count > 0; count--, node = nodes.get1(node)) {
+            writeVal(node, nodes, shape);
         }
     }
 
-    private void writeVal(Object node, Field val, GavelShape shape) throws IOException, IllegalAccessException {
-        if (val.getType() == int.class) {
-            item('i', val.getInt(node));
+    private void writeVal(Object node, GavelNodes nodes, GavelShape shape) throws IOException, ReflectiveOperationException {
+        if (nodes.fields.holdsIntegers) {
+            item('i', nodes.val(node));
         } else {
-            write(val.get(node), shape);
+            write(nodes.fields.all[0].get(node), shape);
         }
     }
 
     /** Subtrees may be shared, so each path from the root has a mark of its own. */
-    private void writeTree(Object root, Field val, Field left, Field right, GavelShape shape) throws IOException, IllegalAccessException {
+    private void writeTree(Object root, GavelNodes nodes, GavelShape shape) throws IOException, ReflectiveOperationException {
         item('t', 0);
         Object[] later = new Object[16];
         Object[] marks = new Object[16];
@@ -261,17 +261,17 @@ final class GavelWriter implements Runnable {
                 item('c', 0);
                 return;
             }
-            writeVal(node, val, shape);
+            writeVal(node, nodes, shape);
             if (top == later.length) {
                 later = Arrays.copyOf(later, 2 * top);
                 marks = Arrays.copyOf(marks, 2 * top);
                 depths = Arrays.copyOf(depths, 2 * top);
             }
             mark = (depth & depth - 1) == 0 ? node : mark;
-            later[top] = right.get(node);
+            later[top] = nodes.get2(node);
             marks[top] = mark;
             depths[top++] = ++depth;
-            node = left.get(node);
+            node = nodes.get1(node);
         }
     }
 }

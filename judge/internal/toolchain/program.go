@@ -3,6 +3,7 @@ package toolchain
 import (
 	"context"
 	"maps"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -98,6 +99,7 @@ func memoryVars(limit int64) variables {
 	return variables{
 		"{memory_mib}": number(mib), "{heap_mib}": number(heap),
 		"{young_mib}": number(max(heap/12, 2)), "{stack_kib}": number(stack << 10),
+		"{nursery_mib}": number(1 << (bits.Len64(uint64(max(heap/12, 4))) - 1)), // Mono's is a power of two.
 	}
 }
 

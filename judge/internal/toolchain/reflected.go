@@ -163,5 +163,9 @@ func finishCSharpFunction(ctx context.Context, j *job, p *Program) error {
 	}, fileContents(files))
 	p.vars["{out}"], p.readable = []string{driver}, append(p.readable, driver)
 	p.args = append([]string{filepath.Join(j.out, "solution.exe")}, p.args...)
+	// With Mono's usual 4 MiB, copying the nodes out of the nursery takes most of a run's time.
+	if i := slices.IndexFunc(p.env, func(v string) bool { return strings.HasPrefix(v, "MONO_GC_PARAMS=") }); i >= 0 && j.signature.Nodes != nil {
+		p.env[i] = strings.Replace(p.env[i], "=", "=nursery-size={nursery_mib}m,", 1)
+	}
 	return err
 }

@@ -8,8 +8,9 @@ namespace Gavel {
         /// <summary>The type of the values to make.</summary>
         public Type Made;
         public Binding[] Parts;
-        /// <summary>Makes a record, a node or a tuple that is no list, of its first fields.</summary>
+        /// <summary>Makes an object of its first fields, or a collection of an array.</summary>
         public Invoker Make;
+        public IntegerMaker MakeOfInteger;
         public Fields Fields;
         /// <summary>Set for an array or a collection.</summary>
         public Collector Collector;
@@ -76,7 +77,10 @@ namespace Gavel {
             if (Fields.Lacking != null) return false;
             var types = new Type[shape.Parts.Length];
             for (int i = 0; i < types.Length; i++) types[i] = Fields.All[i].FieldType;
-            return Holds(shape, types) && (Make = Fields.Maker(types.Length)) != null;
+            if (!Holds(shape, types) || !Fields.ChooseConstructor()) return false;
+            if (shape.IsNode && Fields.HoldsIntegers) MakeOfInteger = Emitter.IntegerMaker(Fields);
+            else Make = Emitter.Maker(Fields, types.Length);
+            return true;
         }
     }
 }

@@ -6,6 +6,9 @@ namespace Gavel {
     delegate object Invoker(object receiver, object[] args);
     delegate object Getter(object owner);
     delegate void Setter(object owner, object value);
+    // These spare a node of integers the boxing of its val.
+    delegate object IntegerMaker(long val);
+    delegate long IntegerGetter(object node);
 
     /// <summary>Compiles calls and the use of fields, since Mono's reflection is too slow for each node or call.</summary>
     static class Emitter {
@@ -53,23 +56,38 @@ namespace Gavel {
         });
 
         /// <summary>Calls the constructor, if any, and sets the first fields. The other fields are links, which are null.</summary>
-        public static Invoker Maker(Type owner, ConstructorInfo constructor, int[] sources, FieldInfo[] fields, int count) => (Invoker) Compile(typeof(Invoker), il => {
+        static void Make(ILGenerator il, Fields fields, int count, Action<int> load) {
+            Type owner = fields.Owner;
             LocalBuilder made = il.DeclareLocal(owner);
-            if (constructor != null) {
-                foreach (int source in sources) {
-                    if (source < count) LoadArgument(il, source, fields[source].FieldType);
+            if (fields.Constructor != null) {
+                foreach (int source in fields.Sources) {
+                    if (source < count) load(source);
                     else il.Emit(OpCodes.Ldnull);
                 }
-                il.Emit(OpCodes.Newobj, constructor);
+                il.Emit(OpCodes.Newobj, fields.Constructor);
                 il.Emit(OpCodes.Stloc, made);
             }
             for (int i = 0; i < count; i++) {
                 il.Emit(owner.IsValueType ? OpCodes.Ldloca : OpCodes.Ldloc, made);
-                LoadArgument(il, i, fields[i].FieldType);
-                il.Emit(OpCodes.Stfld, fields[i]);
+                load(i);
+                il.Emit(OpCodes.Stfld, fields.All[i]);
             }
             il.Emit(OpCodes.Ldloc, made);
             Box(il, owner);
+        }
+
+        public static Invoker Maker(Fields fields, int count) =>
+            (Invoker) Compile(typeof(Invoker), il => Make(il, fields, count, i => LoadArgument(il, i, fields.All[i].FieldType)));
+
+        public static IntegerMaker IntegerMaker(Fields fields) => (IntegerMaker) Compile(typeof(IntegerMaker), il => Make(il, fields, 1, i => {
+            il.Emit(OpCodes.Ldarg_1);
+            if (fields.All[i].FieldType == typeof(int)) il.Emit(OpCodes.Conv_I4);
+        }));
+
+        public static IntegerGetter IntegerGetter(FieldInfo field) => (IntegerGetter) Compile(typeof(IntegerGetter), il => {
+            LoadOwner(il, field.DeclaringType);
+            il.Emit(OpCodes.Ldfld, field);
+            il.Emit(OpCodes.Conv_I8);
         });
 
         public static Getter Getter(FieldInfo field) => (Getter) Compile(typeof(Getter), il => {

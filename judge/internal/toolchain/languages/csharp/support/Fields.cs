@@ -12,9 +12,13 @@ namespace Gavel {
         public readonly FieldInfo[] All;
         /// <summary>Ends the description of a type that will not do.</summary>
         public readonly string Lacking;
+        public ConstructorInfo Constructor;
+        /// <summary>The field that each parameter of the constructor takes.</summary>
+        public int[] Sources;
 
         readonly List<FieldInfo> declared = new List<FieldInfo>();
         Getter[] getters;
+        IntegerGetter integer;
         Setter[] links;
 
         public Fields(Type owner, Shape shape) {
@@ -46,18 +50,16 @@ namespace Gavel {
             return null;
         }
 
-        /// <summary>Returns what makes an object of its first fields, by the constructor that takes the most, or null.</summary>
-        public Invoker Maker(int count) {
-            ConstructorInfo chosen = null;
-            int[] sources = null;
+        /// <summary>Chooses the one that takes the most fields, and says whether objects can be made.</summary>
+        public bool ChooseConstructor() {
             foreach (ConstructorInfo candidate in Owner.GetConstructors(Own)) {
                 int[] taken = SourcesOf(candidate);
-                if (taken != null && (sources == null || taken.Length > sources.Length)) {
-                    chosen = candidate;
-                    sources = taken;
+                if (taken != null && (Sources == null || taken.Length > Sources.Length)) {
+                    Constructor = candidate;
+                    Sources = taken;
                 }
             }
-            return Owner.IsAbstract || chosen == null && !Owner.IsValueType ? null : Emitter.Maker(Owner, chosen, sources, All, count);
+            return !Owner.IsAbstract && (Constructor != null || Owner.IsValueType);
         }
 
         /// <summary>Each parameter takes the field of its name, or else the first of its type that is left.</summary>
@@ -77,6 +79,11 @@ namespace Gavel {
         }
 
         public Getter[] Getters => getters ?? (getters = Array.ConvertAll(All, Emitter.Getter));
+
+        public bool HoldsIntegers => All[0].FieldType == typeof(int) || All[0].FieldType == typeof(long);
+
+        /// <summary>Gets a node's val, and is null unless that is an integer.</summary>
+        public IntegerGetter Integer => integer ?? (integer = HoldsIntegers ? Emitter.IntegerGetter(All[0]) : null);
 
         /// <summary>Sets a node's field, which is not its first.</summary>
         public Setter Link(int field) {

@@ -1,6 +1,7 @@
 using System;
 using System.Collections;
 using System.Numerics;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -43,6 +44,7 @@ namespace Gavel {
             return end > 0;
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public long Word() {
             if (at == end) Fill();
             return words[at++];
@@ -109,13 +111,13 @@ namespace Gavel {
             return map;
         }
 
+        object ReadNode(Binding binding) => binding.Make == null ? binding.MakeOfInteger(Word()) : binding.Make(null, ReadEach(binding.Parts));
+
         object ReadLinked(Binding binding) {
             Setter setNext = binding.Fields.Link(1);
             object head = null, last = null;
-            var val = new object[1];
             for (long left = Word(); left > 0; left--) {
-                val[0] = Read(binding.Parts[0]);
-                object node = binding.Make(null, val);
+                object node = ReadNode(binding);
                 if (last == null) head = node;
                 else setNext(last, node);
                 last = node;
@@ -125,11 +127,8 @@ namespace Gavel {
 
         object ReadTree(Binding binding) {
             Setter setLeft = binding.Fields.Link(1), setRight = binding.Fields.Link(2);
-            object[] nodes = new object[Word()], val = new object[1];
-            for (int i = 0; i < nodes.Length; i++) {
-                val[0] = Read(binding.Parts[0]);
-                nodes[i] = binding.Make(null, val);
-            }
+            var nodes = new object[Word()];
+            for (int i = 0; i < nodes.Length; i++) nodes[i] = ReadNode(binding);
             Word();
             int child = 1;
             foreach (object node in nodes) {

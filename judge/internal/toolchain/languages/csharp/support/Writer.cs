@@ -21,6 +21,7 @@ namespace Gavel {
             size = 0;
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Item(char tag, long word) {
             if (size > Capacity - 9) Flush();
             buffer[size] = (byte) tag;
@@ -129,9 +130,9 @@ namespace Gavel {
             }
             Getter[] get = shape.Returned.Getters;
             if (shape.Kind == Kind.Linked) {
-                WriteLinked(value, get[0], get[1], shape.Parts[0]);
+                WriteLinked(value, shape.Returned.Integer, get[0], get[1], shape.Parts[0]);
             } else if (shape.Kind == Kind.BinTree) {
-                WriteTree(value, get[0], get[1], get[2], shape.Parts[0]);
+                WriteTree(value, shape.Returned.Integer, get[0], get[1], get[2], shape.Parts[0]);
             } else {
                 Item('l', get.Length);
                 for (int i = 0; i < get.Length; i++) Write(get[i](value), shape.Parts[i]);
@@ -139,7 +140,7 @@ namespace Gavel {
         }
 
         /// <summary>A mark moves on after ever more steps, so a walk round a cycle comes back to it.</summary>
-        void WriteLinked(object head, Getter val, Getter next, Shape shape) {
+        void WriteLinked(object head, IntegerGetter integer, Getter val, Getter next, Shape shape) {
             long count = 0;
             for (object node = head, mark = null; node != null; node = next(node)) {
                 if (node == mark) {
@@ -150,7 +151,10 @@ namespace Gavel {
                 if ((count & count - 1) == 0) mark = node;
             }
             Item('l', count);
-            for (object node = head; node != null; node = next(node)) Write(val(node), shape);
+            for (object node = head; node != null; node = next(node)) {
+                if (integer != null) Item('i', integer(node));
+                else Write(val(node), shape);
+            }
         }
 
         struct Subtree {
@@ -159,7 +163,7 @@ namespace Gavel {
         }
 
         /// <summary>Subtrees may be shared, so each path from the root has a mark of its own.</summary>
-        void WriteTree(object node, Getter val, Getter left, Getter right, Shape shape) {
+        void WriteTree(object node, IntegerGetter integer, Getter val, Getter left, Getter right, Shape shape) {
             Item('t', 0);
             var later = new Subtree[16];
             object mark = null;
@@ -176,7 +180,8 @@ namespace Gavel {
                     Item('c', 0);
                     return;
                 }
-                Write(val(node), shape);
+                if (integer != null) Item('i', integer(node));
+                else Write(val(node), shape);
                 if (top == later.Length) Array.Resize(ref later, 2 * top);
                 if ((depth & depth - 1) == 0) mark = node;
                 later[top].Node = right(node);

@@ -42,7 +42,8 @@ type conformance struct {
 	// Place is how a run-time error names its line, and SyntaxPlace a compile error.
 	Place       string
 	SyntaxPlace string `toml:"syntax_place"`
-	// Except gives the reason for each field case that does not apply.
+	// Except gives the reason for each field case that does not apply, and under "nul" for
+	// leaving U+0000 out of a function's strings.
 	Except map[string]string
 
 	judge.Language
@@ -212,6 +213,10 @@ func (c *conformance) testExample(t *testing.T) {
 			param = [{ name = "a", type = "int" }, { name = "b", type = "int" }]
 			case = [{ name = 'a', args = { a = -7, b = 4 }, expect = -3 }]`
 	}
+	if _, ok := c.Example("class"); ok {
+		problems["class"] = `class = { new = "Counter(start: int)", methods = ["add(n: int)", "total() -> int"] }
+			case = [{ name = 'a', args.start = -7, calls = [["add", 4], ["total"]], expect = "[null, -3]" }]`
+	}
 	for style, problem := range problems {
 		example, ok := c.Example(style)
 		if !ok {
@@ -313,7 +318,11 @@ func (c *conformance) testFunction(t *testing.T) {
 		t.Errorf("after an exit: %s %s", got.Verdict, got.Message)
 	}
 	c.checkThrown(t, results[2], s.Files[0].Name, 4)
-	c.grade(t, methodProblem, c.submissions["method"], judge.AC)
+	problem := methodProblem
+	if c.Except["nul"] != "" {
+		problem = strings.ReplaceAll(problem, `\u0000`, "0")
+	}
+	c.grade(t, problem, c.submissions["method"], judge.AC)
 }
 
 func (c *conformance) testUncallableFunction(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
 	"github.com/gavel/gavel/cmd/internal/board/standings"
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -32,13 +33,8 @@ type panel struct {
 
 func (p panel) Pending() bool { return p.Status == "queued" || p.Status == "running" }
 
-func (p panel) Passed() (n int) {
-	for _, c := range p.Cases {
-		if c.Verdict == judge.AC {
-			n++
-		}
-	}
-	return n
+func (p panel) Passed() int {
+	return each.Count(p.Cases, func(c judge.CaseResult) bool { return c.Verdict == judge.AC })
 }
 
 // PartsSolved names the parts that a result got right although it failed as a whole.
@@ -75,11 +71,8 @@ func (p panel) Unfolded() int {
 	return i
 }
 
-func (p panel) Earned() (xp int) {
-	for _, first := range p.Firsts {
-		xp += first.XP
-	}
-	return xp
+func (p panel) Earned() int {
+	return each.Sum(p.Firsts, func(first standings.Standing) int { return first.XP })
 }
 
 func notYetRun(v Viewer, entry *catalog.Entry) []judge.CaseResult {

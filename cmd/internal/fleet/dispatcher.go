@@ -88,12 +88,10 @@ func (d *Dispatcher) toTask(prefix string, handle func(*task, *nats.Msg)) nats.M
 	}
 }
 
-// Offers implements queue.Backend.
 func (d *Dispatcher) Offers(_ context.Context, language string) bool {
 	return d.registry.offers(language)
 }
 
-// Accepts implements queue.Backend.
 func (d *Dispatcher) Accepts(language string, inFlight int) bool {
 	return d.registry.accepts(language, inFlight)
 }
@@ -115,7 +113,6 @@ func (d *Dispatcher) Judge(ctx context.Context, given queue.Task, onEvent func(j
 	return t.run(ctx)
 }
 
-// markStarted records how long the task waited for a worker.
 func (d *Dispatcher) markStarted(t *task) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -125,7 +122,6 @@ func (d *Dispatcher) markStarted(t *task) {
 	}
 }
 
-// Status implements queue.Fleet.
 func (d *Dispatcher) Status() queue.FleetStatus {
 	found := d.health.Load()
 	status := queue.FleetStatus{AtRisk: found.atRisk, Workers: d.registry.list()}
@@ -144,4 +140,56 @@ func (d *Dispatcher) Status() queue.FleetStatus {
 		}
 	}
 	return status
+}
+
+// pack is one version of a problem, as stored in the object store. The board loads
+// a problem anew whenever it changes, so the pointer tells versions apart.
+type pack struct {
+	problem *judge.Problem
+
+	mu     sync.Mutex
+	packed judge.Packed
+	// refusal says that the problem did not fit the broker at refusedAt.
+	refusal   error
+	refusedAt time.Time
+}
+
+// refusalTTL keeps a problem that does not fit from clearing the broker with each submission.
+const refusalTTL = time.Minute
+
+func (p *pack) refuse(err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.packed, p.refusal, p.refusedAt = judge.Packed{}, err, time.Now()
+}
+
+func (d *Dispatcher) packOf(problem *judge.Problem) *pack {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if p := d.packs[problem.Slug]; p == nil || p.problem != problem {
+		d.packs[problem.Slug] = &pack{problem: problem}
+	}
+	return d.packs[problem.Slug]
+}
+
+// pack packs each version of a problem once, and again where a worker has found a
+// piece of it missing.
+func (d *Dispatcher) pack(ctx context.Context, task queue.Task, again bool) (judge.Packed, error) {
+	if task.Input != nil {
+		return d.engine.Pack(ctx, task.Problem, d.broker, judge.PackOptions{Input: task.Input, Args: &task.Args})
+	}
+	p := d.packOf(task.Problem)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if time.Since(p.refusedAt) < refusalTTL {
+		return judge.Packed{}, p.refusal
+	}
+	if p.packed.Hash == "" || again {
+		packed, err := d.engine.Pack(ctx, task.Problem, d.broker, judge.PackOptions{})
+		if err != nil {
+			return judge.Packed{}, err
+		}
+		p.packed = packed
+	}
+	return p.packed, nil
 }

@@ -68,7 +68,6 @@ func (r *reader) diskName(name string) string {
 	return norm.NFC.String(name)
 }
 
-// resolve returns the absolute form of a path, without links.
 func resolve(path string) (string, error) {
 	abs, err := filepath.Abs(path)
 	if err != nil {

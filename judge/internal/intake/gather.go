@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
-// add reads an entry as one submission.
 func (r *reader) add(s Submission, e *entry, at place) {
 	s.Folder, s.level = at.folder, at.level
 	if at.plain {
@@ -35,7 +35,6 @@ func (r *reader) add(s Submission, e *entry, at place) {
 	}
 }
 
-// gatherer reads the files of one submission.
 type gatherer struct {
 	*reader
 	origin *Origin
@@ -217,11 +216,7 @@ func (g *gatherer) check(members []member) error {
 	if len(members) > g.limit.files {
 		return fmt.Errorf("has %d files; the limit is %d", len(members), g.limit.files)
 	}
-	var total int64
-	for _, m := range members {
-		total += m.size
-	}
-	if total > g.limit.bytes {
+	if each.Sum(members, func(m member) int64 { return m.size }) > g.limit.bytes {
 		largest := slices.MaxFunc(members, func(a, b member) int { return cmp.Compare(a.size, b.size) })
 		return fmt.Errorf("is over the limit of %s; its largest file is %s", human.Bytes(g.limit.bytes), largest.as)
 	}

@@ -4,7 +4,10 @@ package suite
 
 import (
 	"context"
+	"fmt"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/gavel/gavel/judge/internal/admit"
@@ -35,7 +38,6 @@ type Case struct {
 	Key cache.Key
 }
 
-// Options adjust a Preparer.
 type Options struct {
 	// NoCache runs generators and validators again, whatever is cached.
 	NoCache bool
@@ -49,6 +51,18 @@ type Options struct {
 	InputAs []string
 	// InputArg gives each run the name of a copy of its input as its first argument.
 	InputArg bool
+}
+
+func (o Options) Check() error {
+	for _, name := range o.InputAs {
+		if err := spec.CheckInputName(name); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(o.InputAs, func(other string) bool { return strings.HasPrefix(other, name+"/") }) {
+			return &spec.Fault{What: fmt.Sprintf("%q cannot be both the input and a folder", name)}
+		}
+	}
+	return nil
 }
 
 // Preparer reads one problem's files and programs. It lives for one call, so nothing
@@ -126,7 +140,6 @@ func (p *Preparer) Suite(ctx context.Context, cases []*Case) (*Suite, error) {
 	return &Suite{Problem: p.Problem, Runner: r, Cases: cases, Grader: p.runGrader}, nil
 }
 
-// Runner reads and builds the checkers and the interactor.
 func (p *Preparer) Runner(ctx context.Context) (_ *runner.Runner, err error) {
 	task := p.Problem.Task
 	if p.options.InputArg && task.ReadsInput() {
@@ -148,4 +161,36 @@ func (p *Preparer) Runner(ctx context.Context) (_ *runner.Runner, err error) {
 		setup.Checkers = append(setup.Checkers, program)
 	}
 	return runner.New(ctx, p.Env, setup)
+}
+
+// Selection is what a user has chosen to grade. The zero value is all.
+type Selection struct {
+	// Case is a glob of names.
+	Case        string
+	SamplesOnly bool
+	Part        string
+}
+
+// Has lets * span slashes: a case's name is text, not a path.
+func (s Selection) Has(c *spec.Case) bool {
+	if s.SamplesOnly && !c.Sample {
+		return false
+	} else if s.Case == "" || s.Case == c.Name {
+		return true
+	}
+	matched, _ := path.Match(strings.ReplaceAll(s.Case, "/", "\x00"), strings.ReplaceAll(c.Name, "/", "\x00"))
+	return matched
+}
+
+// Check refuses a selection that has nothing of the problem.
+func (s Selection) Check(p *spec.Problem) error {
+	switch {
+	case s.Part != "" && !slices.Contains(p.Parts, s.Part):
+		return admit.NoSuchPart(p, s.Part)
+	case slices.ContainsFunc(p.Cases, func(c spec.Case) bool { return s.Has(&c) }):
+		return nil
+	case s.Case != "" && len(p.Cases) > 0:
+		return &spec.Fault{Where: p.File, What: fmt.Sprintf("no case matches %q", s.Case), Hint: fmt.Sprintf("the pattern must match a whole name, such as %q; * stands for any text", p.Cases[0].Name)}
+	}
+	return &spec.Fault{Where: p.File, What: "there are no samples", Hint: "set sample = true on a case"}
 }

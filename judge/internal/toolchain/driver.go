@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/BurntSushi/toml"
 
@@ -47,15 +48,24 @@ type driver struct {
 	Spell map[string]map[value.ShapeKind]string
 	// Unhashable are the kinds that cannot stand in a set, at any depth.
 	Unhashable []value.ShapeKind
-	// Lacks may name "several functions", "classes" and "exceptions".
+	// Lacks may name the features that lacking lists.
 	Lacks []string
 }
 
 // HasDriver says that the language can answer some function-style problems.
 func (l *Language) HasDriver() bool { return embedded(l.familyFile("driver.toml")) != nil }
 
+// drivers keeps each that has been read, since a board asks what they offer for every page.
+var drivers sync.Map
+
 func (l *Language) readDriver() (d driver, err error) {
-	err = toml.Unmarshal(embedded(l.familyFile("driver.toml")), &d)
+	file := l.familyFile("driver.toml")
+	if known, ok := drivers.Load(file); ok {
+		return known.(driver), nil
+	}
+	if err = toml.Unmarshal(embedded(file), &d); err == nil {
+		drivers.Store(file, d)
+	}
 	return d, err
 }
 
@@ -76,6 +86,18 @@ func (s *signature) lacking() string {
 	uses := map[string]bool{
 		"classes": s.Class, "several functions": !s.Class && len(s.Functions) > 1,
 		"exceptions": slices.ContainsFunc(s.Functions, func(f *function) bool { return f.Raises }),
+	}
+	for _, shape := range s.Shapes {
+		switch holdsList := listDepth(shape.Elem) > 0; {
+		case listDepth(shape) > 2:
+			uses["lists nested three deep"] = true
+		case holdsList && shape.Kind == value.OptionShape:
+			uses["a list that may be null"] = true
+		case holdsList && (shape.Kind == value.LinkedShape || shape.Kind == value.TreeShape):
+			uses["a node that holds a list"] = true
+		case shape.Kind == value.TupleShape && len(shape.Fields) > 12:
+			uses["a tuple of more than 12 values"] = true
+		}
 	}
 	if i := slices.IndexFunc(s.Lacks, func(feature string) bool { return uses[feature] }); i >= 0 {
 		return s.Lacks[i]
@@ -170,7 +192,7 @@ func (j *job) addDriver() error {
 	if s.driver.Entry != "" {
 		j.start = path.Join(folder, s.driver.Entry)
 	}
-	j.args = s.args(j.entry)
+	j.args = variables{"{entry}": {j.entry}, "{signature}": s.words}.expand(s.Args)
 	root := "languages/" + j.lang.familyFile("driver")
 	return fs.WalkDir(folders, root, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -182,20 +204,6 @@ func (j *job) addDriver() error {
 		}
 		return err
 	})
-}
-
-// args also has {names}, {depth} and {types}, for a driver that knows one function of lists.
-func (s *signature) args(entry string) []string {
-	types := each.Map(s.Params, func(p *param) string { return shapeCode(p.Shape) })
-	depth := fmt.Sprint(strings.Count(shapeCode(s.Returns), "["))
-	return variables{"{entry}": {entry}, "{signature}": s.words, "{names}": {strings.Join(s.Names, ",")}, "{depth}": {depth}, "{types}": types}.expand(s.Args)
-}
-
-func shapeCode(s *value.Shape) string {
-	if s.Elem != nil {
-		return "[" + shapeCode(s.Elem)
-	}
-	return string(s.Kind[:1])
 }
 
 // explain rewrites a compile error that the driver has a part in.
@@ -212,6 +220,10 @@ func (s *signature) explain(message string) string {
 		return spelled
 	}
 	params := func(f *function) string {
+		// A folder may define the template, where there is more to a parameter than its type.
+		if text, err := s.render([]byte(`{{template "parameters" .}}`), f); err == nil {
+			return string(text)
+		}
 		return strings.Join(each.Map(f.Params, func(p *param) string { return spell(p.Shape) }), ", ")
 	}
 	if f := s.Functions[0]; len(s.Functions) == 1 {

@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"cmp"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -164,7 +165,6 @@ func (t *Table) Languages() []*Language {
 	return slices.DeleteFunc(slices.Clone(t.rows), func(l *Language) bool { return l.Unlisted })
 }
 
-// Lookup finds a row by its ID.
 func (t *Table) Lookup(id string) (*Language, bool) {
 	for _, l := range t.rows {
 		if l.ID == id {
@@ -204,4 +204,36 @@ func (t *Table) Rank(name string) int {
 func hasExtension(name string, extensions []string) bool {
 	extension := path.Ext(name)
 	return slices.Contains(extensions, extension) || slices.Contains(extensions, strings.ToLower(extension))
+}
+
+// folders has all of each language's folder but its testdata.
+//
+//go:embed languages/*.txt languages/*/*.* languages/*/driver languages/*/example languages/*/support
+var folders embed.FS
+
+// embedded returns a file below the languages folder, or nil if there is none.
+func embedded(name string) []byte {
+	data, _ := folders.ReadFile("languages/" + name)
+	return data
+}
+
+// builtinIDs are the folders, in the order in which languages are listed.
+func builtinIDs() []string { return strings.Fields(string(embedded("order.txt"))) }
+
+// familyFile is the path of a file in the folder of the row's family.
+func (l *Language) familyFile(name string) string {
+	return cmp.Or(l.family().folder, l.Family) + "/" + name
+}
+
+// Example returns a program that adds two numbers, in a style of problem such as
+// "stdio". A row without one has that of another with its extension.
+func Example(style, id string, extensions []string) (spec.File, bool) {
+	for _, extension := range extensions {
+		for _, id := range append([]string{id}, builtinIDs()...) {
+			if data := embedded(id + "/example/" + style + extension); data != nil {
+				return spec.File{Name: "solution" + extension, Data: data}, true
+			}
+		}
+	}
+	return spec.File{}, false
 }

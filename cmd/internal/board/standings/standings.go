@@ -17,7 +17,6 @@ import (
 // Part names what can be solved. Name is empty for a problem without parts.
 type Part struct{ Problem, Name string }
 
-// Share is a part with its XP.
 type Share struct {
 	Part
 	XP int
@@ -115,7 +114,6 @@ type Standing struct {
 	Rank   int
 }
 
-// Standings returns where a user stands on each of the parts.
 func (t *Table) Standings(user int64, shares []Share) []Standing {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -135,7 +133,6 @@ func (t *Table) Standings(user int64, shares []Share) []Standing {
 	return standings
 }
 
-// XP returns what a user has earned of the shares.
 func (t *Table) XP(user int64, shares []Share) (xp int) {
 	for _, standing := range t.Standings(user, shares) {
 		if standing.Solved {
@@ -145,7 +142,6 @@ func (t *Table) XP(user int64, shares []Share) (xp int) {
 	return xp
 }
 
-// Leader is a row of the leaderboard.
 type Leader struct {
 	Rank int    `json:"rank"`
 	User int64  `json:"-"`

@@ -27,6 +27,20 @@ var largeName = regexp.MustCompile(`^[0-9a-f]{32}\.txt$`)
 
 func nameFor(digest []byte) string { return hex.EncodeToString(digest[:16]) + ".txt" }
 
+// store writes to problem.toml and answers.toml.
+type store struct {
+	p    *spec.Problem
+	task task
+	// settings are those of a case that has none of its own.
+	settings spec.Settings
+}
+
+func (s store) CanSave() error { return canSave(s.p) }
+
+func (s store) SaveAnswers(referenceHash string, answers []spec.StoredAnswer, write bool) (bool, error) {
+	return saveAnswers(s.p, referenceHash, answers, write)
+}
+
 // Answers returns the answers in answers.toml, also those of cases that are
 // gone. It leaves out what is damaged, and fails only where a newer gavel wrote
 // the file, which then must not be replaced.
@@ -44,7 +58,6 @@ func (s store) Answers() ([]spec.StoredAnswer, error) {
 	return answers, nil
 }
 
-// answerFile is what could be read of answers.toml.
 type answerFile struct {
 	// name is the path as the user would type it.
 	name      string
@@ -62,7 +75,6 @@ type answerEntry struct {
 	fault error
 }
 
-// attach gives the cases of p their stored answers.
 func (f answerFile) attach(p *spec.Problem) {
 	p.ReferenceHash, p.StoredFault = f.reference, f.fault
 	byCase := make(map[string]*answerEntry, len(f.entries))

@@ -140,7 +140,7 @@ func (j *job) addJVMDriver(ctx context.Context, p *Program) error {
 
 func stageCSharpFunction(j *job) error {
 	j.wrapMethods(`\b(?:class|struct|interface|enum|namespace)\s`, "using")
-	j.flags = append(slices.Clip(j.flags), "-target:library")
+	j.flags = slices.Concat([]string{"-langversion:experimental"}, j.flags, []string{"-target:library"}) // The first allows "is null".
 	for _, name := range j.sources() {
 		// Nothing may stand before a #define.
 		if imports := j.implicitImports(name, `\busing\s+([\pL\pN_.]+;)`); imports != "" && !compiled(`#\s*(?:define|undef)\b`).Match(j.code(name)) {

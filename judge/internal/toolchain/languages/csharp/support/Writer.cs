@@ -182,12 +182,19 @@ namespace Gavel {
                 }
                 if (integer != null) Item('i', integer(node));
                 else Write(val(node), shape);
-                if (top == later.Length) Array.Resize(ref later, 2 * top);
                 if ((depth & depth - 1) == 0) mark = node;
-                later[top].Node = right(node);
+                depth++;
+                object first = left(node);
+                node = right(node);
+                if (first == null) {
+                    Item('n', 0);
+                    continue;
+                }
+                if (top == later.Length) Array.Resize(ref later, 2 * top);
+                later[top].Node = node;
                 later[top].Mark = mark;
-                later[top++].Depth = ++depth;
-                node = left(node);
+                later[top++].Depth = depth;
+                node = first;
             }
         }
     }

@@ -23,6 +23,7 @@ final class GavelEmitter {
     private final ByteBuffer constants = ByteBuffer.allocate(1 << 14);
     private final ByteBuffer methods = ByteBuffer.allocate(1 << 10);
     private final ByteBuffer code = ByteBuffer.allocate(1 << 7);
+    private Object outer;
     private short constantCount;
     private short methodCount;
 
@@ -53,7 +54,10 @@ final class GavelEmitter {
         file.putInt(0xcafebabe).putInt(52).putShort((short) (constantCount + 1)).put(constants.flip());
         file.putShort((short) Modifier.PUBLIC).putShort(self).putShort(base).putInt(0).putShort(methodCount).put(methods.flip());
         Class<?> made = MethodHandles.privateLookupIn(owner, MethodHandles.lookup()).defineClass(file.array());
-        return (GavelNodes) made.getConstructor().newInstance();
+        GavelNodes nodes = (GavelNodes) made.getConstructor().newInstance();
+        nodes.fields = fields;
+        nodes.outer = outer;
+        return nodes;
     }
 
     private boolean convert(int op) {
@@ -63,7 +67,7 @@ final class GavelEmitter {
         return true;
     }
 
-    private boolean construct() {
+    private boolean construct() throws ReflectiveOperationException {
         Constructor<?> constructor = fields.constructor;
         if (constructor == null || fields.owner != owner || !isVisible(constructor)) {
             return false;
@@ -71,7 +75,8 @@ final class GavelEmitter {
         op(NEW, type(owner)).op(DUP);
         for (int source : fields.sources) {
             if (source < 0) {
-                return false;
+                op(ALOAD_0).op(GETFIELD, member(9, GavelNodes.class, "outer", OBJECT)).op(CHECKCAST, type(owner.getEnclosingClass()));
+                outer = GavelFields.instanceOf(owner.getEnclosingClass());
             } else if (source == 0) {
                 op(LLOAD_1).convert(L2I);
             } else {

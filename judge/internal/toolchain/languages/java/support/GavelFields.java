@@ -112,7 +112,6 @@ final class GavelFields {
         if (nodes == null) {
             holdsIntegers = all[0].getType() == int.class || all[0].getType() == long.class;
             nodes = new GavelEmitter(this).emit();
-            nodes.fields = this;
         }
         return nodes;
     }

@@ -1,6 +1,8 @@
 /** Uses the nodes of a list or a tree. A GavelEmitter overrides what it can with plain code. */
 public class GavelNodes {
     GavelFields fields;
+    /** The object around an inner class. */
+    protected Object outer;
 
     protected GavelNodes() {}
 

@@ -262,16 +262,23 @@ final class GavelWriter implements Runnable {
                 return;
             }
             writeVal(node, nodes, shape);
+            mark = (depth & depth - 1) == 0 ? node : mark;
+            depth++;
+            Object left = nodes.get1(node);
+            node = nodes.get2(node);
+            if (left == null) {
+                item('n', 0);
+                continue;
+            }
             if (top == later.length) {
                 later = Arrays.copyOf(later, 2 * top);
                 marks = Arrays.copyOf(marks, 2 * top);
                 depths = Arrays.copyOf(depths, 2 * top);
             }
-            mark = (depth & depth - 1) == 0 ? node : mark;
-            later[top] = nodes.get2(node);
+            later[top] = node;
             marks[top] = mark;
-            depths[top++] = ++depth;
-            node = nodes.get1(node);
+            depths[top++] = depth;
+            node = left;
         }
     }
 }

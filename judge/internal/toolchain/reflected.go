@@ -140,7 +140,7 @@ func (j *job) addJVMDriver(ctx context.Context, p *Program) error {
 
 func stageCSharpFunction(j *job) error {
 	j.wrapMethods(`\b(?:class|struct|interface|enum|namespace)\s`, "using")
-	j.flags = append(slices.Clip(j.flags), "-target:library")
+	j.flags = slices.Concat([]string{"-langversion:experimental"}, j.flags, []string{"-target:library"}) // The first allows "is null".
 	for _, name := range j.sources() {
 		// Nothing may stand before a #define.
 		if imports := j.implicitImports(name, `\busing\s+([\pL\pN_.]+;)`); imports != "" && !compiled(`#\s*(?:define|undef)\b`).Match(j.code(name)) {
@@ -163,5 +163,9 @@ func finishCSharpFunction(ctx context.Context, j *job, p *Program) error {
 	}, fileContents(files))
 	p.vars["{out}"], p.readable = []string{driver}, append(p.readable, driver)
 	p.args = append([]string{filepath.Join(j.out, "solution.exe")}, p.args...)
+	// With Mono's usual 4 MiB, copying the nodes out of the nursery takes most of a run's time.
+	if i := slices.IndexFunc(p.env, func(v string) bool { return strings.HasPrefix(v, "MONO_GC_PARAMS=") }); i >= 0 && j.signature.Nodes != nil {
+		p.env[i] = strings.Replace(p.env[i], "=", "=nursery-size={nursery_mib}m,", 1)
+	}
 	return err
 }

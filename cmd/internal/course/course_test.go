@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	_ "time/tzdata"
 
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
@@ -116,6 +117,10 @@ func TestMatching(t *testing.T) {
 		{list, []Work{work("mary_oneil", 1)}, 10},
 		{list, []Work{work("李明", 1)}, 11},
 		{canvas, []Work{work("zoe.mueller", 1)}, 4},
+		{list, []Work{work("a.zip/ada1", 1)}, 2},
+		{"Identifier,Full name,Group,Grade,Maximum grade\nParticipant 1,Ada,Ada,,10\nParticipant 2,Bo,Ada,,10\n", []Work{exported(Moodle, "Ada", "1", 1)}, 2},
+		{list, []Work{work("a.zip/ada1", 1), work("b.zip/ada1", 1)}, 0},
+		{list, []Work{work("7/stranger", 1)}, 0},
 		{list, []Work{work("ada", 1), work("ada2", 1), work("Ada Example 2", 1), work("Ann Ali", 1), work("", 1), work("0", 1)}, 0},
 		{list, []Work{work("Li Wei", 1), work("Jose Ruiz", 1), work("Jo Doe", 1)}, 0},
 		{list, []Work{work("ada1", 1), work("Ada Example", 1)}, 0},
@@ -138,6 +143,15 @@ func TestMatching(t *testing.T) {
 		if line != c.line || line == 0 && len(b.Unmatched) != len(c.works) {
 			t.Errorf("%s went to line %d, want %d; unmatched: %v", c.works[0].Name, line, c.line, b.Unmatched)
 		}
+	}
+}
+
+func TestSummariesAreNoStudents(t *testing.T) {
+	rules := sum
+	rules.Missing = new(0.0)
+	b, got, err := mark("Name,Login,Lab\nAda,ada,3\nSum,sum1,4\nTotal:,,7\n,Average,3.5\n", rules, work("ada", 100))
+	if want := "Name,Login,Lab,Sum\nAda,ada,3,10\nSum,sum1,4,0\nTotal:,,7,\n,Average,3.5,\n"; err != nil || got != want || len(b.Warnings) != 2 {
+		t.Errorf("got %q, %v; want %q and two warnings", got, err, want)
 	}
 }
 
@@ -227,6 +241,33 @@ func TestPenalties(t *testing.T) {
 		b, _, err := mark("Login,Extension\nada,"+c.extension+"\n", rules, c.works...)
 		if err != nil || *b.Marks[0].Value != c.want {
 			t.Errorf("%d: got %q, %v; want %v", i, b.Arithmetic(b.Marks[0]), err, c.want)
+		}
+	}
+}
+
+func TestDaysLateGoByTheCalendar(t *testing.T) {
+	berlin, err := time.LoadLocation("Europe/Berlin")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		due, submitted string
+		days           int
+	}{
+		{"2026-11-05 23:59", "2026-11-05", 0},
+		{"2026-11-05 23:59", "2026-11-06", 1},
+		{"2026-10-24 23:59", "2026-10-25 23:30", 1}, // a day of 25 hours
+		{"2026-03-28 23:59", "2026-03-30 00:30", 2}, // and one of 23
+		{"2026-10-25 01:59", "2026-10-25T01:00Z", 1},
+	} {
+		rules := sum
+		rules.Due, _ = ParseTime(c.due, berlin)
+		b, _, err := mark("Login,Submitted\nada,"+c.submitted+"\n", rules, work("ada", 100))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := b.Marks[0].Days; got != c.days {
+			t.Errorf("%v: %d days late", c, got)
 		}
 	}
 }

@@ -60,6 +60,11 @@ func (s *Set) Reload(slugs []string) (packages []string) {
 			found.faults = append(found.faults, Fault{id, err.Error(), true})
 		}
 	}
+	// A wrong file, too, may be gone only for the moment of saving it.
+	if len(paths) < s.files {
+		maps.Copy(found.held, s.held)
+	}
+	s.files = len(paths)
 	if !slices.Equal(found.faults, s.faults) || !maps.EqualFunc(found.held, s.held, time.Time.Equal) {
 		for _, fault := range found.faults {
 			if !slices.Contains(s.faults, fault) {

@@ -34,6 +34,8 @@ type Set struct {
 	users  *roster
 	faults []Fault
 	held   map[string]time.Time
+	// files counts the contests' files at the last Reload.
+	files int
 	// stale says that the store could not be read, so CatchUp must read all again.
 	stale bool
 

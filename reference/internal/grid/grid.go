@@ -23,6 +23,7 @@ type Rules struct {
 	Once string
 }
 
+// Letters is the alphabet from a to z.
 const Letters = "abcdefghijklmnopqrstuvwxyz"
 
 // Read reads a grid with one row a line.

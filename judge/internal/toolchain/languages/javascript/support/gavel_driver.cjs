@@ -67,7 +67,7 @@ function defineGlobals(records) {
     Object.defineProperty(globals, name, {
       configurable: true,
       get: () => require("./gavel_queues.cjs")[/** @type {"Queue"} */ (name)],
-      set: (value) => Object.defineProperty(globals, name, { value, writable: true }),
+      set(value) { Object.defineProperty(globals, name, { value, writable: true }); },
     });
   }
 }

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -172,8 +174,9 @@ func writeLarge(dir string, answers map[string]spec.Answer) error {
 	if _, err := os.Lstat(filepath.Join(dir, attributesName)); err != nil {
 		answers[attributesName] = spec.Answer{Text: attributes}
 	}
-	for name, answer := range answers {
-		r, err := openAnswer(answer)
+	// The attributes come last, so that a failed save does not leave them behind alone.
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(answers))) {
+		r, err := openAnswer(answers[name])
 		if err != nil {
 			return err
 		}

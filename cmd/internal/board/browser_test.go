@@ -54,6 +54,17 @@ func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	check(b.t, chromedp.Do(b.ctx, steps...))
 }
 
+// onNode starts again where a live page replaces the node between finding and using it.
+func (b *browser) onNode(step chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	var err error
+	eventually(b.t, "the node stays", func() bool {
+		err = chromedp.Do(b.ctx, step)
+		return err == nil || !regexp.MustCompile(`(?i)could not find node|no node|detached`).MatchString(err.Error())
+	})
+	check(b.t, err)
+}
+
 func (b *browser) open(path string) { b.do(chromedp.Navigate(b.url + path)) }
 
 // until waits for a condition in JavaScript, across any change of page.
@@ -75,7 +86,7 @@ func (b *browser) see(selector, text string) {
 func (b *browser) click(selector string) {
 	b.t.Helper()
 	b.until("document.readyState == 'complete' && document.querySelector(%q)", selector)
-	b.do(chromedp.Click(chromedp.CSS(selector)))
+	b.onNode(chromedp.Click(chromedp.CSS(selector)))
 }
 
 func (b *browser) press(keys string, modifiers ...chromedp.Modifier) {
@@ -108,7 +119,7 @@ func (b *browser) editor() string {
 // paste replaces all that a field holds.
 func (b *browser) paste(selector, text string) {
 	b.t.Helper()
-	b.do(chromedp.Focus(chromedp.CSS(selector)))
+	b.onNode(chromedp.Focus(chromedp.CSS(selector)))
 	must(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{
 		Type: input.DispatchKeyEventTypeKeyDown, Key: "a", Modifiers: int64(chromedp.ModifierCtrl), Commands: []string{"selectAll"},
 	}))

@@ -35,8 +35,9 @@ type signature struct {
 	// code is the sources without comments and literals. A starter has none.
 	code  []byte
 	words []string
-	// shared is the folder's shared.tmpl, whose definitions all its templates can use.
-	shared *template.Template
+	// definitions is the folder's shared.tmpl, which all its templates can use, and shared has it parsed.
+	definitions []byte
+	shared      *template.Template
 }
 
 // function is a function, a constructor or a method.
@@ -99,8 +100,8 @@ func (l *Language) newSignature(declared *value.Signature) (_ *signature, err er
 		return nil, &CompileError{fmt.Sprintf("this problem is not offered in %s: it needs %s, which gavel cannot express in that language", l.Name, lacks)}
 	}
 	s.words = declared.Words(s.spellings)
-	s.shared, err = template.New("shared").Funcs(s.funcs()).Parse(string(embedded(l.familyFile("shared.tmpl"))))
-	return s, err
+	s.definitions = embedded(l.familyFile("shared.tmpl"))
+	return s, nil
 }
 
 // Methods are the functions, less a constructor.
@@ -242,21 +243,22 @@ func (s *signature) funcs() template.FuncMap {
 	}
 }
 
-// render fills in a template. The zero signature serves a program's starter.
-func (s *signature) render(source []byte, data any) ([]byte, error) {
+// render fills in a template. A signature without functions serves a program's starter.
+func (s *signature) render(source []byte, data any) (_ []byte, err error) {
 	if s.shared == nil {
-		s.shared = template.New("shared").Funcs(s.funcs())
+		if s.shared, err = template.New("shared").Funcs(s.funcs()).Parse(string(s.definitions)); err != nil {
+			return nil, err
+		}
 	}
 	// Its name, which errors quote, lets a spelling be parsed once.
 	name := fmt.Sprintf("%.30q %08x", source, crc32.ChecksumIEEE(source))
 	t := s.shared.Lookup(name)
 	if t == nil {
-		var err error
 		if t, err = s.shared.New(name).Parse(string(source)); err != nil {
 			return nil, err
 		}
 	}
 	var out bytes.Buffer
-	err := t.Execute(&out, data)
+	err = t.Execute(&out, data)
 	return out.Bytes(), err
 }

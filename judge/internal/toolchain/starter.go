@@ -26,7 +26,7 @@ func (l *Language) Starter(p *spec.Problem) (file spec.File, err error) {
 	if p.Task.Signature != nil {
 		name = l.family().function.starterName
 		if data.Signature, err = l.newSignature(p.Task.Signature); err != nil {
-			return file, err
+			return file, &spec.Fault{What: err.Error(), Hint: "choose another language"}
 		}
 	}
 	file.Name = cmp.Or(name, l.loneName())
@@ -34,7 +34,7 @@ func (l *Language) Starter(p *spec.Problem) (file spec.File, err error) {
 	case data.Signature == nil && l.StarterSource != "":
 		file.Data = []byte(l.StarterSource)
 	case source != nil:
-		file.Data, err = cmp.Or(data.Signature, new(signature)).render(source, data)
+		file.Data, err = cmp.Or(data.Signature, &signature{definitions: embedded(l.familyFile("shared.tmpl"))}).render(source, data)
 	default:
 		err = fmt.Errorf("%s has no starter: give its row in %s the key \"starter\"", l.Name, tableFile)
 	}

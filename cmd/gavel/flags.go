@@ -3,16 +3,17 @@ package main
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/gavel/gavel/internal/human"
-	"github.com/gavel/gavel/judge"
 	"github.com/spf13/cobra"
+
+	"github.com/gavel/gavel/internal/human"
+	"github.com/gavel/gavel/internal/lazy"
+	"github.com/gavel/gavel/judge"
 )
 
 // choice is a flag that takes one of a few words.
@@ -65,7 +66,7 @@ func (t *timeLimit) Set(text string) error {
 // and in MiB where there is no unit.
 type memoryLimit int64
 
-var sizeSyntax = regexp.MustCompile(`(?i)^([\d.]+) *(?:([kmg])i?b?)?$`)
+var sizeSyntax = lazy.Regexp(`(?i)^([\d.]+) *(?:([kmg])i?b?)?$`)
 
 func (m *memoryLimit) Type() string { return "size" }
 
@@ -77,7 +78,7 @@ func (m *memoryLimit) String() string {
 }
 
 func (m *memoryLimit) Set(text string) error {
-	if parts := sizeSyntax.FindStringSubmatch(text); parts != nil {
+	if parts := sizeSyntax().FindStringSubmatch(text); parts != nil {
 		size, err := humanize.ParseBytes(parts[1] + cmp.Or(parts[2], "m") + "ib")
 		if err == nil && size >= 1<<20 && size <= 1<<40 {
 			*m = memoryLimit(size)

@@ -3,10 +3,10 @@ package board
 import (
 	"context"
 	"net/http"
-	"regexp"
 	"slices"
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/internal/words"
 	"github.com/gavel/gavel/judge"
 )
@@ -28,7 +28,7 @@ func formArguments(r *request) ([]string, error) {
 }
 
 // likePath matches what may name a file, a folder above, or several files at once.
-var likePath = regexp.MustCompile(`\.\pL|\.\.|^\.$|[^\d ]/|/[^\d ]|^/.|\S[*?]|[*?]\S`)
+var likePath = lazy.Regexp(`\.\pL|\.\.|^\.$|[^\d ]/|/[^\d ]|^/.|\S[*?]|[*?]\S`)
 
 // checkArguments keeps the reference, which gets them too, from being asked to print
 // its own source: an argument may name no file but those of the samples.
@@ -43,7 +43,7 @@ func checkArguments(ctx context.Context, entry *catalog.Entry, args []string) er
 		return refuse(http.StatusBadRequest, "this problem's samples have no arguments, so a run takes none")
 	}
 	for _, arg := range args {
-		if likePath.MatchString(arg) && !slices.ContainsFunc(samples, func(s judge.Sample) bool {
+		if likePath().MatchString(arg) && !slices.ContainsFunc(samples, func(s judge.Sample) bool {
 			return slices.Contains(s.Args, arg) || slices.ContainsFunc(s.Files, func(f judge.File) bool { return f.Name == arg })
 		}) {
 			return refuse(http.StatusBadRequest, "the argument %.40q looks like the name of a file, and a run here has only the files of the samples", arg)

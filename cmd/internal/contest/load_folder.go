@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"math"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gavel/gavel/internal/files"
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // An entry is an object in a file of a CLICS contest package. Other systems write these
@@ -119,7 +119,7 @@ func (l *loader) readFolder() {
 	l.Open = len(l.Teams) == 0
 }
 
-var rgbPattern = regexp.MustCompile(`^#?([[:xdigit:]]{3}){1,2}$`)
+var rgbPattern = lazy.Regexp(`^#?([[:xdigit:]]{3}){1,2}$`)
 
 func (l *loader) readProblems(file string) {
 	var listed []entry
@@ -137,7 +137,7 @@ func (l *loader) readProblems(file string) {
 	slices.SortStableFunc(listed, func(a, b entry) int { return cmp.Compare(ordinal(a), ordinal(b)) })
 	for _, e := range listed {
 		p := Problem{ID: e.get("id", "short_name").value, Label: e.get("label", "letter").value}
-		if rgb := e.get("rgb").value; rgbPattern.MatchString(rgb) {
+		if rgb := e.get("rgb").value; rgbPattern().MatchString(rgb) {
 			p.Color = "#" + strings.TrimPrefix(rgb, "#")
 		}
 		if score, _ := strconv.ParseFloat(e.get("max_score").value, 64); score > 0 && !math.IsInf(score, 0) {
@@ -166,7 +166,7 @@ func packagePath(dir, id string) string {
 	return ""
 }
 
-var trailingNumber = regexp.MustCompile(`(?:^|\D)0*(\d+)$`)
+var trailingNumber = lazy.Regexp(`(?:^|\D)0*(\d+)$`)
 
 // readTeams reads the teams and their accounts. Without accounts, a team is the user of its name.
 func (l *loader) readTeams() {
@@ -182,7 +182,7 @@ func (l *loader) readTeams() {
 			continue
 		}
 		// Where no team is named, as in accounts.tsv, team-007 is the account of team 7.
-		if number := trailingNumber.FindStringSubmatch(user); id == "" && number != nil {
+		if number := trailingNumber().FindStringSubmatch(user); id == "" && number != nil {
 			id = number[1]
 		}
 		id = Identifier(cmp.Or(id, user))

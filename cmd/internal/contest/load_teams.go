@@ -11,6 +11,7 @@ import (
 	"github.com/gavel/gavel/cmd/internal/course"
 	"github.com/gavel/gavel/cmd/internal/store"
 	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // tidy makes names equal that look equal.
@@ -51,7 +52,7 @@ func (l *loader) readTeamsCSV(file string) {
 	}
 	teamColumn, userColumns := 0, []int(nil)
 	if header := slices.IndexFunc(rows, isHeader); header >= 0 {
-		teamColumn, userColumns = columns(rows[header], teamHeading)[0], columns(rows[header], userHeading)
+		teamColumn, userColumns = columns(rows[header], teamHeading())[0], columns(rows[header], userHeading())
 		headings := rows[header].Cells
 		rows = slices.DeleteFunc(rows[header:], func(r course.Row) bool { return slices.EqualFunc(r.Cells, headings, strings.EqualFold) })
 	}
@@ -82,12 +83,12 @@ func (l *loader) readTeamsCSV(file string) {
 
 // Only users' columns may be numbered, since "team1,user1" is a team.
 var (
-	teamHeading = regexp.MustCompile(`(?i)^team(s|[ _]?name)?$`)
-	userHeading = regexp.MustCompile(`(?i)^(user([ _]?name)?|login|member)s?[ _]?\d*$`)
+	teamHeading = lazy.Regexp(`(?i)^team(s|[ _]?name)?$`)
+	userHeading = lazy.Regexp(`(?i)^(user([ _]?name)?|login|member)s?[ _]?\d*$`)
 )
 
 func isHeader(r course.Row) bool {
-	return columns(r, teamHeading) != nil && columns(r, userHeading) != nil
+	return columns(r, teamHeading()) != nil && columns(r, userHeading()) != nil
 }
 
 func columns(r course.Row, heading *regexp.Regexp) (found []int) {

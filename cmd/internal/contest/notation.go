@@ -4,21 +4,22 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 var (
-	clockPattern      = regexp.MustCompile(`^([-+]?)(\d+):([0-5]?\d)(?::([0-5]?\d(?:\.\d+)?))?$`)
-	identifierPattern = regexp.MustCompile(`^\w([\w.-]{0,34}[\w-])?$`)
-	notInIdentifier   = regexp.MustCompile(`\W+`)
+	clockPattern      = lazy.Regexp(`^([-+]?)(\d+):([0-5]?\d)(?::([0-5]?\d(?:\.\d+)?))?$`)
+	identifierPattern = lazy.Regexp(`^\w([\w.-]{0,34}[\w-])?$`)
+	notInIdentifier   = lazy.Regexp(`\W+`)
 )
 
 // ParseDuration reads a length of time as people type it, "1h30m", or as CLICS does, "1:30:00".
 func ParseDuration(text string) (time.Duration, error) {
 	units := strings.NewReplacer(" ", "", "min", "m").Replace(strings.ToLower(text))
-	if parts := clockPattern.FindStringSubmatch(units); parts != nil {
+	if parts := clockPattern().FindStringSubmatch(units); parts != nil {
 		units = fmt.Sprintf("%s%sh%sm0%ss", parts[1], parts[2], parts[3], parts[4])
 	}
 	d, err := time.ParseDuration(units)
@@ -56,10 +57,10 @@ func ParseTime(text string) (time.Time, error) {
 
 // Identifier returns a name as CLICS allows it for an ID: itself where it can be.
 func Identifier(name string) string {
-	if identifierPattern.MatchString(name) {
+	if identifierPattern().MatchString(name) {
 		return name
 	}
-	stem, sum := notInIdentifier.ReplaceAllString(name, "_"), sha256.Sum256([]byte(name))
+	stem, sum := notInIdentifier().ReplaceAllString(name, "_"), sha256.Sum256([]byte(name))
 	return fmt.Sprintf("%.23s-%x", cmp.Or(stem, "_"), sum[:6])
 }
 

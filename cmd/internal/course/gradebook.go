@@ -10,10 +10,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/gavel/gavel/internal/human"
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // assignmentID ends the heading of an assignment in Canvas.
-var assignmentID = pattern(` \(\d+\)$`)
+var assignmentID = lazy.Regexp(` \(\d+\)$`)
 
 // chooseColumn finds the column for the marks, and what the course system has for its full mark.
 func (b *Book) chooseColumn() error {
@@ -159,7 +160,7 @@ func (r *Roster) forImport(s sheet) []byte {
 	return []byte(utf8Mark + s.format(r.lineEnd))
 }
 
-var fraction = pattern(`^-?\d+([.,])\d\d?$`)
+var fraction = lazy.Regexp(`^-?\d+([.,])\d\d?$`)
 
 // hasDecimalCommas goes by the first fraction in the file, or else by its separator.
 func (r *Roster) hasDecimalCommas() bool {

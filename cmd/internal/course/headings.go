@@ -3,6 +3,8 @@ package course
 import (
 	"slices"
 	"strings"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // A role is what a column of a roster holds.
@@ -61,7 +63,7 @@ func roleOf(heading string) role {
 
 func (r role) identifies() bool { return r >= fullName && r <= email }
 
-var address = pattern(`^[^@\s,;]+@[^@\s,;]+\.[^@\s,;]+$`)
+var address = lazy.Regexp(`^[^@\s,;]+@[^@\s,;]+\.[^@\s,;]+$`)
 
 func isAddress(cell string) bool { return address().MatchString(cell) }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/internal/human"
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // Penalty is the share of a mark that late work loses.
@@ -18,7 +19,7 @@ type Penalty struct {
 	Daily bool
 }
 
-var penaltySyntax = pattern(`(?i)^([\d.,]+) ?% ?(/ ?d(?:ay)?|per day)?$`)
+var penaltySyntax = lazy.Regexp(`(?i)^([\d.,]+) ?% ?(/ ?d(?:ay)?|per day)?$`)
 
 // ParsePenalty reads "10%" or "10%/day".
 func ParsePenalty(text string) (Penalty, error) {
@@ -70,7 +71,7 @@ func daysBegun(due, submitted time.Time) int {
 func (l Lateness) timed() bool { return !l.Submitted.IsZero() && !l.Due.IsZero() }
 
 // granted ends a status in Moodle: "Extension granted until: Monday, 9 November 2026, 11:59 PM".
-var granted = pattern(`^.*\D[:：]\s*(.*\d{4}.*?)[\s-]*$`)
+var granted = lazy.Regexp(`^.*\D[:：]\s*(.*\d{4}.*?)[\s-]*$`)
 
 // deadline reads a student's own deadline and time of submission. The column Extension
 // outranks an extension in Moodle, and that an override there.

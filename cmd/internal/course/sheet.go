@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/gavel/gavel/internal/human"
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // sheet is a CSV file that can be written back with its cells spelled as they were.
@@ -67,7 +68,7 @@ func parseSheet(text string, separator byte) (sheet, error) {
 	return s, err
 }
 
-var quotedCell = pattern(`^\s*"([^"]|"")*"$`)
+var quotedCell = lazy.Regexp(`^\s*"([^"]|"")*"$`)
 
 func parseRows(text string, separator byte, lazy bool) (sheet, error) {
 	lineStarts := []int{0}

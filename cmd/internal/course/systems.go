@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/internal/human"
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // detectCanvas goes by what Canvas's importer does: the student's columns come first, up to
@@ -43,8 +44,8 @@ func (r *Roster) column(heading string) int {
 
 var (
 	// participant is the identifier of a worksheet's row. Its word is translated.
-	participant = pattern(`^\D+(\d+)$`)
-	timeOfDay   = pattern(`\d[:h]\d\d|\d{4}\D+\d\d?\.\d\d$`)
+	participant = lazy.Regexp(`^\D+(\d+)$`)
+	timeOfDay   = lazy.Regexp(`\d[:h]\d\d|\d{4}\D+\d\d?\.\d\d$`)
 )
 
 // detectMoodle goes by the order of a worksheet's columns, since their headings are translated:

@@ -5,13 +5,13 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // monthNames has a line for each month, with its names as they stand in a date.
@@ -21,19 +21,14 @@ var monthNames string
 
 var (
 	// clock is a time of day at the end of a text, with its zone.
-	clock = pattern(`(?:^|[\s,t])(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?)? ?(?:(z|utc|gmt)?(?:([-+]\d\d):?(\d\d)?)?)$`)
+	clock = lazy.Regexp(`(?:^|[\s,t])(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?)? ?(?:(z|utc|gmt)?(?:([-+]\d\d):?(\d\d)?)?)$`)
 	// numericDate has the year first or last.
-	numericDate = pattern(`^(\d{4}|\d\d?)([-./]) ?(\d\d?)[-./] ?(\d{4}|\d\d?),?$`)
-	digits      = pattern(`\d+`)
+	numericDate = lazy.Regexp(`^(\d{4}|\d\d?)([-./]) ?(\d\d?)[-./] ?(\d{4}|\d\d?),?$`)
+	digits      = lazy.Regexp(`\d+`)
 
 	errTime      = errors.New("it is not a time such as 2026-11-05 23:59 or 2026-11-05T23:59+01:00")
 	errAmbiguous = errors.New("either number could be the month: write it as year-month-day, such as 2026-11-05 23:59")
 )
-
-// pattern compiles at the first use, so that other commands do not pay for it.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // ParseTime reads a time as ISO 8601, a spreadsheet or Moodle writes it. One without a
 // zone is in the given one, and a date alone means the end of that day.

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge"
 )
 
@@ -116,12 +116,12 @@ func csvRow(r *judge.Result, subscores []string) []string {
 // formulaStart finds where a spreadsheet could start a formula: at the start of a
 // cell, or after a semicolon, which separates cells in much of Europe. East Asian
 // versions accept the full-width signs too.
-var formulaStart = regexp.MustCompile(`(^|;)([\pZ"]*[-=+@－＝＋＠])`)
+var formulaStart = lazy.Regexp(`(^|;)([\pZ"]*[-=+@－＝＋＠])`)
 
 // csvText makes one cell of s. Unlike encoding/csv it quotes a semicolon too, at which
 // LibreOffice would otherwise start a new column.
 func csvText(s string) string {
-	s = formulaStart.ReplaceAllString(SafeLine(s), "$1'$2")
+	s = formulaStart().ReplaceAllString(SafeLine(s), "$1'$2")
 	if strings.ContainsAny(s, `,;"`) || s != strings.TrimSpace(s) {
 		return `"` + strings.ReplaceAll(s, `"`, `""`) + `"`
 	}

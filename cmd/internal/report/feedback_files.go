@@ -18,6 +18,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/gavel/gavel/cmd/internal/course"
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // letter is the feedback for one person.
@@ -150,17 +151,17 @@ func (r *Report) uploadName(l letter) string {
 
 var (
 	unfitForZip       = strings.NewReplacer(`\`, "-", ":", "-")
-	unfitForFileName  = regexp.MustCompile(`[^\pL\pM\pN.-]+`)
-	reservedOnWindows = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+	unfitForFileName  = lazy.Regexp(`[^\pL\pM\pN.-]+`)
+	reservedOnWindows = lazy.Regexp(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 )
 
 // feedbackName returns a name that is safe in a shell and on any system, and that
 // differs from those taken by more than case.
 func feedbackName(submitter string, taken map[string]bool) string {
-	stem := strings.Trim(unfitForFileName.ReplaceAllString(submitter, "_"), "._-")
+	stem := strings.Trim(unfitForFileName().ReplaceAllString(submitter, "_"), "._-")
 	const maxLength = 120 // bytes
 	stem = strings.ToValidUTF8(stem[:min(len(stem), maxLength)], "")
-	if stem == "" || reservedOnWindows.MatchString(stem) {
+	if stem == "" || reservedOnWindows().MatchString(stem) {
 		stem = "_" + stem
 	}
 	name := stem + ".txt"

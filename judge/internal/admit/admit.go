@@ -6,13 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/runner"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/toolchain"
@@ -116,12 +116,12 @@ func forbidden(p *spec.Problem, language *toolchain.Language, files []spec.File)
 	return forbiddenName(p.Admission, language, files)
 }
 
-var partInName = regexp.MustCompile(`(?i)\.part[-_]?([^./]+)(?:\.[^./]+)?$`)
+var partInName = lazy.Regexp(`(?i)\.part[-_]?([^./]+)(?:\.[^./]+)?$`)
 
 // partNamedBy returns the part that a name like astar.part1.ms selects, by the part's
 // name or else its number.
 func partNamedBy(parts []string, name string) string {
-	match := partInName.FindStringSubmatch(name)
+	match := partInName().FindStringSubmatch(name)
 	if match == nil {
 		return ""
 	}

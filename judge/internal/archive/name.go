@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +12,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 const (
@@ -41,13 +42,13 @@ func DecodeName(raw string, names encoding.Encoding) string {
 	// The format says code page 437. 850 has the same letters, and adds those that
 	// Windows writes in western Europe. Every byte decodes.
 	name, _ := charmap.CodePage850.NewDecoder().String(raw)
-	return secondByte.ReplaceAllStringFunc(name, lookAlikes.Replace)
+	return secondByte().ReplaceAllStringFunc(name, lookAlikes.Replace)
 }
 
 var (
 	// In Big5, GBK and Shift JIS the second byte of a character may be one that
 	// would otherwise end a folder's name or mark an editor's backup.
-	secondByte = regexp.MustCompile(`[^[:ascii:]][\\~]`)
+	secondByte = lazy.Regexp(`[^[:ascii:]][\\~]`)
 	lookAlikes = strings.NewReplacer(`\`, "⧵", "~", "∼")
 )
 
@@ -71,7 +72,7 @@ func unicodePath(f *zip.File) (string, bool) {
 }
 
 var (
-	absolute = regexp.MustCompile(`^(?:[A-Za-z]:)?/`)
+	absolute = lazy.Regexp(`^(?:[A-Za-z]:)?/`)
 	// Look-alikes, so that the name is one element, and does not pass for a hidden file.
 	flatten = strings.NewReplacer("/", "∕", "..", "‥", "\x00", "␀")
 )
@@ -85,7 +86,7 @@ func cleanName(stored string) (name, refused string) {
 	switch {
 	case len(parts) == 0:
 		return "", ""
-	case absolute.MatchString(slashed):
+	case absolute().MatchString(slashed):
 		refused = "has an absolute path"
 	case slices.Contains(parts, ".."):
 		refused = `has ".." in its path`

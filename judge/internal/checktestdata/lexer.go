@@ -1,9 +1,10 @@
 package checktestdata
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // lexer holds the current token of a script, which is "" at its end.
@@ -16,17 +17,17 @@ type lexer struct {
 }
 
 var (
-	spacePattern = regexp.MustCompile(`^(?:\s|#.*)*`)
-	tokenPattern = regexp.MustCompile(`^(?s:[A-Z]+|[a-z][a-z0-9]*|\d+(?:\.\d*)?(?:[eE][-+]?\d+)?|"(?:[^"\\]|\\.)*"|[<>=!]=|&&|\|\||.)`)
+	spacePattern = lazy.Regexp(`^(?:\s|#.*)*`)
+	tokenPattern = lazy.Regexp(`^(?s:[A-Z]+|[a-z][a-z0-9]*|\d+(?:\.\d*)?(?:[eE][-+]?\d+)?|"(?:[^"\\]|\\.)*"|[<>=!]=|&&|\|\||.)`)
 )
 
 // next returns the token, and moves to the one after it.
 func (l *lexer) next() string {
 	taken := l.token
 	l.previousEnd = l.start + len(taken)
-	space := spacePattern.FindString(l.source[l.previousEnd:])
+	space := spacePattern().FindString(l.source[l.previousEnd:])
 	l.start = l.previousEnd + len(space)
-	if l.token = tokenPattern.FindString(l.source[l.start:]); l.token != "" {
+	if l.token = tokenPattern().FindString(l.source[l.start:]); l.token != "" {
 		l.line += strings.Count(taken+space, "\n")
 	}
 	return taken
@@ -59,13 +60,13 @@ func (l *lexer) startsIn(lo, hi byte) bool {
 }
 
 var (
-	escapePattern = regexp.MustCompile(`\\(?:[0-7]{1,3}|[ntrb"\\]|\r?\n)`)
+	escapePattern = lazy.Regexp(`\\(?:[0-7]{1,3}|[ntrb"\\]|\r?\n)`)
 	escapes       = map[string]string{"n": "\n", "t": "\t", "r": "\r", "b": "\b", `"`: `"`, `\`: `\`}
 )
 
 // unquote returns the text of a string token. A backslash that starts no escape stays.
 func unquote(token string) string {
-	return escapePattern.ReplaceAllStringFunc(token[1:len(token)-1], func(escape string) string {
+	return escapePattern().ReplaceAllStringFunc(token[1:len(token)-1], func(escape string) string {
 		if code, err := strconv.ParseUint(escape[1:], 8, 16); err == nil {
 			return string([]byte{byte(code)})
 		}

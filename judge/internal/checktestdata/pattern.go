@@ -2,11 +2,12 @@ package checktestdata
 
 import (
 	"math"
-	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // A pattern is a compiled extended regular expression. From the offsets where a match
@@ -57,13 +58,13 @@ func (p *patternParser) alternatives() pattern {
 	}
 }
 
-var countPattern = regexp.MustCompile(`^(?:[*+?]|\{(\d+)(,?)(\d*)\})`)
+var countPattern = lazy.Regexp(`^(?:[*+?]|\{(\d+)(,?)(\d*)\})`)
 
 func (p *patternParser) concatenation() pattern {
 	var parts []pattern
 	for p.rest != "" && p.rest[0] != '|' && p.rest[0] != ')' {
 		part := p.atom()
-		for count := countPattern.FindStringSubmatch(p.rest); count != nil; count = countPattern.FindStringSubmatch(p.rest) {
+		for count := countPattern().FindStringSubmatch(p.rest); count != nil; count = countPattern().FindStringSubmatch(p.rest) {
 			p.accept(count[0])
 			part = repeat(part, count)
 		}
@@ -128,7 +129,7 @@ func addNew(offsets, ends []int) (added, all []int) {
 
 // atomPattern matches what stands for one byte: a bracket expression, in which a
 // backslash is itself, an escape, or a character.
-var atomPattern = regexp.MustCompile(`^(?s:\[\^?\]?(?:\[:[a-z]+:\]|[^\]])*\]|\\[[:ascii:]])`)
+var atomPattern = lazy.Regexp(`^(?s:\[\^?\]?(?:\[:[a-z]+:\]|[^\]])*\]|\\[[:ascii:]])`)
 
 func (p *patternParser) atom() pattern {
 	switch {
@@ -166,7 +167,7 @@ func step(width int, matches func(r *run, at int) bool) pattern {
 }
 
 func (p *patternParser) byteSet() (set [256]bool) {
-	text := atomPattern.FindString(p.rest)
+	text := atomPattern().FindString(p.rest)
 	if text == "" {
 		if text = p.rest[:1]; strings.Contains(`*+?{[\`, text) {
 			failf("a pattern has a stray %s", text)

@@ -4,10 +4,10 @@ package expect
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/score"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
@@ -143,7 +143,7 @@ func either(verdicts []spec.Verdict) string {
 }
 
 var (
-	expectedTag = regexp.MustCompile(`@EXPECTED_RESULTS@:(.*)`)
+	expectedTag = lazy.Regexp(`@EXPECTED_RESULTS@:(.*)`)
 	tagVerdicts = map[string][]spec.Verdict{
 		"CORRECT": {spec.AC}, "ACCEPTED": {spec.AC}, "WRONG-ANSWER": {spec.WA}, "NO-OUTPUT": {spec.WA},
 		"TIMELIMIT": {spec.TLE}, "TIME-LIMIT-EXCEEDED": {spec.TLE}, "OUTPUT-LIMIT": {spec.OLE},
@@ -153,7 +153,7 @@ var (
 
 func tagged(files []spec.File) (listed []spec.Verdict) {
 	for _, file := range files {
-		if match := expectedTag.FindSubmatch(file.Data); match != nil {
+		if match := expectedTag().FindSubmatch(file.Data); match != nil {
 			for name := range strings.FieldsSeq(strings.NewReplacer(",", " ", "_", "-").Replace(string(match[1]))) {
 				listed = append(listed, tagVerdicts[strings.ToUpper(name)]...)
 			}

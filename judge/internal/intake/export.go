@@ -3,8 +3,9 @@ package intake
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // addStudent joins a student's files under the names that the student gave them.
@@ -74,9 +75,9 @@ func (r *reader) lastAttempt(group []exported, leftOut map[string]string) []expo
 	})
 }
 
-var copyNumber = regexp.MustCompile(`(?s)^(.+)-\d{1,2}(\.[^.]+)$`)
+var copyNumber = lazy.Regexp(`(?s)^(.+)-\d{1,2}(\.[^.]+)$`)
 
-func withoutCopyNumber(name string) string { return copyNumber.ReplaceAllString(name, "$1$2") }
+func withoutCopyNumber(name string) string { return copyNumber().ReplaceAllString(name, "$1$2") }
 
 // undoRenaming takes off the -1 that Canvas adds to a name that the student has
 // uploaded before. The number may also be the student's own, as in data-1.txt, so it

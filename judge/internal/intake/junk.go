@@ -3,9 +3,10 @@ package intake
 import (
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // All in lower case.
@@ -27,13 +28,15 @@ func (r *reader) isJunk(e *entry) bool {
 	return slices.Contains(junkNames, name) && !(e.folder && name == "4913") ||
 		!e.folder && hasExtension(name, junkExtensions...) ||
 		strings.HasSuffix(name, ".dsym") || strings.HasSuffix(name, "~") ||
-		isHidden(name) && (e.folder || !r.IsSource(name) || r.Rank(name) > 0 || editorCopy.MatchString(name))
+		isHidden(name) && (e.folder || !r.IsSource(name) || r.Rank(name) > 0 || editorCopy().MatchString(name))
 }
 
 // editorCopy matches the copies and lock files that are named after a source file.
-var editorCopy = regexp.MustCompile(`^(\._|\.#|~\$|#.*#$)`)
+var editorCopy = lazy.Regexp(`^(\._|\.#|~\$|#.*#$)`)
 
-func isHidden(name string) bool { return strings.HasPrefix(name, ".") || editorCopy.MatchString(name) }
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, ".") || editorCopy().MatchString(name)
+}
 
 func withoutJunk(entries []*entry) []*entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.junk })

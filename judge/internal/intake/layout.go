@@ -2,9 +2,10 @@ package intake
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // splitExport groups the entries that a course system named, by submission, and
@@ -41,9 +42,9 @@ func (r *reader) isExport(entries []*entry) bool {
 }
 
 var (
-	splitDate  = regexp.MustCompile(`^20\d\d_[01]\d_[0-3]\d[._]`)
-	wholeDate  = regexp.MustCompile(`_20\d\d[01]\d[0-3]\d_`)
-	assignment = regexp.MustCompile(`(?i)^(hw|homework|lab|assignment|ex|exercise|problem|pset|project|task|week|day|quiz|exam|cs)[\d_]*$`)
+	splitDate  = lazy.Regexp(`^20\d\d_[01]\d_[0-3]\d[._]`)
+	wholeDate  = lazy.Regexp(`_20\d\d[01]\d[0-3]\d_`)
+	assignment = lazy.Regexp(`(?i)^(hw|homework|lab|assignment|ex|exercise|problem|pset|project|task|week|day|quiz|exam|cs)[\d_]*$`)
 )
 
 // withoutFalseCanvas drops the groups that only resemble Canvas's names, as any name
@@ -55,7 +56,7 @@ func (r *reader) withoutFalseCanvas(groups [][]exported) [][]exported {
 	}
 	allDated, oneName, programs, hasMain := true, true, 0, false
 	for _, x := range all {
-		allDated = allDated && wholeDate.MatchString("_"+x.ID+"_"+x.upload+"_")
+		allDated = allDated && wholeDate().MatchString("_"+x.ID+"_"+x.upload+"_")
 		oneName = oneName && strings.EqualFold(x.student, all[0].student)
 		hasMain = hasMain || isProjectFile(&entry{name: withoutCopyNumber(x.file)})
 		if r.mayBeProgram(x.entry) && r.Rank(x.entry.name) <= 1 {
@@ -64,7 +65,7 @@ func (r *reader) withoutFalseCanvas(groups [][]exported) [][]exported {
 	}
 	// A single name is an assignment's, if it reads like one or has many unrelated programs.
 	const maxUnrelated = 2
-	noneIs := allDated || oneName && (assignment.MatchString(all[0].student) || !hasMain && programs > maxUnrelated)
+	noneIs := allDated || oneName && (assignment().MatchString(all[0].student) || !hasMain && programs > maxUnrelated)
 	return slices.DeleteFunc(groups, func(group []exported) bool {
 		return group[0].Layout == Canvas && (noneIs || !fitsCanvas(group))
 	})
@@ -77,7 +78,7 @@ func fitsCanvas(group []exported) bool {
 		if x.junk {
 			continue
 		}
-		if x.upload != "" && uploads[x.upload] || names[x.file] || splitDate.MatchString(x.ID+"_"+x.upload+"_"+x.file) {
+		if x.upload != "" && uploads[x.upload] || names[x.file] || splitDate().MatchString(x.ID+"_"+x.upload+"_"+x.file) {
 			return false
 		}
 		uploads[x.upload], names[x.file] = true, true

@@ -2,9 +2,10 @@ package intake
 
 import (
 	"path"
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // The layouts of an upload. Plain is one submission per entry, under any name.
@@ -51,10 +52,10 @@ func parseExported(e *entry, layout string) (exported, bool) {
 	return exported{}, false
 }
 
-var moodleName = regexp.MustCompile(`(?s)^((.+?)_(\d+)_assignsubmission_[a-z]+)(?:_(.*))?$`)
+var moodleName = lazy.Regexp(`(?s)^((.+?)_(\d+)_assignsubmission_[a-z]+)(?:_(.*))?$`)
 
 func parseMoodle(e *entry) (exported, bool) {
-	m := moodleName.FindStringSubmatch(e.name)
+	m := moodleName().FindStringSubmatch(e.name)
 	if m == nil {
 		return exported{}, false
 	}
@@ -65,12 +66,12 @@ func parseMoodle(e *entry) (exported, bool) {
 	return x, e.folder || x.file != ""
 }
 
-var blackboardName = regexp.MustCompile(`(?s)^(.+_([^_]+))_attempt_([\d-]{19})(?:_(.+)|\.txt)$`)
+var blackboardName = lazy.Regexp(`(?s)^(.+_([^_]+))_attempt_([\d-]{19})(?:_(.+)|\.txt)$`)
 
 // parseBlackboard takes the last word before "attempt" for the user name. The prefix
 // starts with the assignment's title.
 func parseBlackboard(e *entry) (exported, bool) {
-	m := blackboardName.FindStringSubmatch(e.name)
+	m := blackboardName().FindStringSubmatch(e.name)
 	if m == nil {
 		return exported{}, false
 	}
@@ -82,23 +83,23 @@ func parseBlackboard(e *entry) (exported, bool) {
 const canvasEnd = `_(?:(\d+)_(.+)|((?:text|link)\.html))$`
 
 var (
-	canvasName      = regexp.MustCompile(`(?s)^(.+?)_((?i:late)_)?(\d+)` + canvasEnd)
-	canvasAnonymous = regexp.MustCompile(`(?s)^((?i:late)_)?anon_([[:alnum:]]{5})` + canvasEnd)
+	canvasName      = lazy.Regexp(`(?s)^(.+?)_((?i:late)_)?(\d+)` + canvasEnd)
+	canvasAnonymous = lazy.Regexp(`(?s)^((?i:late)_)?anon_([[:alnum:]]{5})` + canvasEnd)
 )
 
 func parseCanvas(e *entry) (exported, bool) {
-	if m := canvasAnonymous.FindStringSubmatch(e.name); m != nil {
+	if m := canvasAnonymous().FindStringSubmatch(e.name); m != nil {
 		return exported{prefix: "anon_" + m[2], student: "anon_" + m[2], Origin: Origin{ID: m[2], Late: m[1] != ""},
 			upload: m[3], file: m[4] + m[5]}, !e.folder
 	}
-	if m := canvasName.FindStringSubmatch(e.name); m != nil {
+	if m := canvasName().FindStringSubmatch(e.name); m != nil {
 		return exported{prefix: m[1] + "_" + m[3], student: m[1], Origin: Origin{ID: m[3], Late: m[2] != ""},
 			upload: m[4], file: m[5] + m[6]}, !e.folder
 	}
 	return exported{}, false
 }
 
-var partSuffix = regexp.MustCompile(`(?i)\.part[^.]+$`)
+var partSuffix = lazy.Regexp(`(?i)\.part[^.]+$`)
 
 // submitter returns whose work an entry under that name is: ada, for ada.py,
 // ada.part1.py, ada.py.txt, ada.zip and the folder ada alike.
@@ -109,7 +110,7 @@ func (r *reader) submitter(name string, e *entry) string {
 			name = stem(name)
 		}
 	}
-	return partSuffix.ReplaceAllString(name, "")
+	return partSuffix().ReplaceAllString(name, "")
 }
 
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

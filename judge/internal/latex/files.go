@@ -7,9 +7,10 @@ import (
 	"io/fs"
 	"net/url"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // lookupCost is what looking for a file counts for against maxWork.
@@ -70,13 +71,13 @@ var units = map[string]float64{
 	"textwidth": textWidth, "linewidth": textWidth, "columnwidth": textWidth,
 }
 
-var widthOption = regexp.MustCompile(`(?:^|,) *width *= *([0-9.]*) *([a-z]+)`)
+var widthOption = lazy.Regexp(`(?:^|,) *width *= *([0-9.]*) *([a-z]+)`)
 
 func (s *scope) includeGraphics() {
 	s.accept(char("*"))
 	options, _ := s.option()
 	width := 0.0
-	if match := widthOption.FindStringSubmatch(plain(options)); match != nil {
+	if match := widthOption().FindStringSubmatch(plain(options)); match != nil {
 		factor, err := strconv.ParseFloat(match[1], 64)
 		if err != nil {
 			factor = 1

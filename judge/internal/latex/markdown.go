@@ -1,11 +1,12 @@
 package latex
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 const lineBreak = "<br>"
@@ -64,12 +65,12 @@ func (w *writer) plainText() string {
 
 var (
 	// blankEdges are the spaces and line breaks at the ends of a paragraph.
-	blankEdges = regexp.MustCompile(`^(?:[\s\p{Zs}]|<br>)+|(?:[\s\p{Zs}]|<br>)+$`)
+	blankEdges = lazy.Regexp(`^(?:[\s\p{Zs}]|<br>)+|(?:[\s\p{Zs}]|<br>)+$`)
 	// blockStart is what would make a paragraph a list or a rule.
-	blockStart = regexp.MustCompile(`^[-+=]|^[0-9]+[.)]`)
-	spaces     = regexp.MustCompile(` {2,}`)
-	backticks  = regexp.MustCompile("`+")
-	special    = regexp.MustCompile("[][\\\\`*_<>&$|~#]")
+	blockStart = lazy.Regexp(`^[-+=]|^[0-9]+[.)]`)
+	spaces     = lazy.Regexp(` {2,}`)
+	backticks  = lazy.Regexp("`+")
+	special    = lazy.Regexp("[][\\\\`*_<>&$|~#]")
 )
 
 func (w *writer) endParagraph() {
@@ -94,8 +95,8 @@ func (w *writer) endParagraph() {
 		line.WriteString(markdown)
 	}
 	w.spans = nil
-	text := blankEdges.ReplaceAllString(line.String(), "")
-	if start := blockStart.FindString(text); start != "" {
+	text := blankEdges().ReplaceAllString(line.String(), "")
+	if start := blockStart().FindString(text); start != "" {
 		text = text[:len(start)-1] + `\` + text[len(start)-1:]
 	}
 	if text != "" {
@@ -127,7 +128,7 @@ func (w *writer) format(text string, f font) string {
 	if f.code && text != "" {
 		text = w.codeSpan(text)
 	} else {
-		text = escape(spaces.ReplaceAllString(text, " "))
+		text = escape(spaces().ReplaceAllString(text, " "))
 	}
 	marks := ""
 	if f.bold {
@@ -156,10 +157,10 @@ func (w *writer) codeSpan(text string) string {
 
 // backticksAround returns a run of backticks that is longer than any in text.
 func backticksAround(text string) string {
-	return slices.Max(append(backticks.FindAllString(text, -1), "")) + "`"
+	return slices.Max(append(backticks().FindAllString(text, -1), "")) + "`"
 }
 
-func escape(text string) string { return special.ReplaceAllString(text, `\$0`) }
+func escape(text string) string { return special().ReplaceAllString(text, `\$0`) }
 
 func link(markdown, address string) string {
 	return "[" + markdown + "](<" + strings.NewReplacer("<", "%3C", ">", "%3E", "|", "%7C", `\`, "%5C").Replace(address) + ">)"

@@ -32,7 +32,7 @@ func (s *scope) formula(tokens []token, display bool) {
 			tex.WriteByte(' ')
 		}
 		tex.WriteString(text)
-		afterWord = text[0] == '\\' && commandName.MatchString(text[len(text)-1:])
+		afterWord = text[0] == '\\' && commandName().MatchString(text[len(text)-1:])
 	}
 	sign := "$"
 	if display {

@@ -1,10 +1,11 @@
 package latex
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 type tokenKind int
@@ -29,14 +30,14 @@ func char(text string) token { return token{character, text} }
 func cmd(name string) token  { return token{command, name} }
 
 var (
-	commandName = regexp.MustCompile(`^[a-zA-Z]+`)
+	commandName = lazy.Regexp(`^[a-zA-Z]+`)
 	// blanks are white space and comments. A comment takes its line's end with it.
-	blanks        = regexp.MustCompile(`^(?:[ \t\n]|%.*\n?)+`)
-	comments      = regexp.MustCompile(`%.*\n?[ \t]*`)
-	emptyLine     = regexp.MustCompile(`\n[ \t]*\n`)
-	verbatimStart = regexp.MustCompile(`^\\begin *\{(verbatim\*?|Verbatim|lstlisting|minted|comment)\}`)
+	blanks        = lazy.Regexp(`^(?:[ \t\n]|%.*\n?)+`)
+	comments      = lazy.Regexp(`%.*\n?[ \t]*`)
+	emptyLine     = lazy.Regexp(`\n[ \t]*\n`)
+	verbatimStart = lazy.Regexp(`^\\begin *\{(verbatim\*?|Verbatim|lstlisting|minted|comment)\}`)
 	// verbatimOptions is what follows \begin for the packages that take options.
-	verbatimOptions = regexp.MustCompile(`^(?:\[[^\]]{0,500}\])?(?:\{[\w+#]*\})?`)
+	verbatimOptions = lazy.Regexp(`^(?:\[[^\]]{0,500}\])?(?:\{[\w+#]*\})?`)
 )
 
 // tokenize splits a source as TeX does, and takes out its comments.
@@ -50,10 +51,10 @@ func (c *converter) tokenize(source string) (tokens []token) {
 		var found []token
 		switch rest[0] {
 		case ' ', '\t', '\n', '%':
-			blank := blanks.FindString(rest)
-			if rest = rest[len(blank):]; emptyLine.MatchString(blank) {
+			blank := blanks().FindString(rest)
+			if rest = rest[len(blank):]; emptyLine().MatchString(blank) {
 				found = []token{{paragraph, ""}}
-			} else if !afterWord && comments.ReplaceAllString(blank, "") != "" {
+			} else if !afterWord && comments().ReplaceAllString(blank, "") != "" {
 				found = []token{{space, " "}}
 			}
 		case '\\':
@@ -62,7 +63,7 @@ func (c *converter) tokenize(source string) (tokens []token) {
 			_, size := utf8.DecodeRuneInString(rest)
 			found, rest = []token{char(rest[:size])}, rest[size:]
 		}
-		afterWord = len(found) == 1 && found[0].kind == command && commandName.MatchString(found[0].text)
+		afterWord = len(found) == 1 && found[0].kind == command && commandName().MatchString(found[0].text)
 		tokens = append(tokens, found...)
 	}
 	return tokens
@@ -70,18 +71,18 @@ func (c *converter) tokenize(source string) (tokens []token) {
 
 // cutCommand takes a command off the front of source, with any text that it quotes.
 func cutCommand(source string) (_ []token, rest string) {
-	if match := verbatimStart.FindStringSubmatch(source); match != nil {
+	if match := verbatimStart().FindStringSubmatch(source); match != nil {
 		body, rest, _ := strings.Cut(source[len(match[0]):], `\end{`+match[1]+`}`)
 		if match[1] == "comment" {
 			return nil, rest
 		}
 		if !strings.HasPrefix(match[1], "verbatim") {
-			body = body[len(verbatimOptions.FindString(body)):]
+			body = body[len(verbatimOptions().FindString(body)):]
 		}
 		return []token{{blockVerbatim, body}}, rest
 	}
 	rest = source[1:]
-	name := commandName.FindString(rest)
+	name := commandName().FindString(rest)
 	if name == "" {
 		_, size := utf8.DecodeRuneInString(rest)
 		return []token{cmd(strings.TrimSpace(rest[:size]))}, rest[size:] // A control space has no name.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
@@ -22,13 +23,13 @@ const (
 
 var (
 	// A prompt is words that end a line's start with a colon, a question mark or an arrow.
-	prompt = regexp.MustCompile(`(?m)^(?:\pL[^\n:?>]{0,80}[:?>]|Press [^\n]{0,60})`)
+	prompt = lazy.Regexp(`(?m)^(?:\pL[^\n:?>]{0,80}[:?>]|Press [^\n]{0,60})`)
 
 	// Runtimes pass on the system's words for a missing file, with the name before or after.
-	missingFile = regexp.MustCompile(`(?i)(?:no such file or directory[:,](?: open)?|NoSuchFileException:|could not find file) ['"]?([^'"\s]+)|(?:open|NotFoundException:) (\S+?):? \(?no such file`)
+	missingFile = lazy.Regexp(`(?i)(?:no such file or directory[:,](?: open)?|NoSuchFileException:|could not find file) ['"]?([^'"\s]+)|(?:open|NotFoundException:) (\S+?):? \(?no such file`)
 	// Others, such as C, say nothing, but the name stands in the source.
-	fileInSource  = regexp.MustCompile(`["']([\w./-]*(?:\w\.(?:txt|in|dat|input)|\binput))["']`)
-	firstArgument = regexp.MustCompile(`\b(?:argv\[[12]\]|Args\[1\]|args\[[01]\]|args\(\)\.nth\(1\))`)
+	fileInSource  = lazy.Regexp(`["']([\w./-]*(?:\w\.(?:txt|in|dat|input)|\binput))["']`)
+	firstArgument = lazy.Regexp(`\b(?:argv\[[12]\]|Args\[1\]|args\[[01]\]|args\(\)\.nth\(1\))`)
 )
 
 // hint returns a sentence for a program on stdin that has failed, or "".
@@ -43,12 +44,12 @@ func (a *attempt) hint(o Outcome, r Run) string {
 	if name := a.missingInput(r.Stderr, silent); name != "" && plain {
 		return fmt.Sprintf("it opens %s, which is not there: read standard input, or grade it with --input-as %[1]s", name)
 	}
-	switch printed := prompt.Find(output); {
+	switch printed := prompt().Find(output); {
 	case r.EndOfInput:
 		return "it tried to read more than the input holds: read only what the statement gives, and do not wait for Enter at the end"
-	case silent && a.setup.Task.InputArg == "" && plain && a.inSource(firstArgument) != nil:
+	case silent && a.setup.Task.InputArg == "" && plain && a.inSource(firstArgument()) != nil:
 		return "it seems to take a file's name as its argument: read standard input, or grade it with --input-arg"
-	case o.Verdict == spec.WA && printed != nil && !chatty && settings.OutputFile == "" && len(answer) > 0 && len(a.setup.Checkers) == 0 && !prompt.Match(answer):
+	case o.Verdict == spec.WA && printed != nil && !chatty && settings.OutputFile == "" && len(answer) > 0 && len(a.setup.Checkers) == 0 && !prompt().Match(answer):
 		return fmt.Sprintf("all that it prints counts as its answer, prompts and labels such as %q too", printed)
 	case (o.Verdict == spec.TLE && r.Broke != "" && o.Mistake == "" || o.Verdict == spec.OLE) && a.input.Size <= tinyInput:
 		return "the input is tiny, so look for a loop that never ends, such as one that goes on reading after the end of the input"
@@ -59,9 +60,9 @@ func (a *attempt) hint(o Outcome, r Run) string {
 // missingInput returns the name of a file that the program looked for in its own folder.
 // Where it failed without a word, a name in its source will do.
 func (a *attempt) missingInput(stderr string, silent bool) (name string) {
-	if match := missingFile.FindStringSubmatch(stderr); match != nil {
+	if match := missingFile().FindStringSubmatch(stderr); match != nil {
 		name = match[1] + match[2]
-	} else if match := a.inSource(fileInSource); silent && match != nil && a.inSource(onlineJudge) == nil {
+	} else if match := a.inSource(fileInSource()); silent && match != nil && a.inSource(onlineJudge()) == nil {
 		name = string(match[1])
 	}
 	if path.IsAbs(name) {
@@ -77,7 +78,7 @@ func (a *attempt) missingInput(stderr string, silent bool) (name string) {
 }
 
 // onlineJudge marks a source that opens its files only at home.
-var onlineJudge = regexp.MustCompile(`ONLINE_JUDGE|ifdef`)
+var onlineJudge = lazy.Regexp(`ONLINE_JUDGE|ifdef`)
 
 func (a *attempt) inSource(pattern *regexp.Regexp) [][]byte {
 	for _, file := range a.solution.Request.Files {

@@ -7,11 +7,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/clip"
 	"github.com/gavel/gavel/judge/internal/spec"
@@ -72,14 +72,14 @@ func icpcResult(checker spec.Checker, exitCode int, dir, printed string) (CheckR
 
 // These lines may follow whatever else a checker has printed.
 var (
-	testlibPartialLine = regexp.MustCompile(`(?m)^partially correct \((\d+)\)`)
-	testlibPointsLine  = regexp.MustCompile(`(?m)^points +(\S+)`)
+	testlibPartialLine = lazy.Regexp(`(?m)^partially correct \((\d+)\)`)
+	testlibPointsLine  = lazy.Regexp(`(?m)^points +(\S+)`)
 )
 
 func testlibResult(scale float64, exitCode int, message string) (CheckResult, error) {
 	result := CheckResult{Mismatch: check.Mismatch{Message: message}}
 	// The exit code of _pc(n) is n, which may be any other code, so only the message tells.
-	for _, match := range slices.Backward(testlibPartialLine.FindAllStringSubmatch(message, -1)) {
+	for _, match := range slices.Backward(testlibPartialLine().FindAllStringSubmatch(message, -1)) {
 		// An exit code has only eight bits.
 		if n, _ := strconv.Atoi(match[1]); exitCode == n%256 || exitCode == (testlibPartialBase+n)%256 {
 			return result.outOf(float64(n), cmp.Or(scale, 100))
@@ -92,7 +92,7 @@ func testlibResult(scale float64, exitCode int, message string) (CheckResult, er
 		return result, nil
 	case testlibPoints:
 		points, _, _ := strings.Cut(clip.Line(message), " ")
-		if matches := testlibPointsLine.FindAllStringSubmatch(message, -1); matches != nil {
+		if matches := testlibPointsLine().FindAllStringSubmatch(message, -1); matches != nil {
 			points = matches[len(matches)-1][1]
 		}
 		if n, err := strconv.ParseFloat(points, 64); err == nil {

@@ -193,7 +193,7 @@ func (v variables) expand(command []string) []string {
 			continue
 		}
 		if strings.Contains(arg, "{") {
-			arg = placeholder.ReplaceAllStringFunc(arg, func(name string) string { return strings.Join(v[name], " ") })
+			arg = placeholder().ReplaceAllStringFunc(arg, func(name string) string { return strings.Join(v[name], " ") })
 		}
 		args = append(args, arg)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
@@ -83,8 +84,8 @@ func (l *Language) SelfTest() (source Source, wantOutput string) {
 func (l *Language) loneName() string { return "solution" + l.Extensions[0] }
 
 var (
-	validID     = regexp.MustCompile(`^[a-z][a-z0-9_+-]*$`)
-	placeholder = regexp.MustCompile(`\{[a-z_]+\}`)
+	validID     = lazy.Regexp(`^[a-z][a-z0-9_+-]*$`)
+	placeholder = lazy.Regexp(`\{[a-z_]+\}`)
 
 	findingVars = []string{"{program}", "{bin}", "{root}"}
 	buildVars   = append([]string{"{flags}", "{link}", "{out}", "{entry}", "{sources}", "{package}", "{folders}"}, findingVars...)
@@ -97,7 +98,7 @@ func (l *Language) check(file string) error {
 	fault := func(what, hint string) {
 		faults = append(faults, &spec.Fault{Where: fmt.Sprintf("%s: [%s]", file, l.ID), What: what, Hint: hint})
 	}
-	if !validID.MatchString(l.ID) {
+	if !validID().MatchString(l.ID) {
 		fault("this cannot be a language's ID", "use lower-case letters and digits, such as [ruby]")
 	}
 	if len(l.Extensions) == 0 {
@@ -131,7 +132,7 @@ func (l *Language) check(file string) error {
 		{"compile", l.Compile, buildVars}, {"compile_env", l.CompileEnv, buildVars},
 		{"run", l.Run, runVars}, {"env", l.Env, runVars},
 	} {
-		for _, name := range placeholder.FindAllString(strings.Join(command.args, " "), -1) {
+		for _, name := range placeholder().FindAllString(strings.Join(command.args, " "), -1) {
 			if !slices.Contains(command.vars, name) {
 				fault(fmt.Sprintf("%q cannot use %s", command.key, name), fmt.Sprintf("its placeholders are %v", command.vars))
 			}

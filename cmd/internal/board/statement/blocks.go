@@ -2,13 +2,14 @@ package statement
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // Markdown finds lists and tables before it looks for formulas. This file keeps it
@@ -43,7 +44,7 @@ type formulaScan struct {
 	end       int
 }
 
-var emptyLine = regexp.MustCompile(`\n[ \t>]*\r?\n`)
+var emptyLine = lazy.Regexp(`\n[ \t>]*\r?\n`)
 
 func (s *formulaScan) inFormula(paragraph *ast.Paragraph, source []byte, offset int) bool {
 	if s.paragraph != paragraph {
@@ -57,7 +58,7 @@ func (s *formulaScan) inFormula(paragraph *ast.Paragraph, source []byte, offset 
 		}
 		inCode := bytes.Count(source[s.end:s.end+start], []byte("`"))%2 == 1
 		s.end += start + len(displaySign)
-		if size := indexUnescaped(source[s.end:], displaySign); size >= 0 && !inCode && !emptyLine.Match(source[s.end:s.end+size]) {
+		if size := indexUnescaped(source[s.end:], displaySign); size >= 0 && !inCode && !emptyLine().Match(source[s.end:s.end+size]) {
 			s.end += size + len(displaySign)
 		}
 	}
@@ -69,9 +70,9 @@ func (s *formulaScan) inFormula(paragraph *ast.Paragraph, source []byte, offset 
 type tablesWithFormulas struct{ masked []byte }
 
 var (
-	delimiterRow = regexp.MustCompile(`^[ \t|:]*-[-\s|:]*$`)
+	delimiterRow = lazy.Regexp(`^[ \t|:]*-[-\s|:]*$`)
 	// rowSpan finds code and formulas, by the rule of inlineMaths but for a digit after it.
-	rowSpan = regexp.MustCompile(`\\.|\x60[^\x60]+\x60|\$\$.+?\$\$|\$[^\s$](?:(?:\\.|[^$\\])*[^\s$\\])?\$`)
+	rowSpan = lazy.Regexp(`\\.|\x60[^\x60]+\x60|\$\$.+?\$\$|\$[^\s$](?:(?:\\.|[^$\\])*[^\s$\\])?\$`)
 )
 
 func (t tablesWithFormulas) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
@@ -79,7 +80,7 @@ func (t tablesWithFormulas) Transform(paragraph *ast.Paragraph, reader text.Read
 	columns := 0
 	for _, line := range paragraph.Lines().Sliced(0, paragraph.Lines().Len()) {
 		row := t.masked[line.Start:line.Stop]
-		if rows = append(rows, row); columns == 0 && delimiterRow.Match(row) {
+		if rows = append(rows, row); columns == 0 && delimiterRow().Match(row) {
 			columns = countCells(row)
 		}
 	}
@@ -89,7 +90,7 @@ func (t tablesWithFormulas) Transform(paragraph *ast.Paragraph, reader text.Read
 	for _, row := range rows {
 		// A row that fits as it is keeps its cells, as in |5$|10$|.
 		if countCells(row) > columns {
-			copy(row, rowSpan.ReplaceAllFunc(row, blankBars))
+			copy(row, rowSpan().ReplaceAllFunc(row, blankBars))
 		}
 	}
 	extension.NewTableParagraphTransformer().Transform(paragraph, text.NewReader(t.masked), pc)

@@ -5,22 +5,23 @@ import (
 	"net/url"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 var (
 	imageExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".pdf"}
-	widthSuffix     = regexp.MustCompile(`^\{width=([0-9]{1,4}%?)\}`)
+	widthSuffix     = lazy.Regexp(`^\{width=([0-9]{1,4}%?)\}`)
 )
 
 // placeImage points an image at the board, or makes it a link if a page cannot show it.
 func (s *Statement) placeImage(image *ast.Image, source []byte, base string) {
 	if after, ok := image.NextSibling().(*ast.Text); ok {
-		if match := widthSuffix.FindSubmatch(after.Value(source)); match != nil {
+		if match := widthSuffix().FindSubmatch(after.Value(source)); match != nil {
 			image.SetAttributeString("width", match[1])
 			after.Segment.Start += len(match[0])
 		}

@@ -9,7 +9,6 @@ package statement
 import (
 	"bytes"
 	"html/template"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +20,8 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 type Statement struct {
@@ -101,10 +102,10 @@ func descendants(root ast.Node) []ast.Node {
 }
 
 var (
-	comment = regexp.MustCompile(`(?s)<!--.*?(?:-->|$)`)
+	comment = lazy.Regexp(`(?s)<!--.*?(?:-->|$)`)
 	// keptTag matches, once escaped, the tags that Markdown has no other way to say.
 	// One that is left open ends with its paragraph.
-	keptTag = regexp.MustCompile(`(?i)&lt;(/?su[bp]|br) ?/?&gt;`)
+	keptTag = lazy.Regexp(`(?i)&lt;(/?su[bp]|br) ?/?&gt;`)
 )
 
 // tagRenderer shows HTML as the text that it is. Dropping it would change what a
@@ -138,5 +139,5 @@ func renderTags(w util.BufWriter, source []byte, node ast.Node, entering bool) (
 }
 
 func asText(html []byte) string {
-	return keptTag.ReplaceAllString(string(util.EscapeHTML(comment.ReplaceAll(html, nil))), "<$1>")
+	return keptTag().ReplaceAllString(string(util.EscapeHTML(comment().ReplaceAll(html, nil))), "<$1>")
 }

@@ -3,11 +3,11 @@ package icpc
 import (
 	"path"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
@@ -29,7 +29,7 @@ type dataEntry struct {
 	folder *folder
 }
 
-var plainName = regexp.MustCompile(`^[a-zA-Z0-9_][a-zA-Z0-9_.-]*$`)
+var plainName = lazy.Regexp(`^[a-zA-Z0-9_][a-zA-Z0-9_.-]*$`)
 
 // scan reads a folder of test data and all below it, in the order of judging.
 func (l *loader) scan(dir string, parent settings) (*folder, error) {
@@ -46,7 +46,7 @@ func (l *loader) scan(dir string, parent settings) (*folder, error) {
 		switch {
 		case dir == dataDir && name != "data/sample" && name != "data/secret":
 			l.noteStrayData(name)
-		case (isDir || extension == ".in") && !l.pkg.Legacy && !plainName.MatchString(path.Base(name)):
+		case (isDir || extension == ".in") && !l.pkg.Legacy && !plainName().MatchString(path.Base(name)):
 			l.notRun(name, "the format does not allow its name")
 		case isDir:
 			below, err := l.scan(name, s)

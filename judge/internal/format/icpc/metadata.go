@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
@@ -160,7 +161,7 @@ func (l *loader) loadLimits() (err error) {
 	return l.loadTimeLimitFile()
 }
 
-var iniTimeLimit = regexp.MustCompile(`(?m)^\s*timelimit\s*=\s*['"]?([^'"\s]*)`)
+var iniTimeLimit = lazy.Regexp(`(?m)^\s*timelimit\s*=\s*['"]?([^'"\s]*)`)
 
 // loadTimeLimitFile reads the limit from where DOMjudge keeps it.
 func (l *loader) loadTimeLimitFile() error {
@@ -170,7 +171,7 @@ func (l *loader) loadTimeLimitFile() error {
 			return err
 		}
 		if name != ".timelimit" {
-			value = submatch(iniTimeLimit, value)
+			value = submatch(iniTimeLimit(), value)
 		}
 		if value = strings.TrimSpace(value); value == "" {
 			continue

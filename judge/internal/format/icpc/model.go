@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
@@ -65,11 +66,11 @@ func (pkg *Package) Fill(p *spec.Problem, validators []spec.Program) {
 	p.Complete()
 }
 
-var definesMain = regexp.MustCompile(`\bmain\s*\(`)
+var definesMain = lazy.Regexp(`\bmain\s*\(`)
 
 func isEntry(f spec.File) bool {
 	stem := strings.ToLower(strings.TrimSuffix(f.Name, path.Ext(f.Name)))
-	return stem == "main" || stem == "__main__" || !isHeader(f.Name) && !isStray(f.Name) && definesMain.Match(f.Data)
+	return stem == "main" || stem == "__main__" || !isHeader(f.Name) && !isStray(f.Name) && definesMain().Match(f.Data)
 }
 
 // A legacy package's own programs may be Python 2 without saying so. They show it by a

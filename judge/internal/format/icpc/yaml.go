@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/gavel/gavel/internal/lazy"
 )
 
 // words is a list of strings, or one string of them with spaces between.
@@ -113,7 +114,7 @@ func (l *loader) dropRepeatedKeys(name string, node *yaml.Node) {
 }
 
 var (
-	wrongType = regexp.MustCompile("(?s)^(line \\d+): cannot unmarshal !!(\\w+)( `.*`)? into (.*)")
+	wrongType = lazy.Regexp("(?s)^(line \\d+): cannot unmarshal !!(\\w+)( `.*`)? into (.*)")
 	// foundNames and neededNames put YAML's tags and Go's types in plain words.
 	foundNames  = map[string]string{"str": "the text", "seq": "a list", "map": "a map"}
 	neededNames = map[string]string{"float64": "a number", "string": "text", "[]string": "a list"}
@@ -133,7 +134,7 @@ func (l *loader) yamlFault(name string, err error) error {
 	if typeError, ok := errors.AsType[*yaml.TypeError](err); ok {
 		what = typeError.Errors[0]
 	}
-	if m := wrongType.FindStringSubmatch(what); m != nil {
+	if m := wrongType().FindStringSubmatch(what); m != nil {
 		return l.fault(name, "", "%s: found %s%s, where %s is needed", m[1], cmp.Or(foundNames[m[2]], "the value"), m[3], cmp.Or(neededNames[m[4]], "a map"))
 	}
 	for complaint, hint := range syntaxHints {
@@ -154,14 +155,14 @@ func (l *loader) warnUnknown(name string, others otherKeys, harmless string) {
 	}
 }
 
-var constantSequence = regexp.MustCompile(`\{\{\w+(\.\w+)?\}\}`)
+var constantSequence = lazy.Regexp(`\{\{\w+(\.\w+)?\}\}`)
 
 // substitute replaces each {{name}} that is a constant.
 func substitute(data []byte, constants map[string]string) []byte {
 	if len(constants) == 0 {
 		return data
 	}
-	return constantSequence.ReplaceAllFunc(data, func(sequence []byte) []byte {
+	return constantSequence().ReplaceAllFunc(data, func(sequence []byte) []byte {
 		if value, ok := constants[string(sequence[2:len(sequence)-2])]; ok {
 			return []byte(value)
 		}

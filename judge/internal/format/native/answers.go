@@ -9,8 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/value"
 )
@@ -23,7 +23,7 @@ const (
 	largeFolder = "answers"
 )
 
-var largeName = regexp.MustCompile(`^[0-9a-f]{32}\.txt$`)
+var largeName = lazy.Regexp(`^[0-9a-f]{32}\.txt$`)
 
 func nameFor(digest []byte) string { return hex.EncodeToString(digest[:16]) + ".txt" }
 
@@ -106,7 +106,7 @@ func (f answerFile) damaged(what string) error {
 
 var (
 	// formatLine finds the version even where the rest is beyond this parser.
-	formatLine    = regexp.MustCompile(`\A(?:[^\[\n].*\n|\n)*?format *= *(\d{1,9})\b`)
+	formatLine    = lazy.Regexp(`\A(?:[^\[\n].*\n|\n)*?format *= *(\d{1,9})\b`)
 	conflictStart = []byte("\n<<<<<<< ")
 )
 
@@ -130,7 +130,7 @@ func readAnswers(dir, problemFile string) answerFile {
 
 func (f *answerFile) parse(dir string, data []byte) error {
 	format := 0
-	if match := formatLine.FindSubmatch(data); match != nil {
+	if match := formatLine().FindSubmatch(data); match != nil {
 		fmt.Sscan(string(match[1]), &format)
 	}
 	if f.newer = format > answersFormat; f.newer {
@@ -177,7 +177,7 @@ func (e *answerEntry) read(dir string, values map[string]any) bool {
 	}
 	if name, ok := values["file"].(string); ok {
 		size, ok := values["size"].(int64)
-		if !ok || name != largeFolder+"/"+filepath.Base(name) || !largeName.MatchString(filepath.Base(name)) {
+		if !ok || name != largeFolder+"/"+filepath.Base(name) || !largeName().MatchString(filepath.Base(name)) {
 			return false
 		}
 		if err := e.locate(filepath.Join(dir, name), size); err != nil {

@@ -2,12 +2,12 @@ package native
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
@@ -46,7 +46,7 @@ func byName(groups map[string]float64) map[string]float64 {
 	return units
 }
 
-var numberAndUnit = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)[\s\pZ]*([a-z]*)$`)
+var numberAndUnit = lazy.Regexp(`^(\d+\.?\d*|\.\d+)[\s\pZ]*([a-z]*)$`)
 
 func (m measure) parse(v any) (float64, bool) {
 	s, ok := v.(string)
@@ -54,7 +54,7 @@ func (m measure) parse(v any) (float64, bool) {
 		f, ok := finiteNumber(v)
 		return f * m.units[""], ok
 	}
-	match := numberAndUnit.FindStringSubmatch(strings.ToLower(strings.TrimSpace(s)))
+	match := numberAndUnit().FindStringSubmatch(strings.ToLower(strings.TrimSpace(s)))
 	if match == nil {
 		d, err := time.ParseDuration(s) // such as 1m30s
 		return float64(d), err == nil && m.units["s"] != 0

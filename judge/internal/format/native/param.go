@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
@@ -22,11 +22,11 @@ func (t table) readDeclaredParams(tables []table) (params []problem.Param) {
 	return params
 }
 
-var identifierPattern = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+var identifierPattern = lazy.Regexp(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 // identifier holds a name to what every language can spell.
 func (t table) identifier(key, name string) string {
-	if !identifierPattern.MatchString(name) {
+	if !identifierPattern().MatchString(name) {
 		t.fail(key, "use ASCII letters, digits and _, and do not start with a digit", "%s cannot be a name in a program", value.Quote(name))
 	}
 	return name
@@ -173,7 +173,7 @@ func (t table) earlierInteger(key, name string, earlier []problem.Param) bool {
 		return true
 	}
 	hint := "declare it above this one"
-	if !identifierPattern.MatchString(name) {
+	if !identifierPattern().MatchString(name) {
 		hint = "a bound is a number without quotes, such as 1e9, or a name; for arithmetic use a validator"
 	} else if len(names) > 0 {
 		hint = suggest(name, names)

@@ -7,13 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/internal/words"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/value"
@@ -37,14 +37,14 @@ func (t table) path(key string) (string, bool) {
 	return s, t.portable(key, s)
 }
 
-var driveLetter = regexp.MustCompile(`^[A-Za-z]:/`)
+var driveLetter = lazy.Regexp(`^[A-Za-z]:/`)
 
 func (t table) portable(key, path string) bool {
 	switch {
 	case strings.TrimSpace(path) == "":
 		t.fail(key, "give a path relative to problem.toml", "is empty")
 	// TOML has read the \t of "data\test.in" as a tab.
-	case strings.Contains(path, `\`) || hasControl(path) || driveLetter.MatchString(path):
+	case strings.Contains(path, `\`) || hasControl(path) || driveLetter().MatchString(path):
 		t.fail(key, "write it with forward slashes, not backslashes, and relative to problem.toml", "%s looks like a Windows path", value.Quote(path))
 	default:
 		return true
@@ -125,13 +125,13 @@ func (l *loader) glob(pattern string) ([]string, error) {
 	})
 	keys := make(map[string]string, len(matches))
 	for _, path := range matches {
-		keys[path] = digits.ReplaceAllStringFunc(path, withLength)
+		keys[path] = digits().ReplaceAllStringFunc(path, withLength)
 	}
 	slices.SortStableFunc(matches, func(a, b string) int { return cmp.Compare(keys[a], keys[b]) })
 	return matches, err
 }
 
-var digits = regexp.MustCompile(`\d+`)
+var digits = lazy.Regexp(`\d+`)
 
 // withLength puts its length before a number, so that as text 2 comes before 10.
 func withLength(number string) string {

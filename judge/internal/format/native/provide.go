@@ -5,10 +5,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/value"
 )
@@ -20,7 +20,7 @@ const (
 	maxProvided = 32 << 20
 )
 
-var forbiddable = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*(?:(?:\.|::)[\pL_$][\pL\pN_$]*)*$`)
+var forbiddable = lazy.Regexp(`^[\pL_$][\pL\pN_$]*(?:(?:\.|::)[\pL_$][\pL\pN_$]*)*$`)
 
 // readAdmission reads what the problem asks of a submission's source, and adds to it.
 func (t table) readAdmission() {
@@ -32,7 +32,7 @@ func (t table) readAdmission() {
 	}
 	p.Admission.Forbidden = t.labels("forbid")
 	for _, name := range p.Admission.Forbidden {
-		if !forbiddable.MatchString(name) {
+		if !forbiddable().MatchString(name) {
 			t.fail("forbid", `write names as code does, such as "sorted" or "Arrays.sort"`, "%s is not a name", value.Quote(name))
 		}
 	}

@@ -236,7 +236,7 @@ func removeUnused(dir string, wanted map[string]spec.Answer) {
 		entries, _ := os.ReadDir(d)
 		for _, entry := range entries {
 			name := entry.Name()
-			if _, keep := wanted[name]; strings.HasPrefix(name, tempPrefix) || d == folder && largeName.MatchString(name) && !keep {
+			if _, keep := wanted[name]; strings.HasPrefix(name, tempPrefix) || d == folder && largeName().MatchString(name) && !keep {
 				os.Remove(filepath.Join(d, name))
 			}
 		}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
 )
@@ -21,7 +21,7 @@ type declaration struct {
 	problem.Signature
 }
 
-var declarationPattern = regexp.MustCompile(`^\s*([^\s(]*)\s*\(([^()]*)\)\s*(?:(?:->|→)\s*(\S[^()]*?))?\s*$`)
+var declarationPattern = lazy.Regexp(`^\s*([^\s(]*)\s*\(([^()]*)\)\s*(?:(?:->|→)\s*(\S[^()]*?))?\s*$`)
 
 // readDeclarations reads texts like "name(a: int, b: int) -> int".
 func (t table) readDeclarations(key, example string) (all []declaration) {
@@ -32,7 +32,7 @@ func (t table) readDeclarations(key, example string) (all []declaration) {
 	}
 	hint := fmt.Sprintf("write each like %q", example)
 	for _, text := range texts {
-		match := declarationPattern.FindStringSubmatch(text)
+		match := declarationPattern().FindStringSubmatch(text)
 		if match == nil {
 			t.fail(key, hint, "cannot read %.100q", text)
 			continue
@@ -135,7 +135,7 @@ func (t table) readRecords() {
 		names := each.Map(waiting, func(d declaration) string { return d.Name })
 		i := slices.IndexFunc(waiting, func(d declaration) bool {
 			return !slices.ContainsFunc(d.Params, func(p problem.Param) bool {
-				return slices.ContainsFunc(typeNames.FindAllString(string(p.Type), -1), func(name string) bool { return slices.Contains(names, name) })
+				return slices.ContainsFunc(typeNames().FindAllString(string(p.Type), -1), func(name string) bool { return slices.Contains(names, name) })
 			})
 		})
 		d := waiting[max(0, i)]
@@ -144,7 +144,7 @@ func (t table) readRecords() {
 		case i < 0:
 			d.fail("use linked<T> or bintree<T>, or a list with indexes into it", "records cannot hold themselves, directly or through others")
 			d.Params = nil
-		case !recordName.MatchString(d.Name) || slices.Contains([]string{"ListNode", "TreeNode", "Solution"}, d.Name):
+		case !recordName().MatchString(d.Name) || slices.Contains([]string{"ListNode", "TreeNode", "Solution"}, d.Name):
 			d.fail("start it with a capital, as in Point, and leave ListNode, TreeNode and Solution to the drivers", "cannot be the name of a record")
 		case len(d.Params) == 0 || d.Returns != "":
 			d.fail(`write it like "Point(x: int, y: int)"`, "a record has at least one field, and no result")
@@ -160,8 +160,8 @@ func (t table) readRecords() {
 }
 
 var (
-	typeNames  = regexp.MustCompile(`\w+`)
-	recordName = regexp.MustCompile(`^[A-Z]`)
+	typeNames  = lazy.Regexp(`\w+`)
+	recordName = lazy.Regexp(`^[A-Z]`)
 )
 
 // readLone reads [function], whose parameters are the [[param]]s.

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -134,7 +134,7 @@ func (d *document) scan(data []byte) int {
 			}
 			word = data[start : i+1]
 			dots += bytes.Count(word, []byte("."))
-			if string(key) == "expect" && floatLiteral.Match(word) {
+			if string(key) == "expect" && floatLiteral().Match(word) {
 				d.expectFloats = append(d.expectFloats, strings.ReplaceAll(string(word), "_", ""))
 			}
 		}
@@ -145,7 +145,7 @@ func (d *document) scan(data []byte) int {
 	return -1
 }
 
-var floatLiteral = regexp.MustCompile(`^[-+]?[\d_]+[.eE][-+\d_eE]+$`)
+var floatLiteral = lazy.Regexp(`^[-+]?[\d_]+[.eE][-+\d_eE]+$`)
 
 // endOfString returns the offset of the last byte of the string that opens at start.
 func endOfString(data []byte, start int) int {
@@ -173,10 +173,10 @@ func endOfString(data []byte, start int) int {
 }
 
 var (
-	conflictMarker = regexp.MustCompile(`^(<{7}|={7}|>{7}|\|{7})`)
-	colonForEquals = regexp.MustCompile(`^\s*[\w.-]+\s*:`)
-	decimalComma   = regexp.MustCompile(`^[^"'\[{]*=\s*\d+,\d`)
-	bareValue      = regexp.MustCompile(`^\s*[\w.-]+\s*=\s*[^\s"'\[{]`)
+	conflictMarker = lazy.Regexp(`^(<{7}|={7}|>{7}|\|{7})`)
+	colonForEquals = lazy.Regexp(`^\s*[\w.-]+\s*:`)
+	decimalComma   = lazy.Regexp(`^[^"'\[{]*=\s*\d+,\d`)
+	bareValue      = lazy.Regexp(`^\s*[\w.-]+\s*=\s*[^\s"'\[{]`)
 )
 
 func syntaxHint(data []byte, line, message string) string {
@@ -185,7 +185,7 @@ func syntaxHint(data []byte, line, message string) string {
 		return "the file holds NUL bytes, as UTF-16 without a byte order mark does: save it as UTF-8"
 	case !utf8.ValidString(line):
 		return "save the file as UTF-8"
-	case conflictMarker.MatchString(line):
+	case conflictMarker().MatchString(line):
 		return "this is the marker of a merge conflict: resolve it"
 	case strings.Contains(line, "\r"):
 		return "lines end with CR alone: save the file with LF or CRLF"
@@ -203,11 +203,11 @@ func syntaxHint(data []byte, line, message string) string {
 		return "a TOML integer has at most 64 bits: put a longer one in quotes"
 	case strings.Contains(message, "newlines"):
 		return `close the quotes, or put text of several lines between """ and """`
-	case colonForEquals.MatchString(line):
+	case colonForEquals().MatchString(line):
 		return "write key = value, not key: value"
-	case decimalComma.MatchString(line):
+	case decimalComma().MatchString(line):
 		return "write a number with a decimal point and no commas, and a list in [brackets]"
-	case bareValue.MatchString(line):
+	case bareValue().MatchString(line):
 		return `text needs quotes, as in time = "2s"; true and false are lower case`
 	}
 	return "the file must be TOML: look for an unclosed quote or bracket on this line or before it"

@@ -14,6 +14,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gofrs/flock"
+	"golang.org/x/sys/unix"
+
 	"github.com/gavel/gavel/internal/natstest"
 	"github.com/gavel/gavel/judge"
 )
@@ -55,6 +58,16 @@ func (r *fleetProcesses) worker(args ...string) *workerProcess {
 		}
 	})
 	return w
+}
+
+// freeze stops a worker as if its machine hung. Here all share one cache, so it must not
+// stop while it has the cache's lock.
+func (r *fleetProcesses) freeze(w *workerProcess) {
+	lock := flock.New(filepath.Join(r.cache, "v1/lock"), flock.SetFlag(os.O_RDONLY))
+	r.check(lock.Lock())
+	defer lock.Close()
+	r.check(w.Process.Signal(syscall.SIGSTOP))
+	r.check(unix.Waitid(unix.P_PID, w.Process.Pid, nil, unix.WSTOPPED|unix.WNOWAIT, nil))
 }
 
 func (w *workerProcess) log() string {
@@ -116,13 +129,13 @@ func TestFleetSurvivesEveryFailure(t *testing.T) {
 	recorded := func(n int) {
 		eventually(t, fmt.Sprint(n, " results are in"), func() bool { return r.metric("gavel_results_total") >= n })
 	}
-	interrupt := func(w *workerProcess, signal syscall.Signal) {
+	busy := func(w *workerProcess) *workerProcess {
 		eventually(t, "the worker holds a job", func() bool { return w.count("started") > w.count("judged") })
-		r.check(w.Process.Signal(signal))
+		return w
 	}
 	recorded(40)
-	interrupt(killed, syscall.SIGKILL)
-	interrupt(frozen, syscall.SIGSTOP)
+	r.check(busy(killed).Process.Kill())
+	r.freeze(busy(frozen))
 	r.worker("-j2")
 	recorded(120)
 	r.broker.Restart()
@@ -197,7 +210,7 @@ func TestLateResultLosesToARejudge(t *testing.T) {
 	late := r.worker("-j1")
 	id := r.submit(r.token, "slow", 1)
 	eventually(t, "the worker takes the job", func() bool { return late.count("started") > 0 })
-	r.check(late.Process.Signal(syscall.SIGSTOP))
+	r.freeze(late)
 
 	saveFile(t, filepath.Join(r.dir, "cases/double/problem.toml"), "title = 'Edited'\n[[case]]\nname = 'a'\ninput = '1'\nexpect = 3")
 	eventually(t, "the board has the edit", func() bool {

@@ -64,7 +64,9 @@ func TestPartialCredit(t *testing.T) {
 func TestFailingCheckerIsOneJEAndNeverCached(t *testing.T) {
 	t.Parallel()
 	j := openJudge(t, judge.Options{})
-	p := writeProblem(t, testlibChecker+scripted(t.TempDir()+"\nexit 1", "a\npanic", "b\npanic"))
+	// The shared cache outlives a run of the tests, so every input must be new.
+	unique := t.TempDir()
+	p := writeProblem(t, testlibChecker+scripted(unique+"\nexit 1", unique+"a\npanic", unique+"b\npanic"))
 	wantSummary(t, gradeOne(t, j, p, puppet, judge.GradeOptions{}), "JE null/100: WA JE SKIP")
 	wantSummary(t, gradeOne(t, j, p, puppet, judge.GradeOptions{}), "JE null/100: WA* JE SKIP")
 

@@ -47,6 +47,38 @@ type Param struct {
 	// Once lists the characters that stand exactly once in a grid.
 	Once             string
 	Distinct, Sorted bool
+	// Permutation makes a list hold each integer from the lower end of Range, or
+	// else from 1, once, as far as its length goes.
+	Permutation bool `json:",omitempty"`
+	// Graph makes a list the edges of a graph.
+	Graph *Graph `json:",omitempty"`
+	// Fields has the constraints of each place of the outermost tuple or record, which
+	// take the place of those above. Its Name, if any, is what later places call it.
+	Fields *[]Param `json:",omitempty"`
+}
+
+// Graph describes a list of edges. The first two places of an edge are its ends.
+type Graph struct {
+	// Nodes is how many there are, and First the number of the first.
+	Nodes Bound
+	First int64
+	// Shape is "tree", "connected", "dag" or "any". Directions do not count for being
+	// connected, and the edges of a directed tree lead away from its root.
+	Shape                     string
+	Directed, Loops, Parallel bool
+}
+
+// Repeat describes an input of many tests: their count on the first line, and then
+// the parameters of each.
+type Repeat struct {
+	Count Span
+	Sums  []Sum
+}
+
+// Sum binds the total of some number over all the tests of an input.
+type Sum struct {
+	Of  Bound
+	Max int64
 }
 
 // Span is an inclusive interval.
@@ -55,9 +87,12 @@ type Span struct {
 }
 
 // Bound is one end of a Span: the value of the earlier parameter that Param
-// names, or else Float for the range of a float and Int for everything else.
+// names, or that of Expr, or else Float for the range of a float and Int for
+// everything else.
 type Bound struct {
 	Param string
 	Int   int64
 	Float float64
+	// Expr is arithmetic on earlier parameters, such as "min(2*n, len(s) - 1)".
+	Expr string `json:",omitempty"`
 }

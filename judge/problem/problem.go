@@ -23,6 +23,11 @@ type Problem struct {
 	Function *Function
 	// Params are that function's arguments, or else a description of stdin.
 	Params []Param
+	// Layout names the parameters on each line of stdin, and nil means one a line. A
+	// line that ends in "..." stands for a line for each element of its lists.
+	Layout [][]string `json:",omitempty"`
+	// Repeat is set where stdin holds many tests.
+	Repeat *Repeat `json:",omitempty"`
 	// Functions are all that a contestant writes, or the methods of Class.
 	Functions []Signature
 	Class     *Class

@@ -9,23 +9,12 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-
-	"github.com/gavel/gavel/internal/lazy"
 )
 
-var (
-	imageExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".pdf"}
-	widthSuffix     = lazy.Regexp(`^\{width=([0-9]{1,4}%?)\}`)
-)
+var imageExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".pdf"}
 
 // placeImage points an image at the board, or makes it a link if a page cannot show it.
-func (s *Statement) placeImage(image *ast.Image, source []byte, base string) {
-	if after, ok := image.NextSibling().(*ast.Text); ok {
-		if match := widthSuffix().FindSubmatch(after.Value(source)); match != nil {
-			image.SetAttributeString("width", match[1])
-			after.Segment.Start += len(match[0])
-		}
-	}
+func (s *Statement) placeImage(image *ast.Image, base string) {
 	address, err := url.Parse(string(image.Destination))
 	switch {
 	case err == nil && address.Scheme == "data":

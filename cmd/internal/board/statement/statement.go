@@ -7,21 +7,17 @@
 package statement
 
 import (
-	"bytes"
 	"html/template"
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	extast "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
 	"github.com/gavel/gavel/internal/lazy"
+	"github.com/gavel/gavel/internal/markdown"
 )
 
 type Statement struct {
@@ -37,42 +33,28 @@ type Statement struct {
 }
 
 // Render renders Markdown. The address of an image file starts with imageBase.
-func Render(markdown, imageBase string) Statement {
-	source := []byte(markdown)
-	engine := goldmark.New(
-		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(blockParsers()...),
-			parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(inlineMaths{}, 150))...),
-			parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(tablesWithFormulas{bytes.Clone(source)}, 150))...))),
-		goldmark.WithExtensions(extension.Strikethrough, extension.Footnote,
-			// The default is a style attribute, which the pages' policy forbids.
-			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
-		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(mathsRenderer{}, 150), util.Prioritized(tagRenderer{}, 150))))
-	document := engine.Parser().Parse(text.NewReader(source))
-	// The page has the title already.
-	if heading, ok := document.FirstChild().(*ast.Heading); ok && heading.Level == 1 {
-		document.RemoveChild(document, heading)
-	}
-
+func Render(text, imageBase string) Statement {
+	source := []byte(text)
+	document, engine := markdown.Parse(source, util.Prioritized(mathsRenderer{}, 150), util.Prioritized(tagRenderer{}, 150))
 	var s Statement
 	teaser := firstTextParagraph(document)
-	for _, node := range descendants(document) {
+	for _, node := range markdown.Descendants(document) {
 		switch node := node.(type) {
 		case *ast.Image:
-			s.placeImage(node, source, imageBase)
-		case *formula, *formulaBlock:
+			s.placeImage(node, imageBase)
+		case *markdown.Formula, *markdown.FormulaBlock:
 			s.Maths = true
 		}
 	}
 	render := func(node ast.Node) template.HTML {
 		var html strings.Builder
-		engine.Renderer().Render(&html, source, node) // a builder takes every write
+		engine.Render(&html, source, node) // a builder takes every write
 		return template.HTML(html.String())
 	}
 	s.HTML = render(document)
 	if teaser != nil {
 		// The page with the teaser does not have the footnotes.
-		for _, node := range descendants(teaser) {
+		for _, node := range markdown.Descendants(teaser) {
 			if node.Kind() == extast.KindFootnoteLink {
 				node.Parent().RemoveChild(node.Parent(), node)
 			}
@@ -84,7 +66,7 @@ func Render(markdown, imageBase string) Statement {
 
 func firstTextParagraph(document ast.Node) ast.Node {
 	for node := document.FirstChild(); node != nil; node = node.NextSibling() {
-		if node.Kind() == ast.KindParagraph && !slices.ContainsFunc(descendants(node), isImage) {
+		if node.Kind() == ast.KindParagraph && !slices.ContainsFunc(markdown.Descendants(node), isImage) {
 			return node
 		}
 	}
@@ -92,14 +74,6 @@ func firstTextParagraph(document ast.Node) ast.Node {
 }
 
 func isImage(node ast.Node) bool { return node.Kind() == ast.KindImage }
-
-func descendants(root ast.Node) []ast.Node {
-	var nodes []ast.Node
-	for child := root.FirstChild(); child != nil; child = child.NextSibling() {
-		nodes = append(append(nodes, child), descendants(child)...)
-	}
-	return nodes
-}
 
 var (
 	comment = lazy.Regexp(`(?s)<!--.*?(?:-->|$)`)

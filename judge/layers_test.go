@@ -14,6 +14,7 @@ import (
 // layers lists the folders of judge/internal from the top down, as docs/architecture.md
 // does. A package may import only lower layers, and what lies in its own folder.
 var layers = []string{
+	"mutate",
 	"verify stress pack",
 	"flow regen collect",
 	"timelimit",

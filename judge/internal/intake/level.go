@@ -159,7 +159,10 @@ func (r *reader) isClass(entries []*entry, depth int) bool {
 	return len(candidates) > 1
 }
 
-func isProjectFile(e *entry) bool {
-	name := strings.ToLower(e.name)
-	return !e.junk && (slices.Contains(programFiles, name) || hasExtension(name, ".h", ".hpp") || slices.Contains(programStems, stem(name)))
+func isProjectFile(e *entry) bool { return !e.junk && MarksProject(e.name) }
+
+// MarksProject says that a file or folder of this name lies at the top of one program.
+func MarksProject(name string) bool {
+	name = strings.ToLower(name)
+	return slices.Contains(programFiles, name) || hasExtension(name, ".h", ".hpp") || slices.Contains(programStems, stem(name))
 }

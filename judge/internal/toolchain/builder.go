@@ -33,6 +33,9 @@ type Request struct {
 	// Memory, if known, is the limit that runs will have. It changes nothing but
 	// lets a runtime be prepared to start faster under that limit.
 	Memory int64
+	// Cache, where set, keeps the build in place of the Builder's, for a program that
+	// will not be seen again.
+	Cache *cache.Cache
 }
 
 // CompileError is the fault of a program's source. See Builder.OwnNames.

@@ -90,7 +90,7 @@ func (j *job) build(ctx context.Context) (*Program, error) {
 
 // compileOnce sets j.out and j.manifest from the cache, compiling if it must.
 func (j *job) compileOnce(ctx context.Context) error {
-	m, dir, err := cache.Record(ctx, j.builder.cache, "builds", j.key, func(dir string) (manifest, error) {
+	m, dir, err := cache.Record(ctx, cmp.Or(j.request.Cache, j.builder.cache), "builds", j.key, func(dir string) (manifest, error) {
 		err := j.compile(ctx, filepath.Join(dir, "out"))
 		if refusal, ok := errors.AsType[*CompileError](err); ok {
 			j.CompileError = j.explain(refusal.Message)

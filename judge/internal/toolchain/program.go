@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math/bits"
@@ -42,7 +43,7 @@ type Program struct {
 func (j *job) program() *Program {
 	compiled := j.out != ""
 	p := &Program{
-		lang: j.lang, key: j.key, cache: j.builder.cache, vars: j.vars(j.out), args: j.args, errors: j.errors,
+		lang: j.lang, key: j.key, cache: cmp.Or(j.request.Cache, j.builder.cache), vars: j.vars(j.out), args: j.args, errors: j.errors,
 		Warnings: strings.TrimSpace(j.Warnings), env: slices.Clone(j.lang.Env),
 		voidMain:  sync.OnceValue(func() bool { return j.lang.VoidMain != "" && j.lang.VoidMain.regexp().Match(j.code(j.entry)) }),
 		oversized: j.request.Memory > 0 && j.HugeArrays > j.request.Memory,

@@ -22,6 +22,8 @@ type GradeOptions struct {
 	Case string
 	// SamplesOnly selects the samples.
 	SamplesOnly bool
+	// Group selects the cases of that group, and scores no other.
+	Group string
 	// Part grades that part alone, for submissions that name none themselves.
 	Part string
 	// InputAs adds to the names under which a run finds its input.
@@ -43,7 +45,7 @@ type GradeOptions struct {
 // it returns no results, but the cases judged so far are in the cache.
 func (j *Judge) Grade(ctx context.Context, jobs []Job, options GradeOptions) ([]Result, error) {
 	return j.grade(ctx, jobs, options.OnEvent, flow.Request{
-		Selection: suite.Selection{Case: options.Case, SamplesOnly: options.SamplesOnly, Part: options.Part},
+		Selection: suite.Selection{Case: options.Case, SamplesOnly: options.SamplesOnly, Part: options.Part, Group: options.Group},
 		Prepare:   suite.Options{Verbose: options.Verbose, InputAs: options.InputAs, InputArg: options.InputArg},
 		Grade:     grade.Options{FailFast: options.FailFast, NoCache: options.NoCache},
 	})

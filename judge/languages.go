@@ -116,8 +116,8 @@ func SandboxLevels() []SandboxLevel {
 	})
 }
 
-// Example returns a program that adds two integers, for a problem in the style
-// "stdio", "function", "class" or "files". It reports whether the language has one.
+// Example returns a solution to the problem that gavel new writes in the style "stdio",
+// "function", "class", "files" or "subtasks". It reports whether the language has one.
 func (l Language) Example(style string) (File, bool) {
 	if (style == "function" || style == "class") && !l.Functions {
 		return File{}, false

@@ -54,6 +54,7 @@ the first of WA, TLE, MLE, OLE, RE or JE.`,
 	flags.SortFlags = false
 	g.readingFlags(cmd)
 	flags.StringVar(&g.options.Case, "case", "", "run only the cases whose names match `GLOB`")
+	flags.StringVar(&g.options.Group, "group", "", "run and score only the group called `NAME`")
 	flags.StringVar(&g.options.Part, "part", "", "grade only the part of a puzzle called `NAME`")
 	flags.StringArrayVar(&g.options.InputAs, "input-as", nil, "also give programs their input as a file `NAME`")
 	flags.BoolVar(&g.options.InputArg, "input-arg", false, "also give programs the path of their input as their first argument")

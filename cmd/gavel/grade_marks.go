@@ -54,7 +54,7 @@ func (g *grader) checkMarking() (err error) {
 		return usagef("export the gradebook or the grading worksheet as CSV, and add --roster FILE", "--gradebook, --column and --missing need a roster")
 	case m.wanted() && g.watch:
 		return usagef("leave out --watch; results are cached, so a second run is quick", "--watch cannot give marks")
-	case m.wanted() && (g.options.FailFast || g.options.Case != ""):
+	case m.wanted() && (g.options.FailFast || g.options.Case != "" || g.options.Group != ""):
 		g.warnf("with --case or --fail-fast, marks come from only some of the cases")
 	}
 	if m.rosterFile == "" {

@@ -36,13 +36,13 @@ type scaffold struct {
 }
 
 func (a *app) newCommand() *cobra.Command {
-	style := choice{value: "stdio", allowed: []string{"stdio", "function", "class", "files"}}
+	style := choice{value: "stdio", allowed: []string{"stdio", "function", "class", "files", "subtasks"}}
 	var lang string
 	cmd := &cobra.Command{
 		Use:   "new SLUG",
 		Short: "Write a small working problem to start from",
 		Long: `Write a small working problem under cases/SLUG/, with its reference and its
-answers, and one submission under submissions/SLUG/. It never overwrites a file.`,
+answers, and a submission or two under submissions/SLUG/. It never overwrites a file.`,
 		Example:           "  gavel new sum\n  gavel new add --style function --lang go",
 		Args:              needs("SLUG"),
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -50,7 +50,7 @@ answers, and one submission under submissions/SLUG/. It never overwrites a file.
 			return a.newProblem(cmd.Context(), args[0], style.value, lang)
 		},
 	}
-	cmd.Flags().Var(&style, "style", "`STYLE`: stdio, function, class or files")
+	cmd.Flags().Var(&style, "style", "`STYLE`: stdio, function, class, files or subtasks")
 	style.complete(cmd, "style")
 	cmd.Flags().StringVar(&lang, "lang", "", "the language's `ID` (default: one that is installed)")
 	cmd.RegisterFlagCompletionFunc("lang", a.completeLanguage)
@@ -128,10 +128,14 @@ func (s scaffold) files() ([]judge.File, error) {
 		}
 		files = append(files, judge.File{Name: filepath.Join(s.dir(), name), Data: b.Bytes()})
 	}
-	return append(files,
+	files = append(files,
 		judge.File{Name: filepath.Join(s.dir(), "reference"+s.Extension()), Data: s.solution.Data},
 		judge.File{Name: filepath.Join(workspace, "submissions", s.Slug, "accepted", s.solution.Name), Data: s.solution.Data},
-	), nil
+	)
+	if slow, ok := s.language.Example(s.Style + "-slow"); ok {
+		files = append(files, judge.File{Name: filepath.Join(workspace, "submissions", s.Slug, "partially_accepted", "slow"+s.Extension()), Data: slow.Data})
+	}
+	return files, nil
 }
 
 // writeProblem leaves a whole problem or nothing.
@@ -164,7 +168,7 @@ func (a *app) writeProblem(ctx context.Context, j *judge.Judge, s scaffold) (err
 	} else if len(found.Conflicts) > 0 {
 		return human.WithHint(fmt.Errorf("the reference gave a wrong answer in %s", s.language.Name), "run gavel doctor")
 	}
-	for _, f := range slices.Insert(files, len(files)-1, judge.File{Name: answers}) {
+	for _, f := range slices.Insert(files, 3, judge.File{Name: answers}) {
 		fmt.Fprintln(a.stdout, a.style().Good("wrote"), f.Name)
 	}
 	fmt.Fprintf(a.stdout, "\nTry it:  gavel grade %s\nAfter changing the cases or the reference:  gavel regen %[1]s\n", s.Slug)

@@ -35,7 +35,7 @@ func Check(p *spec.Problem, s spec.Submission, r Result) (met bool, remark strin
 
 func checkRules(p *spec.Problem, s spec.Submission, r Result) (met bool, remark string) {
 	rules := slices.DeleteFunc(p.Expectations.For(s), func(rule spec.Rule) bool {
-		return rule.Overall == "" && rule.Partial == "" && rule.Permitted == nil && rule.Required == nil && rule.Score == nil && rule.Message == ""
+		return rule.Overall == "" && rule.Partial == "" && rule.Permitted == nil && rule.Required == nil && rule.Groups == nil && rule.Score == nil && rule.Message == ""
 	})
 	switch {
 	case r.Verdict == spec.CE:
@@ -56,7 +56,7 @@ func checkRules(p *spec.Problem, s spec.Submission, r Result) (met bool, remark 
 		case rule.WantsBest && r.Total.MaxScore > 0 && !r.Total.Best && !r.Selection:
 			remark = "it is accepted, but does not get the best score"
 		}
-		broken := cmp.Or(notPartial(p, rule, r), brokenByCases(p, rule, r), wrongScore(rule, r))
+		broken := cmp.Or(brokenByGroups(p, rule, r), notPartial(p, rule, r), brokenByCases(p, rule, r), wrongScore(rule, r))
 		if excuse, excused := rule.Excuses[r.Total.Verdict]; broken != "" && (!excused || rule.WantsBest && !r.Total.Best) {
 			return false, broken
 		} else if broken != "" {
@@ -111,6 +111,24 @@ func brokenByCases(p *spec.Problem, rule spec.Rule, r Result) string {
 		return fmt.Sprintf("%s requires %s on %s", rule.Submissions, either(rule.Required), where)
 	case !said && complete:
 		return fmt.Sprintf("%s requires the message %q on %s", rule.Submissions, rule.Message, where)
+	}
+	return ""
+}
+
+// brokenByGroups passes over a group whose verdict may lie in cases that were not run.
+func brokenByGroups(p *spec.Problem, rule spec.Rule, r Result) string {
+	for _, got := range r.Total.Groups {
+		wanted := rule.Groups[got.Name]
+		if wanted == nil || slices.Contains(wanted, got.Verdict) || got.Verdict == spec.SKIP {
+			continue
+		}
+		g, err := p.FindGroup(got.Name)
+		unselected := err != nil || slices.ContainsFunc(g.Cases(), func(i int) bool { return r.Marks[i].Verdict == "" })
+		// With a part or a needed group left out, an AC may yet be a failure.
+		unselected = unselected || r.Selection && (p.Parts != nil || g.Grading.Needs != nil)
+		if !unselected || slices.Equal(wanted, []spec.Verdict{spec.AC}) {
+			return fmt.Sprintf("group %q is %s, but should be %s", got.Name, got.Verdict, either(wanted))
+		}
 	}
 	return ""
 }

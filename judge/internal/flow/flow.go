@@ -47,7 +47,7 @@ func Prepare(ctx context.Context, env *runner.Env, p *spec.Problem, r Request) (
 	if r.Input != nil {
 		s, err = preparer.Custom(ctx, *r.Input, r.Custom)
 	} else {
-		s, err = preparer.Prepare(ctx, r.Selection.Has)
+		s, err = preparer.Select(ctx, r.Selection)
 	}
 	if err != nil {
 		preparer.Close()

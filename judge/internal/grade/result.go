@@ -116,7 +116,7 @@ func (g *grading) result(ctx context.Context) *Result {
 	marks := g.marks(r.Cases)
 	total := g.score(ctx, r, marks)
 	var remark string
-	selection := len(r.Cases) < len(p.Cases) || g.options.Part != ""
+	selection := len(r.Cases) < len(p.Cases) || g.options.Part != "" || g.suite.OneGroup
 	r.AsExpected, remark = expect.Check(p, g.submission, expect.Result{Verdict: r.Verdict, Marks: marks, Total: total, Selection: selection})
 	if r.Message = cmp.Or(r.Message, remark); r.Ran() && r.Verdict != spec.AC {
 		r.Mistake, r.BuildNotes = mistake(r.Cases), g.solution.OwnNames(g.notes.Warnings)

@@ -10,6 +10,10 @@ type Case struct {
 	problem.Case
 
 	Input Input
+	// Groups names the subtasks that the case serves. With AutoGroups it also serves
+	// each whose limits its input meets, which only a suite can tell.
+	Groups     []string
+	AutoGroups bool
 	// Expect is the answer that the author wrote down, if any.
 	Expect *Answer
 	// Stored is the answer that the reference last gave, if any.
@@ -82,6 +86,8 @@ type Input struct {
 	Binary   bool
 	Generate *Program
 	Random   *value.Draw
+	// Limits, where set, narrow the problem's Inputs for Random.
+	Limits value.Inputs
 	// Callee, where set, is the one of several functions whose arguments File or Generate gives.
 	Callee string
 }
@@ -134,6 +140,8 @@ type StoredAnswer struct {
 
 type NewCase struct {
 	Name, Note string
+	// Group is one that the case must serve. Without it, the problem's limits decide.
+	Group string
 	// Input is clean text.
 	Input []byte
 	// Answer has Text or Parts. It is nil where the problem needs none.

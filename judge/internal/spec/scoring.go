@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gavel/gavel/judge/internal/value"
 )
 
 // Scoring is how the outcomes of cases add up. The zero value has no groups.
@@ -31,6 +33,9 @@ type Group struct {
 	Name    string
 	Members []Member
 	Grading Grading
+	// Limits, where set, are the problem's Inputs with the narrower constraints that the
+	// group's cases meet.
+	Limits value.Inputs
 }
 
 // Member is a subgroup where Group is set, and otherwise an index into the cases.
@@ -125,37 +130,4 @@ func (a Aggregation) Of(scores []float64) float64 {
 func ParseScore(text string) (float64, bool) {
 	score, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	return score, err == nil && !math.IsNaN(score) && !math.IsInf(score, 0)
-}
-
-// Subtask is a group of cases in a problem whose score is the sum of such groups.
-type Subtask struct {
-	Name   string
-	Points float64
-	// Each gives points in proportion to the cases passed, not all or nothing.
-	Each  bool
-	Needs []string
-}
-
-// SumOf returns the scoring that adds up subtasks, each of the cases that name it.
-func SumOf(subtasks []Subtask, cases []Case) Scoring {
-	scoring := Scoring{Scored: len(subtasks) > 0}
-	index := map[string]int{}
-	for i, s := range subtasks {
-		grading := Grading{Points: s.Points, Accept: s.Points, Aggregation: PassFail, Needs: slices.Clone(s.Needs), Listed: true}
-		if s.Each {
-			grading.Aggregation = Mean
-		}
-		index[s.Name] = i
-		scoring.Root.Members = append(scoring.Root.Members, Member{Group: &Group{Name: s.Name, Grading: grading}})
-	}
-	for _, member := range scoring.Root.Members {
-		slices.SortFunc(member.Group.Grading.Needs, func(a, b string) int { return index[a] - index[b] })
-	}
-	for i, c := range cases {
-		if at, ok := index[c.Group]; ok {
-			group := scoring.Root.Members[at].Group
-			group.Members = append(group.Members, Member{Case: i})
-		}
-	}
-	return scoring
 }

@@ -32,6 +32,8 @@ type Rule struct {
 	Permitted, Required []Verdict
 	// RequiredFirst binds Required even where judging stopped at the first failure.
 	RequiredFirst bool
+	// Groups has the verdicts that each group named may have.
+	Groups map[string][]Verdict
 	// Score is an inclusive range.
 	Score *[2]float64
 	// Message is part of what the checker says on some case.
@@ -75,11 +77,11 @@ func byFolder() Expectations {
 }
 
 func (e Expectations) For(s Submission) (rules []Rule) {
-	if s.Folder == "" {
-		return nil
-	}
-	name := s.Folder + "/" + strings.TrimPrefix(s.Name, s.Folder+"/")
-	return slices.DeleteFunc(slices.Clone(e.Rules), func(r Rule) bool { return !Matcher(r.Submissions)(name) })
+	return slices.DeleteFunc(slices.Clone(e.Rules), func(r Rule) bool { return !r.Binds(s) })
+}
+
+func (r Rule) Binds(s Submission) bool {
+	return s.Folder != "" && Matcher(r.Submissions)(s.Folder+"/"+strings.TrimPrefix(s.Name, s.Folder+"/"))
 }
 
 // Matcher returns whether a glob, with * and braces, matches a path or a folder

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,8 +43,10 @@ func (p *Preparer) Inputs(ctx context.Context, all []spec.Case, selected func(*s
 		invalid, err := p.Validate(ctx, slots, c)
 		if invalid != nil {
 			return p.Problem.CaseFault(c.Name, invalid.Reason, p.Problem.Hints.InvalidInput)
+		} else if err != nil {
+			return err
 		}
-		return err
+		return p.placeInGroups(c)
 	})
 	return cases, err
 }
@@ -150,15 +153,16 @@ func (p *Preparer) generate(ctx context.Context, slots *runner.Slots, c *spec.Ca
 func (p *Preparer) draw(ctx context.Context, c *spec.Case) (blob.Blob, error) {
 	// A small draw is quicker to make than to look up.
 	var key cache.Key
+	inputs := cmp.Or(c.Input.Limits, p.Problem.Inputs)
 	if c.Input.Random.Max {
-		key = cache.NewKey(p.Problem.Inputs, c.Input.Random)
+		key = cache.NewKey(inputs, c.Input.Random)
 	}
 	return p.made(ctx, key, blob.Raw, func(keep func(blob.Blob) error) error {
-		args, err := p.Problem.Inputs.Draw(*c.Input.Random)
+		args, err := inputs.Draw(*c.Input.Random)
 		if err != nil {
 			return p.Problem.CaseFault(c.Name, "random: "+err.Error(), "check that the constraints of the parameters can all be met")
 		}
-		return keep(blob.Of(p.Problem.Inputs.Format(args)))
+		return keep(blob.Of(inputs.Format(args)))
 	})
 }
 

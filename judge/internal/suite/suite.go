@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/admit"
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/cache"
@@ -24,6 +25,8 @@ type Suite struct {
 	Runner  *runner.Runner
 	// Cases are those that were selected, in order.
 	Cases []*Case
+	// OneGroup says that the problem's other groups have been left out.
+	OneGroup bool
 	// Grader runs the problem's grader, and returns what it prints.
 	Grader func(ctx context.Context, noCache bool, args []string, stdin string) (string, error)
 }
@@ -34,6 +37,8 @@ type Case struct {
 	Spec *spec.Case
 	// Index is its place among all of the problem's.
 	Index int
+	// Joins names the groups that it serves by their limits alone.
+	Joins []string
 	// Key is set in a Suite.
 	Key cache.Key
 }
@@ -75,6 +80,8 @@ type Preparer struct {
 
 	options Options
 	release func()
+	// limited are the groups that have limits.
+	limited []*spec.Group
 	// validated records the inputs that have passed the problem's constraints.
 	validated *cache.Log
 	// programs holds a function that reads the program, once, for each programID.
@@ -98,6 +105,7 @@ func Open(env *runner.Env, p *spec.Problem, options Options) *Preparer {
 	}
 	return &Preparer{
 		Problem: p, Env: env, Task: runner.TaskOf(p.Task), Store: &blob.Store{Cache: env.Cache}, options: options,
+		limited:   each.Filter(p.Scoring.Root.Subgroups(), func(g *spec.Group) bool { return g.Limits != nil }),
 		release:   env.Cache.Hold(),
 		validated: env.Cache.Log(cache.NewKey("validated", p.Inputs)),
 	}
@@ -137,7 +145,8 @@ func (p *Preparer) Suite(ctx context.Context, cases []*Case) (*Suite, error) {
 		keyed.Sample = c.Sample && !p.Problem.SharedCases
 		c.Key = runner.CaseKey(&keyed)
 	}
-	return &Suite{Problem: p.Problem, Runner: r, Cases: cases, Grader: p.runGrader}, nil
+	grouped, err := p.Grouped(cases)
+	return &Suite{Problem: grouped, Runner: r, Cases: cases, Grader: p.runGrader}, err
 }
 
 func (p *Preparer) Runner(ctx context.Context) (_ *runner.Runner, err error) {
@@ -168,10 +177,10 @@ type Selection struct {
 	// Case is a glob of names.
 	Case        string
 	SamplesOnly bool
-	Part        string
+	Part, Group string
 }
 
-// Has lets * span slashes: a case's name is text, not a path.
+// Has leaves the group to Select. It lets * span slashes: a case's name is text, not a path.
 func (s Selection) Has(c *spec.Case) bool {
 	if s.SamplesOnly && !c.Sample {
 		return false
@@ -184,6 +193,9 @@ func (s Selection) Has(c *spec.Case) bool {
 
 // Check refuses a selection that has nothing of the problem.
 func (s Selection) Check(p *spec.Problem) error {
+	if _, err := p.FindGroup(s.Group); s.Group != "" && err != nil {
+		return err
+	}
 	switch {
 	case s.Part != "" && !slices.Contains(p.Parts, s.Part):
 		return admit.NoSuchPart(p, s.Part)

@@ -12,6 +12,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/runner"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/value"
 )
 
 func (v *verifier) checkInputs(ctx context.Context) (Finding, error) {
@@ -27,6 +28,9 @@ func (v *verifier) checkInputs(ctx context.Context) (Finding, error) {
 	running := len(validators) - len(notRun)
 	// A validator that is not run may be the one that rejects an invalid input.
 	if err := v.testValidators(ctx, running > 0 && notRun == nil && !p.MoreValidators); err != nil {
+		return Finding{}, err
+	}
+	if v.problem, err = v.preparer.Grouped(cases); err != nil {
 		return Finding{}, err
 	}
 	v.cases, v.generated = cases, time.Now()
@@ -101,6 +105,13 @@ func (v *verifier) checkBounds(ctx context.Context) (Finding, error) {
 		}
 	}
 	missed, declared := tracker.Missed()
+	for _, g := range v.problem.Scoring.Root.Subgroups() {
+		limits, err := v.missedLimits(g)
+		if err != nil {
+			return Finding{}, err
+		}
+		missed, declared = append(missed, limits...), declared+len(limits)
+	}
 	switch {
 	case declared == 0:
 		return Finding{Status: findingSkipped, Summary: "none are declared"}, nil
@@ -113,7 +124,32 @@ func (v *verifier) checkBounds(ctx context.Context) (Finding, error) {
 	}, nil
 }
 
-// checkRepeats lets two groups share an input, since a case can join only one.
+// missedLimits lists the bounds of a group's own that none of its cases reaches.
+func (v *verifier) missedLimits(g *spec.Group) ([]string, error) {
+	if g.Limits == nil {
+		return nil, nil
+	}
+	var missed [2][]string
+	for i, inputs := range []value.Inputs{g.Limits, v.problem.Inputs} {
+		tracker := inputs.Coverage()
+		for _, member := range g.Cases() {
+			data, err := v.cases[member].Input.Bytes()
+			if err != nil {
+				return nil, err
+			}
+			args, err := inputs.Parse(data)
+			if err != nil {
+				return nil, err
+			}
+			tracker.Add(args)
+		}
+		missed[i], _ = tracker.Missed()
+	}
+	own := each.Filter(missed[0], func(bound string) bool { return !slices.Contains(missed[1], bound) })
+	return each.Map(own, func(bound string) string { return fmt.Sprintf("group %q: %s", g.Name, bound) }), nil
+}
+
+// checkRepeats lets two groups each have a case of one input.
 func (v *verifier) checkRepeats(context.Context) (Finding, error) {
 	if v.problem.SharedCases {
 		return Finding{Status: findingSkipped, Summary: "the cases of this problem may repeat"}, nil

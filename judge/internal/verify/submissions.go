@@ -40,6 +40,11 @@ func (v *verifier) checkSubmissions(ctx context.Context) (Finding, error) {
 	}
 	ran := len(v.results) - len(skipped)
 	f := Finding{Status: findingAdvice, Summary: fmt.Sprintf("%d of %d got their folder's verdict", ran-len(unexpected), ran), Details: skipped}
+	for _, rule := range v.problem.Expectations.Rules {
+		if rule.Groups != nil && !slices.ContainsFunc(v.submissions, rule.Binds) {
+			unexpected = append(unexpected, fmt.Sprintf("no submission matches %q, of which results are expected", rule.Submissions))
+		}
+	}
 	switch {
 	case unexpected != nil:
 		f.Status, f.Details = findingError, append(unexpected, skipped...)

@@ -33,6 +33,8 @@ type store struct {
 	task task
 	// settings are those of a case that has none of its own.
 	settings spec.Settings
+	// autoGroups says that a new case which names no group must ask for those that it suits.
+	autoGroups bool
 }
 
 func (s store) CanSave() error { return canSave(s.p) }

@@ -61,7 +61,7 @@ func (s store) Append(c spec.NewCase) (err error) {
 	}
 	// An expect has no prompts, where the reference's answer may.
 	lines, whole := inlineAnswer(task, c, !p.Custom[0].Settings.Check.AnswerPrompts || p.Task.Signature != nil)
-	if entry += s.runLines(p.Custom[0]) + lines; !whole {
+	if entry += s.groupLines(c.Group) + s.runLines(p.Custom[0]) + lines; !whole {
 		// This comes first, since an answer for a case that is not there does no harm.
 		stored := spec.StoredAnswer{Case: c.Name, Answer: *c.Answer}
 		stored.InputHash = cmp.Or(stored.InputHash, fmt.Sprintf("%x", digest))

@@ -24,8 +24,7 @@ type variant struct {
 	input  spec.Input
 }
 
-// readCases takes the table of each group, to say which have no case.
-func (t table) readCases(groups []table) {
+func (t table) readCases() {
 	p, before := t.p, t.faultCount()
 	tables := t.sections("case")
 	if len(tables) == 0 && t.faultCount() == before {
@@ -34,29 +33,24 @@ func (t table) readCases(groups []table) {
 	if t.tooManyCases(countCases(tables)) {
 		return
 	}
-	members := map[string]int{}
-	for _, g := range t.groups {
-		members[g.Name] = 0
-	}
 	p.Cases = make([]spec.Case, 0, len(tables))
-	taken, unscored := make(map[string]bool, cap(p.Cases)), 0
+	taken, served := make(map[string]bool, cap(p.Cases)), map[string]bool{}
+	unscored, auto := 0, false
 	for _, c := range tables {
-		about := c.readCase(taken)
+		shared := c.readCase(taken)
 		if t.tooManyCases(len(p.Cases)) {
 			return
 		}
-		switch _, known := members[about.Group]; {
-		case known:
-			members[about.Group]++
-		case about.Group != "":
-			c.unknownGroup("group", about.Group)
-		case len(groups) > 0 && !about.Sample:
+		for _, name := range shared.Groups {
+			served[name] = true
+		}
+		if auto = auto || shared.AutoGroups; t.groups != nil && shared.Groups == nil && !shared.AutoGroups && !shared.Sample {
 			unscored++
 		}
 	}
-	for i, g := range t.groups {
-		if members[g.Name] == 0 && g.Name != "" {
-			groups[i].fail("", fmt.Sprintf("add group = %.100q to a case, or remove the group", g.Name), "the group has no cases")
+	for _, g := range t.groups {
+		if !served[g.Name] && !auto && g.Name != "" {
+			t.groupTables[g.Name].fail("", fmt.Sprintf("add group = %.100q to a case, or remove the group", g.Name), "the group has no cases")
 		}
 	}
 	if t.weighted && t.faultCount() == before && slices.Max(t.weights) == 0 {
@@ -87,9 +81,13 @@ func (t table) tooManyCases(n int) bool {
 }
 
 // readCase adds the cases of one [[case]], and returns what they have in common.
-func (t table) readCase(taken map[string]bool) problem.Case {
+func (t table) readCase(taken map[string]bool) spec.Case {
 	t.rejectUnknown("[[case]]")
-	about := problem.Case{Sample: t.flag("sample"), Note: t.text("note"), Group: t.label("group")}
+	about := problem.Case{Sample: t.flag("sample"), Note: t.text("note")}
+	groups, auto := t.readMembership()
+	if len(groups) > 0 {
+		about.Group = groups[0]
+	}
 	var expect *spec.Answer
 	if t.has("expect") {
 		expect = t.task.readExpect(t)
@@ -98,9 +96,9 @@ func (t table) readCase(taken map[string]bool) problem.Case {
 	if binary && !t.task.refuses(t, "binary") && (t.has("args") || t.has("random")) {
 		t.fail("binary", "remove it", binaryFault)
 	}
-	shared, weight := t.readRun(expect), t.readWeight(about.Group)
-	shared.Case = about
-	variants, name := t.readInput(binary)
+	shared, weight := t.readRun(expect), t.readWeight(groups, auto)
+	shared.Case, shared.Groups, shared.AutoGroups = about, groups, auto
+	variants, name := t.readInput(binary, groups)
 	// Not after its arguments, since contestants see the names of hidden cases.
 	if name == "" && !t.has("name") && (t.has("argv") || t.has("files")) {
 		name = strings.Replace(t.place, " number", "", 1)
@@ -132,7 +130,7 @@ func (t table) readCase(taken map[string]bool) problem.Case {
 	if len(variants) == 0 {
 		t.claim(name, taken)
 	}
-	return about
+	return shared
 }
 
 // caseNamer returns a function that adds a suffix to a name. Every report shows names,
@@ -148,7 +146,7 @@ func caseNamer(name string) func(suffix string) string {
 }
 
 // readInput also returns the name of a case that has none, where one suggests itself.
-func (t table) readInput(binary bool) (variants []variant, name string) {
+func (t table) readInput(binary bool, groups []string) (variants []variant, name string) {
 	var given []string
 	for _, key := range inputKeys {
 		if t.has(key) {
@@ -181,7 +179,7 @@ func (t table) readInput(binary bool) (variants []variant, name string) {
 		line, _ := t.values["generate"].(string)
 		return []variant{{input: spec.Input{Generate: t.command("generate")}}}, line
 	}
-	return t.readRandom(), "random"
+	return t.readRandom(t.limitsOf(groups)), "random"
 }
 
 const (
@@ -246,7 +244,8 @@ func (t table) readInputFiles() (variants []variant, name string) {
 	return variants, folder
 }
 
-func (t table) readRandom() []variant {
+// readRandom draws within the limits, if there are any.
+func (t table) readRandom(limits value.Inputs) []variant {
 	values, ok := t.values["random"].(map[string]any)
 	if !ok {
 		t.mismatch("random", "a table", "{ count = 20, seed = 1 }")
@@ -268,7 +267,7 @@ func (t table) readRandom() []variant {
 		t.fail("random", "declare the input with [[param]], or use generate", "there are no parameters to draw from")
 		return nil
 	}
-	if err := t.p.Inputs.CheckDrawSize(draw); err != nil {
+	if err := cmp.Or(limits, t.p.Inputs).CheckDrawSize(draw); err != nil {
 		t.fail("random", "lower the bounds, or use generate", "%v", err)
 		return nil
 	}
@@ -276,7 +275,7 @@ func (t table) readRandom() []variant {
 	for i := range variants {
 		one := draw
 		one.Index = i
-		variants[i].input.Random = &one
+		variants[i].input = spec.Input{Random: &one, Limits: limits}
 		if count > 1 {
 			variants[i].suffix = fmt.Sprint(i + 1)
 		}

@@ -62,7 +62,7 @@ func loadText(path string, data []byte) (*spec.Problem, error) {
 	if fault != nil {
 		return nil, fault
 	}
-	l := &loader{p: p, expectFloats: doc.expectFloats, exists: map[string]error{}}
+	l := &loader{p: p, expectFloats: doc.expectFloats, exists: map[string]error{}, narrowed: map[string]value.Inputs{}}
 	table{loader: l, values: doc.values}.readProblem()
 	if len(l.faults) > 0 {
 		faults := append(l.faults, l.badInputs...)
@@ -83,9 +83,15 @@ type loader struct {
 	// settings are those of a case that has none of its own.
 	settings spec.Settings
 	// weights has that of each case, and weighted says that some case gives one.
-	weights           []float64
-	weighted          bool
-	groups            []spec.Subtask
+	weights  []float64
+	weighted bool
+	groups   []spec.Subtask
+	// groupTables has the table of each group, by its name.
+	groupTables map[string]table
+	// top is the file's top table, and narrowed has the inputs of each set of groups.
+	top               map[string]any
+	narrowed          map[string]value.Inputs
+	rules             []spec.Rule
 	faults, badInputs []error
 	dropped           int
 	records           []value.Type
@@ -136,8 +142,9 @@ func (t table) readProblem() {
 	t.readInputAs()
 	t.settings.OutputFile = t.readOutputFile()
 	t.readAdmission()
-	groups := t.readGroups()
-	t.readCases(groups)
+	t.readGroups()
+	t.readCases()
+	t.rules = t.readExpectations()
 }
 
 func (t table) readDescription() {
@@ -214,7 +221,7 @@ func (t table) readInputAs() {
 // complete fills in what problem.toml has no key for.
 func (l *loader) complete() {
 	p := l.p
-	p.Store, p.Scoring = store{p, l.task, l.settings}, spec.SumOf(l.groups, p.Cases)
+	p.Store, p.Scoring = store{p, l.task, l.settings, l.needsAuto()}, spec.SumOf(l.groups, p.Cases)
 	if p.Custom = l.customCases(); l.weighted {
 		p.Scoring.Weights = l.weights
 	}
@@ -228,5 +235,6 @@ func (l *loader) complete() {
 		SetTimeLimit:   `set time = "%gs" under [limits]`,
 	}
 	p.Complete()
+	p.Expectations.Rules = append(p.Expectations.Rules, l.rules...)
 	p.Custom[0].Settings.Call = customSettings(p.Cases)
 }

@@ -137,6 +137,9 @@ func TestEveryKey(t *testing.T) {
 			{Case: large("drawn-2"), Input: spec.Input{Random: &value.Draw{Version: 1, Seed: -4, Index: 1, Max: true}}},
 		},
 	}
+	for i, c := range want.Cases[1:] {
+		want.Cases[1+i].Groups = []string{c.Group}
+	}
 	schema, _ := value.Lines(want.Params, [][]string{{"n", "k"}, {"a"}})
 	want.Inputs = schema
 	l := loader{p: want, task: programTask{schema}, settings: spec.Settings{Check: spec.Check{Kind: spec.Lines, IgnoreCase: true, Numeric: true}},

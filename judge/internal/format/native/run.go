@@ -165,15 +165,15 @@ func (t table) readExpectFile() *spec.Answer {
 	return &spec.Answer{File: t.resolve(path)}
 }
 
-// readWeight reads the points of a case in that group.
-func (t table) readWeight(group string) float64 {
+// readWeight reads the points of a case in those groups, or with auto in any.
+func (t table) readWeight(groups []string, auto bool) float64 {
 	weight, given := t.amount("points", "5")
 	if !given {
 		return 1
 	} else if weight > 1e9 {
 		t.mismatch("points", "at most 1e9", "5")
 	}
-	if len(t.groups) > 0 && !slices.ContainsFunc(t.groups, func(g spec.Subtask) bool { return g.Name == group && g.Each }) {
+	if len(t.groups) > 0 && !slices.ContainsFunc(t.groups, func(g spec.Subtask) bool { return g.Each && (auto || slices.Contains(groups, g.Name)) }) {
 		t.warn(`%s: points have no effect, except in a group with scoring = "each"`, t.place)
 	}
 	t.weighted = true

@@ -2,12 +2,9 @@ package native
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/spec"
-	"github.com/gavel/gavel/judge/internal/value"
 )
 
 // readComparison reads the keys of a built-in check.
@@ -88,67 +85,4 @@ func (t table) pattern(key string) string {
 		t.fail(key, `put the answer in parentheses, as in '^total: (\d+)'`, "has no group")
 	}
 	return pattern
-}
-
-func (t table) readGroups() []table {
-	tables, taken := t.sections("group"), map[string]bool{}
-	total := 0.0
-	for _, g := range tables {
-		g.rejectUnknown("[[group]]")
-		group := spec.Subtask{Name: g.uniqueName(taken), Each: g.choice("scoring", "all", "each") == "each", Needs: g.labels("needs")}
-		g.require("points", "30")
-		if group.Points, _ = g.amount("points", "30"); group.Points > 1e9 {
-			g.mismatch("points", "at most 1e9", "30")
-		}
-		total += group.Points
-		t.groups = append(t.groups, group)
-	}
-	for i, g := range tables {
-		for _, need := range t.groups[i].Needs {
-			if !taken[need] {
-				g.unknownGroup("needs", need)
-			}
-		}
-	}
-	if len(tables) > 0 && total == 0 {
-		t.warn("no group has any points")
-	}
-	rejectCycles(t.groups, tables)
-	return tables
-}
-
-func (t table) unknownGroup(key, name string) {
-	hint := "declare it with [[group]], a name and points"
-	if len(t.groups) > 0 && !t.full() {
-		hint = suggest(name, each.Map(t.groups, func(g spec.Subtask) string { return g.Name }))
-	}
-	t.fail(key, hint, "unknown group %s", value.Quote(name))
-}
-
-func rejectCycles(groups []spec.Subtask, tables []table) {
-	index := map[string]int{}
-	for i, g := range groups {
-		index[g.Name] = i
-	}
-	seen, onPath := make([]bool, len(groups)), make([]bool, len(groups))
-	var path []string
-	var visit func(i int)
-	visit = func(i int) {
-		seen[i], onPath[i], path = true, true, append(path, groups[i].Name)
-		for _, need := range groups[i].Needs {
-			switch next, ok := index[need]; {
-			case ok && onPath[next] && !tables[i].full():
-				cycle := strings.Join(path[slices.Index(path, need):], " needs ")
-				tables[i].fail("needs", "remove one of these needs", "the groups form a cycle: %.200s needs %s", cycle, need)
-			case ok && !seen[next]:
-				visit(next)
-			}
-		}
-		onPath[i], path = false, path[:len(path)-1]
-	}
-	for i := range groups {
-		if !seen[i] {
-			visit(i)
-		}
-	}
 }

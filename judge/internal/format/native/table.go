@@ -16,7 +16,7 @@ var knownKeys = map[string][]string{
 	"": {
 		"format", "title", "reference", "difficulty", "tags", "xp", "date", "layout", "validator", "generator", "input_as",
 		"output_file", "provide", "entry", "languages", "forbid",
-		"records", "functions", "class", "limits", "function", "check", "param", "case", "group", "part",
+		"records", "functions", "class", "limits", "function", "check", "param", "case", "group", "groups", "submission", "part",
 	},
 	"[limits]":   {"time", "memory", "output", "time_factor"},
 	"[class]":    {"new", "methods"},
@@ -24,13 +24,14 @@ var knownKeys = map[string][]string{
 	"[check]":    {"kind", "ignore_case", "tolerance", "prompts", "program", "protocol", "interactive", "compare_output_file", "checker", "scale"},
 	"[[param]]":  {"name", "type", "range", "len", "item_len", "rows", "cols", "alphabet", "once", "distinct", "sorted"},
 	"[[case]]": {
-		"name", "input", "args", "input_file", "generate", "random", "binary", "function", "calls", "raises", "prints", "expect", "sample", "note", "group",
+		"name", "input", "args", "input_file", "generate", "random", "binary", "function", "calls", "raises", "prints", "expect", "sample", "note", "group", "groups",
 		"argv", "files", "output_file", "exit", "check", "points", "hint",
 	},
-	"[[group]]": {"name", "points", "scoring", "needs"},
-	"[[part]]":  {"name", "pattern"},
-	"check":     {"kind", "ignore_case", "tolerance", "prompts"},
-	"random":    {"count", "seed", "size"},
+	"[[group]]":      {"name", "points", "scoring", "needs", "limits"},
+	"[[submission]]": {"name", "expect"},
+	"[[part]]":       {"name", "pattern"},
+	"check":          {"kind", "ignore_case", "tolerance", "prompts"},
+	"random":         {"count", "seed", "size"},
 }
 
 // synonyms maps the words of other tools to ours, which no spelling would suggest.

@@ -142,6 +142,7 @@ type rule struct {
 	Partial                             spec.Partial
 	Permitted, Required                 []spec.Verdict
 	RequiredFirst                       bool
+	Groups                              map[string][]spec.Verdict `json:",omitempty"`
 	Score                               *[2]float64
 	Message                             string
 	Excuses                             map[spec.Verdict]string

@@ -2,10 +2,15 @@ package sandbox
 
 import (
 	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/gavel/gavel/internal/testenv"
 )
 
 // both runs a command from the fork server and then cold.
@@ -42,6 +47,44 @@ func TestForkServerMatchesColdStart(t *testing.T) {
 				r.sub(script.Name, func(r *rig) { r.sameBothWays(r.python(string(script.Data))) })
 			}
 		}
+	})
+}
+
+// pypy runs a script in PyPy.
+func (r *rig) pypy(source string) Command {
+	testenv.Need(r, "pypy3")
+	program, err := exec.LookPath("pypy3")
+	must(r, err)
+	program, err = filepath.EvalSymlinks(program)
+	must(r, err)
+	c := r.python(source)
+	c.Args[0], c.Readable = program, []string{filepath.Dir(filepath.Dir(program))}
+	return c
+}
+
+func TestPyPyForkServerMatchesColdStart(t *testing.T) {
+	scripts, err := txtar.ParseFile("testdata/python.txtar")
+	must(t, err)
+	// PyPy exits by itself. It limits recursion in bytes, so depths may differ by a frame.
+	skipped := regexp.MustCompile(`^(exit-[bnlta]|final|unclosed|recursion|endless)`)
+	each(t, forkedVariants, func(r *rig) {
+		r.warm(r.pypy(""))
+		for _, script := range scripts.Files {
+			if script.Name == "process" || r.level == Namespaces && !skipped.MatchString(script.Name) {
+				r.sub(script.Name, func(r *rig) { r.sameBothWays(r.pypy(string(script.Data))) })
+			}
+		}
+		const source = `import random
+def depth():
+    try: return 1 + depth()
+    except RecursionError: return 1
+print(depth(), random.getrandbits(64))`
+		forked, cold := r.both(r.pypy(source))
+		depth, number, _ := strings.Cut(forked.stdout, " ")
+		coldDepth, _, _ := strings.Cut(cold.stdout, " ")
+		r.expect(forked.OK() && len(depth) == len(coldDepth) && depth >= coldDepth, "a depth of at least "+coldDepth, forked)
+		again := r.run(r.pypy(source))
+		r.expect(again.OK() && !strings.HasSuffix(again.stdout, number), "new random numbers", again)
 	})
 }
 

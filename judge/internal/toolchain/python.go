@@ -40,14 +40,11 @@ func finishPythonFunction(ctx context.Context, j *job, p *Program) error {
 	return err
 }
 
-// finishPython has CPython start from the sandbox's fork server, unless the
+// finishPython has Python start from the sandbox's fork server, unless the
 // workspace runs it in some way of its own.
 func finishPython(ctx context.Context, j *job, p *Program) error {
-	if strings.Contains(j.install.Program, "pypy") {
-		return nil
-	}
 	p.forkServer = slices.Equal(j.lang.Run, []string{"{program}", "{entry}"})
-	if !j.install.AtLeast("3.12") || j.install.AtLeast("3.14") {
+	if strings.Contains(j.install.Program, "pypy") || !j.install.AtLeast("3.12") || j.install.AtLeast("3.14") {
 		return nil
 	}
 	// The module says what these versions need.

@@ -1,12 +1,12 @@
-"""A CPython that has started up once, and forks a new process for each run.
+"""A CPython or PyPy that has started up once, and forks a new process for each run.
 
 It is started as `python [flags] -c SOURCE`, with a socket to its slot as
 descriptor 3. A request has a run's descriptors, limits and arguments. The server
 opens no file of a run and reads none of those descriptors. The child confines
 itself, and then behaves as `python [flags] script args` would.
 
-Messages to the slot are `ready`, then for each request `started PID` from the child
-unless it declines, and `ended STATUS MICROSECONDS KIBIBYTES` from the server.
+Messages to the slot are `ready`, then for each request `started PID MAPPED_PAGES` from
+the child unless it declines, and `ended STATUS MICROSECONDS KIBIBYTES` from the server.
 """
 
 # ruff: noqa: E402
@@ -26,10 +26,10 @@ import _socket
 import _thread
 import atexit
 import builtins
-import ctypes
 import gc
 import io
 import os
+import random
 import resource
 import threading
 import types
@@ -38,7 +38,7 @@ from typing import Any
 
 PRELOADED = (
     "array bisect collections collections.abc copy functools heapq itertools json "
-    "math operator random re string struct time"
+    "math operator re string struct time"
 )
 CONTROL_FD = 3
 MAX_FDS = 8
@@ -46,17 +46,45 @@ PR_SET_PDEATHSIG, PR_SET_DUMPABLE = 1, 4
 SIGINT, SIGKILL = 2, 9
 LANDLOCK_ADD_RULE, LANDLOCK_RESTRICT_SELF, LANDLOCK_READ = 445, 446, 12
 PY_FILE_INPUT = 257
+PYPY = sys.implementation.name == "pypy"
 
-libc = ctypes.CDLL(None)
-libc.fopen.restype = ctypes.c_void_p
-pointer, obj = ctypes.c_void_p, ctypes.py_object
-# The interpreter itself uses these, so a source is decoded and parsed the same way.
-run_file = ctypes.pythonapi.PyRun_FileExFlags
-run_file.argtypes = [pointer, pointer, ctypes.c_int, obj, obj, ctypes.c_int, pointer]
-run_text = ctypes.pythonapi.PyRun_StringFlags
-run_text.argtypes = [pointer, ctypes.c_int, obj, obj, pointer]
-run_file.restype = run_text.restype = obj
-prctl, syscall, fflush = libc.prctl, libc.syscall, libc.fflush
+# Each interpreter calls C in its own way, and runs a file as its own main does, so
+# that a source is decoded and parsed the same way.
+if PYPY:
+    import _ast
+    import _cffi_backend as ffi  # type: ignore[import-not-found]
+    from __pypy__ import hidden_applevel  # type: ignore[import-not-found]
+
+    def c_function(name: str, *parameters: Any) -> Any:
+        kind = ffi.new_function_type(parameters, ffi.new_primitive_type("int"))
+        return ffi.load_library(None).load_function(kind, name)
+
+    long = ffi.new_primitive_type("long")
+    text = ffi.new_pointer_type(ffi.new_primitive_type("char"))
+    fork, prctl = c_function("fork"), c_function("prctl", long, long, long, long, long)
+    syscall = c_function("syscall", long, long, long, text, long)
+
+    def run_file(path: str, names: dict[str, Any]) -> None:
+        with open(path, "rb") as file:
+            source = file.read()
+        flags = getattr(_ast, "PyCF_ACCEPT_NULL_BYTES", 0)
+        exec(compile(source, path, "exec", flags, dont_inherit=True), names)
+
+else:
+    import ctypes
+
+    libc = ctypes.PyDLL(None)
+    fork, prctl, syscall = libc.fork, libc.prctl, libc.syscall
+    fopen, fflush = libc.fopen, libc.fflush
+    pointer, obj, c_int = ctypes.c_void_p, ctypes.py_object, ctypes.c_int
+    run_stream = ctypes.pythonapi.PyRun_FileExFlags
+    run_stream.argtypes = [pointer, pointer, c_int, obj, obj, c_int, pointer]
+    fopen.restype, run_stream.restype = pointer, obj
+
+    def run_file(path: str, names: dict[str, Any]) -> None:
+        name = os.fsencode(path)
+        run_stream(fopen(name, b"rbe"), name, PY_FILE_INPUT, names, names, 1, None)
+
 
 SERVER = sys.modules["__main__"]
 SCRATCH = os.getcwd()
@@ -72,19 +100,25 @@ def check(result: int) -> None:
         raise OSError("a system call failed")
 
 
-def hide_own_frames() -> None:
-    """Gives a script the recursion depth that it has with no frames beneath it.
-
-    This must be called from as deep as `execute` is.
-    """
-    get, put = sys.getrecursionlimit, sys.setrecursionlimit
-    limit, trial = get(), 50
+def count_own_frames() -> int:
+    """Returns how much of CPython's recursion limit is used beneath a script."""
+    limit, trial = sys.getrecursionlimit(), 50
     names: dict[str, Any] = {}
-    put(trial)
-    probe = b"def f():\n try: return 1 + f()\n except RecursionError: return 1\nd = f()"
-    run_text(probe, PY_FILE_INPUT, names, names, None)
-    own: int = trial - 1 - names["d"]
-    largest = 2**31 - 1
+    source, end = os.pipe()
+    os.write(end, b"def f():\n try: return 1 + f()\n except RecursionError: return 1\nd = f()")
+    os.close(end)
+    sys.setrecursionlimit(trial)
+    # With the lambda, this is as deep as a script's call.
+    (lambda: run_file(f"/proc/self/fd/{source}", names))()
+    sys.setrecursionlimit(limit)
+    os.close(source)
+    return trial - 1 - int(names["d"])
+
+
+def raise_recursion_limit(own: int) -> None:
+    """Gives a script the recursion depth that it has with no frames beneath it."""
+    get, put = sys.getrecursionlimit, sys.setrecursionlimit
+    limit, largest = get(), 2**31 - 1
     put(limit + own)
 
     def getrecursionlimit() -> int:
@@ -94,7 +128,7 @@ def hide_own_frames() -> None:
         nonlocal limit
         valid = isinstance(new, int) and 0 < new <= largest
         put(min(new + own, largest) if valid else new)
-        limit = new
+        limit = min(new, get())
 
     vars(sys).update(
         getrecursionlimit=getrecursionlimit, setrecursionlimit=setrecursionlimit
@@ -114,14 +148,18 @@ def serve() -> list[str]:
     os.chdir("/")
     control = _socket.socket(fileno=CONTROL_FD)
     gc.collect()
-    gc.freeze()  # The collector would otherwise copy every page into each child.
+    if not PYPY:
+        gc.freeze()  # The collector would otherwise copy every page into each child.
     control.send(b"ready")
     while True:
         request, rights, _, _ = control.recvmsg(1 << 16, _socket.CMSG_SPACE(4 * MAX_FDS))
         if not request:
             os._exit(0)
         fds = memoryview(rights[0][2]).cast("i").tolist()
-        pid = os.fork()
+        # With one thread, the hooks of os.fork have nothing to mend but the seed.
+        pid = fork()
+        if pid < 0:
+            os._exit(1)
         if pid == 0:
             try:
                 return become_run(control, request, fds, loaded)
@@ -140,8 +178,9 @@ def become_run(
     """Takes on a run's restrictions and descriptors. It raises in order to decline."""
     header, *arguments = os.fsdecode(request).split("\0")
     streams, cgroups, *limits = map(int, header.split())
+    random.seed()
     os.chdir(SCRATCH)
-    script = os.readlink(f"/proc/self/fd/{os.open(arguments[0], os.O_PATH)}")
+    script = os.readlink(f"/proc/self/fd/{os.open(arguments[0], os.O_RDONLY)}")
     folder = script.rpartition("/")[0]
     for name in os.listdir(folder) + (os.listdir() if folder != SCRATCH else []):
         if name.partition(".")[0] in loaded:
@@ -157,13 +196,15 @@ def become_run(
     for i in range(0, len(limits), 2):
         resource.setrlimit(limits[i], (limits[i + 1], limits[i + 1]))
     for ruleset in fds[streams + cgroups :]:
-        own = os.open("/proc/self", os.O_PATH)
+        own = os.open("/proc/self", os.O_RDONLY)
         rule = LANDLOCK_READ.to_bytes(8, sys.byteorder) + own.to_bytes(4, sys.byteorder)
         check(syscall(LANDLOCK_ADD_RULE, ruleset, 1, rule, 0))
-        check(syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0))
+        check(syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0, b"", 0))
     os.close(os.open(script, os.O_RDONLY))
 
-    control.send(b"started %d" % os.getpid())
+    # Without a cgroup, the files that it has inherited would count as its memory.
+    sizes = b"0 0 0" if cgroups else os.read(os.open("/proc/self/statm", os.O_RDONLY), 128)
+    control.send(b"started %d %s" % (os.getpid(), sizes.split()[2]))
     control.close()
     for number in range(streams):
         os.dup2(fds[number], number)
@@ -171,8 +212,8 @@ def become_run(
     return arguments
 
 
-def execute(arguments: list[str]) -> int:
-    """Runs the script as __main__, and returns its exit code, or minus a signal."""
+def execute(arguments: list[str]) -> None:
+    """Runs the script as __main__."""
     path = arguments[0]
     if sys.version_info >= (3, 9) and not path.startswith("/"):
         path = f"{SCRATCH}/{path}"
@@ -181,15 +222,22 @@ def execute(arguments: list[str]) -> int:
     sys.argv[:] = arguments
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     names = vars(main)
-    if "__annotations__" in STARTUP_GLOBALS and sys.version_info < (3, 14):
-        names["__annotations__"] = {}
-    names.update(__builtins__=builtins, __file__=path)
+    for name in STARTUP_GLOBALS:
+        if name == "__builtins__":
+            names[name] = builtins
+        elif name == "__annotations__" and sys.version_info < (3, 14):
+            names[name] = {}
+    names["__file__"] = path
     if sys.version_info < (3, 15):
         names["__cached__"] = None
     names["__loader__"] = SourceFileLoader("__main__", path)
-    name = os.fsencode(path)
+    run_file(path, names)
+
+
+def exit_code(arguments: list[str]) -> int:
+    """Runs the script, and returns its exit code, or minus a signal."""
     try:
-        run_file(libc.fopen(name, b"rbe"), name, PY_FILE_INPUT, names, names, 1, None)
+        execute(arguments)
     except BaseException as raised:
         error = raised
     else:
@@ -207,7 +255,7 @@ def report(error: BaseException) -> int:
             return error.code & 0xFF if -(2**63) <= error.code < 2**63 else 0xFF
         sys.stderr.write(f"{error.code!s}\n")
         return 1
-    trace = drop_own_frame(error)
+    trace = drop_own_frames(error)
     vars(sys).update(last_type=type(error), last_value=error, last_traceback=trace)
     try:
         sys.excepthook(type(error), error, trace)
@@ -215,16 +263,18 @@ def report(error: BaseException) -> int:
         return report(stop)
     except BaseException as second:
         sys.stderr.write("Error in sys.excepthook:\n")
-        sys.__excepthook__(type(second), second, drop_own_frame(second))
+        sys.__excepthook__(type(second), second, drop_own_frames(second))
         sys.stderr.write("\nOriginal exception was:\n")
         sys.__excepthook__(type(error), error, trace)
     return -SIGINT if type(error) is KeyboardInterrupt else 1
 
 
-def drop_own_frame(error: BaseException) -> types.TracebackType | None:
+def drop_own_frames(error: BaseException) -> types.TracebackType | None:
     trace = error.__traceback__
-    error.__traceback__ = trace.tb_next if trace else None
-    return error.__traceback__
+    while trace and trace.tb_frame.f_globals is vars(SERVER):
+        trace = trace.tb_next
+    error.__traceback__ = trace
+    return trace
 
 
 def flush_streams() -> bool:
@@ -262,7 +312,8 @@ def exit_run(code: int) -> None:
     """Exits. Tearing down every module costs more than a small run does, so it is
     skipped unless the script could notice."""
     try:
-        vars(threading)["_shutdown"]()
+        if _thread._count() > 0:
+            vars(threading)["_shutdown"]()
         atexit._run_exitfuncs()
         quick = flush_streams() and not needs_teardown()
     except Exception:
@@ -277,8 +328,14 @@ def exit_run(code: int) -> None:
     raise SystemExit(code)
 
 
-if sys.implementation.name == "cpython":
-    hide_own_frames()
+if PYPY:
+    raise_recursion_limit(2)  # It limits the stack's bytes, and two units hold three frames.
+    for function in (types.FunctionType(sys._getframe().f_code, {}), execute, run_file):
+        hidden_applevel(function)  # Tracebacks leave it out.
+    # PyPy is quick to exit, so all that follows the script is left to it.
+    execute(serve())
+elif sys.implementation.name == "cpython":
+    raise_recursion_limit(count_own_frames())
     ARGUMENTS = serve()
     SENTINEL = Sentinel()
-    exit_run(execute(ARGUMENTS))
+    exit_run(exit_code(ARGUMENTS))

@@ -201,6 +201,7 @@ func (b *box) fork(r *Request, streams []int) (_ process, started bool, _ error)
 	if err != nil || words[0] != "started" {
 		return process{}, false, err
 	}
+	b.meter.mapped = atoi(words[2]) * int64(unix.Getpagesize())
 	return process{pid: int(atoi(words[1])), ended: s.control, forked: true}, true, nil
 }
 

@@ -52,7 +52,8 @@ PYPY = sys.implementation.name == "pypy"
 # that a source is decoded and parsed the same way.
 if PYPY:
     import _ast
-    import _cffi_backend as ffi  # type: ignore[import-not-found]
+
+    import _cffi_backend as ffi  # type: ignore[import-untyped]
     from __pypy__ import hidden_applevel  # type: ignore[import-not-found]
 
     def c_function(name: str, *parameters: Any) -> Any:

@@ -19,9 +19,9 @@ import (
 // furtherCase interleaves gavel with sides that each run n cases, and returns the
 // time of one case for each, gavel first. Gavel's is the difference between grading
 // n+1 cases and grading one, so that it covers loading, checking and reporting.
-func (w *workspace) furtherCase(source string, n int, others ...func()) []time.Duration {
-	one := w.grading("-j1", "--no-cache", w.problem(1), source)
-	many := w.grading("-j1", "--no-cache", w.problem(1+n), source)
+func (w *workspace) furtherCase(args []string, n int, others ...func()) []time.Duration {
+	one := w.grading(append([]string{"-j1", "--no-cache", w.problem(1)}, args...)...)
+	many := w.grading(append([]string{"-j1", "--no-cache", w.problem(1 + n)}, args...)...)
 	times := w.interleave(append([]func(){one, many}, others...)...)
 	times[1] -= times[0]
 	for i := range times {
@@ -34,9 +34,18 @@ func furtherCases(name string, n int, target string) func(*workspace) {
 	return func(w *workspace) {
 		source := w.program(name)
 		run := w.plainBuild(source)
-		times := w.furtherCase(source, n, func() { w.plainCases(run, n) })
+		times := w.furtherCase([]string{source}, n, func() { w.plainCases(run, n) })
 		w.show("each further case of "+name, faster(times[0], times[1]), target)
 	}
+}
+
+// pypy grades from a workspace whose languages.toml gives .py to PyPy.
+func pypy(w *workspace) {
+	const n = 150
+	source := w.program("sum.py")
+	workspace := filepath.Dir(w.write("pypy/languages.toml", "format = 1\n[pypy]\nrank = 0\n"))
+	times := w.furtherCase([]string{"-C", workspace, source}, n, func() { w.plainCases([]string{"pypy3", source}, n) })
+	w.show("each further case of sum.py in PyPy", faster(times[0], times[1]), "")
 }
 
 func staticC(w *workspace) {
@@ -51,7 +60,7 @@ func staticC(w *workspace) {
 	if w.goJudge != "" {
 		peers, sides = append(peers, "go-judge"), append(sides, w.goJudging(n, binary))
 	}
-	times := w.furtherCase(source, n, sides...)
+	times := w.furtherCase([]string{source}, n, sides...)
 	w.show("each further case of sum.c, to a bare spawn", multiple(times[0], times[1]), "at most 2.5× the time")
 	for i, peer := range peers {
 		w.show("  the same for "+peer, multiple(times[2+i], times[1]), "")

@@ -30,6 +30,7 @@ type benchmark struct {
 var benchmarks = []benchmark{
 	{name: "c", run: staticC},
 	{name: "python", run: furtherCases("sum.py", 300, "at least 5× faster")},
+	{name: "pypy", run: pypy},
 	{name: "javascript", run: furtherCases("sum.js", 40, "no slower")},
 	{name: "typescript", run: furtherCases("sum.ts", 40, "no slower")},
 	{name: "java", run: furtherCases("Main.java", 40, "no slower")},

@@ -6,6 +6,7 @@ import (
 	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/flow"
 	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/pool"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/suite"
 )
@@ -32,6 +33,13 @@ type GradeOptions struct {
 	InputArg bool
 	// FailFast stops each submission at its first failing case.
 	FailFast bool
+	// Until leaves out the cases that cannot change what it names.
+	Until Until
+	// Checkpoint is that of an earlier Result of the only job. Its cases keep their verdicts.
+	Checkpoint []byte
+	// MaxTimeouts, unless it is 0, gives up on a submission after that many TLEs in a row.
+	MaxTimeouts int
+	Priority    Priority
 	// NoCache runs every case again. Builds stay cached.
 	NoCache bool
 	// Verbose gives every case a Detail, and interactions a transcript.
@@ -40,14 +48,51 @@ type GradeOptions struct {
 	OnEvent func(Event)
 }
 
+// Until says how far a submission is graded. None changes its verdict or AsExpected, but
+// for a JE in a case that is left out. Which cases those are follows from the verdicts of
+// the cases before them, so it does not depend on Options.Jobs.
+type Until int
+
+const (
+	// UntilEnd runs every case.
+	UntilEnd = Until(grade.UntilEnd)
+	// UntilScore keeps every score, those of groups and parts too.
+	UntilScore = Until(grade.UntilScore)
+	// UntilSettled is UntilVerdict for a pass-or-fail package, whose score is only the
+	// share of the cases passed, and UntilScore for any other problem.
+	UntilSettled = Until(grade.UntilSettled)
+	// UntilVerdict keeps the verdict, and that of each part. Where the score is still open,
+	// a Result has no Score and no Groups.
+	UntilVerdict = Until(grade.UntilVerdict)
+)
+
+// Priority says which of the calls under way on one Judge waits for which.
+type Priority int
+
+const (
+	// Normal calls take turns.
+	Normal = Priority(pool.Normal)
+	// Urgent is for a short call that someone waits for. One at a time runs beside the
+	// Options.Jobs others, and a second waits only for the next run to end.
+	Urgent = Priority(pool.Urgent)
+	// Idle starts a run only while no other call is under way, and leaves one of several jobs free.
+	Idle = Priority(pool.Idle)
+)
+
 // Grade returns a result for each job, in order. Before it runs any submission it
 // makes the inputs and checks that the answers are fresh. Where the context ends
 // it returns no results, but the cases judged so far are in the cache.
 func (j *Judge) Grade(ctx context.Context, jobs []Job, options GradeOptions) ([]Result, error) {
-	return j.grade(ctx, jobs, options.OnEvent, flow.Request{
+	if options.Checkpoint != nil && len(jobs) != 1 {
+		return nil, &spec.Fault{What: "a checkpoint belongs to one job"}
+	}
+	return j.grade(ctx, jobs, options.Priority, options.OnEvent, flow.Request{
 		Selection: suite.Selection{Case: options.Case, SamplesOnly: options.SamplesOnly, Part: options.Part, Group: options.Group},
 		Prepare:   suite.Options{Verbose: options.Verbose, InputAs: options.InputAs, InputArg: options.InputArg},
-		Grade:     grade.Options{FailFast: options.FailFast, NoCache: options.NoCache},
+		Grade:     grade.Options{
+			FailFast: options.FailFast, Until: grade.Until(options.Until), MaxTimeouts: options.MaxTimeouts,
+			Checkpoint: options.Checkpoint, NoCache: options.NoCache,
+		},
 	})
 }
 
@@ -71,6 +116,7 @@ type TryOptions struct {
 	Whole bool
 	// Unchecked asks for no answer, and accepts any output.
 	Unchecked bool
+	Priority  Priority
 }
 
 // ErrNoAnswer is matched, beside ErrInvalid, by Try's error for a valid input that no
@@ -79,7 +125,7 @@ var ErrNoAnswer = suite.ErrNoAnswer
 
 // TryWith is Try with options.
 func (j *Judge) TryWith(ctx context.Context, job Job, input string, options TryOptions) (Result, error) {
-	results, err := j.grade(ctx, []Job{job}, nil, flow.Request{
+	results, err := j.grade(ctx, []Job{job}, options.Priority, nil, flow.Request{
 		Input: &input, Custom: suite.Custom{Args: options.Args, Files: options.Files, Unchecked: options.Unchecked},
 		Prepare: suite.Options{Verbose: true, Whole: options.Whole}, Grade: grade.Options{NoCache: true},
 	})
@@ -89,7 +135,12 @@ func (j *Judge) TryWith(ctx context.Context, job Job, input string, options TryO
 	return results[0], nil
 }
 
-func (j *Judge) grade(ctx context.Context, jobs []Job, onEvent func(Event), request flow.Request) ([]Result, error) {
+func (j *Judge) grade(ctx context.Context, jobs []Job, priority Priority, onEvent func(Event), request flow.Request) ([]Result, error) {
+	ctx, end, err := j.env.Pool.Begin(ctx, pool.Priority(priority))
+	if err != nil {
+		return nil, err
+	}
+	defer end()
 	results := make([]Result, len(jobs))
 	observer := grade.Observer{Finished: func(job int, r *grade.Result) {
 		if results[job] = resultOf(r); onEvent != nil {
@@ -123,7 +174,7 @@ const (
 	// Started says that the submission is being built.
 	Started
 	// CaseJudged comes as each case ends, in any order. Finished has the last word:
-	// under FailFast a case may yet become SKIP.
+	// where cases are left out, one that has ended may yet become SKIP.
 	CaseJudged
 	// Finished carries the complete Result.
 	Finished

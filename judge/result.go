@@ -37,7 +37,7 @@ type Result struct {
 	Verdict Verdict `json:"verdict"`
 	// AsExpected says that the submission got what its folder names, or AC.
 	AsExpected bool `json:"as_expected"`
-	// Score is nil for SKIP and JE.
+	// Score is nil for SKIP and JE, and where GradeOptions.Until has left it open.
 	Score    *float64 `json:"score"`
 	MaxScore float64  `json:"max_score"`
 	// Message is the compiler's for CE, the reason for SKIP and JE, and otherwise
@@ -59,6 +59,11 @@ type Result struct {
 	// BuildNotes has the compiler's warnings for a submission that ran and failed,
 	// and says if it was built for each case. It quotes no case.
 	BuildNotes string `json:"build_notes,omitempty"`
+	// GaveUp says that GradeOptions.MaxTimeouts left cases out. So does the first line of Message.
+	GaveUp bool `json:"gave_up,omitempty"`
+	// Checkpoint is set where GradeOptions.Until left cases out, for a later call that runs
+	// them. It may be stored, and like Detail it may give hidden cases away.
+	Checkpoint []byte `json:"-"`
 }
 
 // CaseResult is what one submission got on one case.
@@ -119,12 +124,17 @@ type Subscore struct {
 
 func resultOf(r *grade.Result) Result {
 	subscoreOf := func(g score.Grade) Subscore { return Subscore(g) }
-	return Result{
+	result := Result{
 		Problem: r.Problem, Submission: r.Submission.Name, Submitter: r.Submission.Submitter, Folder: r.Submission.Folder,
 		Language: r.Language, TimeLimitMillis: runner.Millis(r.TimeLimit),
 		Verdict: r.Verdict, AsExpected: r.AsExpected, Message: r.Message, Mistake: r.Mistake, BuildNotes: r.BuildNotes, Score: r.Score, MaxScore: r.MaxScore,
 		Cases: each.Map(r.Cases, caseResultOf), Parts: each.Map(r.Parts, subscoreOf), Groups: each.Map(r.Groups, subscoreOf),
+		GaveUp: r.GaveUp, Checkpoint: r.Checkpoint,
 	}
+	if r.Unscored {
+		result.Score, result.Groups = nil, nil
+	}
+	return result
 }
 
 func caseResultOf(c grade.CaseResult) CaseResult {

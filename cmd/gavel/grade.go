@@ -21,6 +21,7 @@ type grader struct {
 	out      *output
 	options  judge.GradeOptions
 	watch    bool
+	lazy     bool
 	feedback string
 	reveal   bool
 	limits   limitFlags
@@ -60,6 +61,8 @@ the first of WA, TLE, MLE, OLE, RE or JE.`,
 	flags.BoolVar(&g.options.InputArg, "input-arg", false, "also give programs the path of their input as their first argument")
 	g.limits.add(cmd, "allow")
 	flags.BoolVar(&g.options.FailFast, "fail-fast", false, "stop a submission at its first failure")
+	flags.BoolVar(&g.lazy, "lazy", false, "skip the cases that can no longer change a verdict or a score")
+	flags.IntVar(&g.options.MaxTimeouts, "max-timeouts", 0, "give up on a submission after `N` time-outs in a row")
 	flags.BoolVar(&g.options.NoCache, "no-cache", false, "run every case again; builds stay cached")
 	flags.BoolVar(&g.watch, "watch", false, "keep running, and grade what changes on each save")
 	flags.BoolVarP(&g.options.Verbose, "verbose", "v", false, "show every case, and interactions' transcripts")
@@ -80,6 +83,9 @@ func (g *grader) run(ctx context.Context) error {
 		return err
 	}
 	if err := g.checkMarking(); err != nil {
+		return err
+	}
+	if err := g.checkStopping(); err != nil {
 		return err
 	}
 	if g.watch {
@@ -115,6 +121,21 @@ func (g *grader) run(ctx context.Context) error {
 		return err
 	}
 	return errorOfResults(report.Count(r.Results), len(g.paths) > 0)
+}
+
+func (g *grader) checkStopping() error {
+	if g.options.MaxTimeouts < 0 {
+		return usagef("0 never gives up", "--max-timeouts %d: must not be negative", g.options.MaxTimeouts)
+	}
+	switch {
+	case !g.lazy:
+	case g.marking.wanted() || g.feedback != "" || g.out.format.value == "gradescope":
+		// A student needs a score, even where that is only the share of the cases passed.
+		g.options.Until = judge.UntilScore
+	default:
+		g.options.Until = judge.UntilSettled
+	}
+	return nil
 }
 
 // open makes the feedback folder and opens a judge that hides the problems'

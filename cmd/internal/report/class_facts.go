@@ -38,6 +38,15 @@ func subscoresOf(r *judge.Result) []judge.Subscore {
 	return all
 }
 
+// messageOf leaves out what scoreNote says.
+func messageOf(r *judge.Result) string {
+	if !r.GaveUp {
+		return r.Message
+	}
+	_, rest, _ := strings.Cut(r.Message, "\n")
+	return rest
+}
+
 // headline says in one short line why a result is not AC. It is not yet safe.
 func headline(r *judge.Result) string {
 	message := r.Message
@@ -65,8 +74,12 @@ func gotOrNothing(c judge.CaseResult) *judge.Detail {
 	return &d
 }
 
-// fullMarksNote explains a failure that cost no points, and is otherwise empty.
-func fullMarksNote(r *judge.Result) string {
+// scoreNote explains giving up, or a failure that cost no points, and is otherwise empty.
+func scoreNote(r *judge.Result) string {
+	if r.GaveUp {
+		note, _, _ := strings.Cut(r.Message, "\n")
+		return note
+	}
 	if !r.Verdict.Failed() || r.Score == nil || r.MaxScore == 0 || *r.Score < r.MaxScore {
 		return ""
 	}

@@ -107,7 +107,7 @@ func csvRow(r *judge.Result, subscores []string) []string {
 		row = append(row, cell)
 	}
 	message := headline(r)
-	if note := fullMarksNote(r); note != "" {
+	if note := scoreNote(r); note != "" {
 		message = note + ": " + message
 	}
 	return append(row, csvText(message))

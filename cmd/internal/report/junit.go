@@ -112,6 +112,9 @@ func junitSuiteOf(r *judge.Result, sandbox string) junitSuite {
 				text = Safe(r.Message)
 			}
 		}
+		if r.GaveUp && c.Verdict == judge.SKIP {
+			c.Message = scoreNote(r)
+		}
 		add(junitCaseOf(&c, text, r.AsExpected))
 	}
 	outcome := OutcomeOf(r)

@@ -130,7 +130,7 @@ var templateFuncs = template.FuncMap{
 	"count": human.Count, "millis": millis, "bytes": Bytes, "score": scoreOrDash,
 	"verdictName": verdictName, "mark": htmlMark, "usage": usageAtMost,
 	"ran": ran, "passed": casesPassed, "subscores": subscoresOf, "fields": shownFields, "fieldsText": fieldsText,
-	"fullMarksNote": fullMarksNote, "detail": gotOrNothing,
+	"scoreNote": scoreNote, "messageOf": messageOf, "detail": gotOrNothing,
 	"decimal": func(x float64) string { return decimal(x, 2) },
 	"kib":     func(n int64) string { return Bytes(n << 10) },
 }

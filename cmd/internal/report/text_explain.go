@@ -21,7 +21,7 @@ type explainer struct {
 // explain says why a submission got its verdict. When brief, it does so only for
 // judge errors, entries that were not graded, and failures with full marks.
 func (e explainer) explain(r *judge.Result, brief bool) {
-	e.prose(fullMarksNote(r), e.s.Warn)
+	e.prose(scoreNote(r), e.s.Warn)
 	switch outcome := OutcomeOf(r); {
 	case outcome == Skipped: // each reason is listed once, at the end
 	case outcome == NotGraded:
@@ -49,7 +49,7 @@ func (e explainer) explain(r *judge.Result, brief bool) {
 }
 
 func (e explainer) expectation(r *judge.Result) {
-	if shouldFail(r) && !r.AsExpected && (r.Message == "" || r.Verdict == judge.CE) {
+	if shouldFail(r) && !r.AsExpected && (messageOf(r) == "" || r.Verdict == judge.CE) {
 		e.prose(fmt.Sprintf("got %s, which is not what %s/ calls for", r.Verdict, r.Folder), e.s.Bad)
 	}
 }
@@ -68,7 +68,7 @@ func (e explainer) subscores(r *judge.Result) {
 
 // message shows what was said of the submission as a whole, as by its compiler.
 func (e explainer) message(r *judge.Result) {
-	text := r.Message
+	text := messageOf(r)
 	// Warnings must not push the first error out of sight.
 	lines := strings.SplitAfter(text, "\n")
 	first := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "error") })

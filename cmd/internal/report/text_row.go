@@ -182,10 +182,13 @@ func worstMark(marks []byte) byte {
 
 func (l layout) outcome(r *judge.Result, paint func(string) string) string {
 	verdict := paint(string(r.Verdict))
-	if r.Score == nil {
+	score := "-"
+	if r.Score != nil {
+		score = scoreText(*r.Score, r.MaxScore)
+	} else if r.Verdict == judge.SKIP || r.Verdict == judge.JE {
 		return verdict
 	}
-	line := verdict + padLeft(scoreText(*r.Score, r.MaxScore), l.scoreWidth+1+verdictWidth-len(r.Verdict))
+	line := verdict + padLeft(score, l.scoreWidth+1+verdictWidth-len(r.Verdict))
 	var cpu, memory, cached string
 	if ran(r) && r.Verdict != judge.CE {
 		cpuMillis, memoryKiB := peak(r.Cases)

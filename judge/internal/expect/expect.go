@@ -19,6 +19,8 @@ type Result struct {
 	Total score.Total
 	// Selection says that some cases or parts were not asked for.
 	Selection bool
+	// Settled says that the cases that were left out could not have changed the score.
+	Settled bool
 }
 
 // Check also returns the rule that was broken, or else something worth knowing, or "".
@@ -81,7 +83,7 @@ func notPartial(p *spec.Problem, rule spec.Rule, r Result) string {
 	case rule.Partial == spec.GroupsAccept && r.Total.Verdict != spec.AC:
 		return fmt.Sprintf("the package's grader should accept it, but gives %s", r.Total.Verdict)
 	// Points may lie in the cases that were not run.
-	case rule.Partial == spec.SomePoints && r.Total.Score == 0 && (p.Scoring.Whole || !stoppedEarly(r.Marks)):
+	case rule.Partial == spec.SomePoints && r.Total.Score == 0 && (p.Scoring.Whole || r.Settled || !stoppedEarly(r.Marks)):
 		return "it should get some points"
 	}
 	return ""

@@ -5,8 +5,7 @@ package grade
 import (
 	"context"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
+	"sync/atomic"
 
 	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/cache"
@@ -25,8 +24,26 @@ type Options struct {
 	Part string
 	// FailFast stops each submission at its first failure, and StopAtTLE at its first TLE.
 	FailFast, StopAtTLE bool
-	NoCache             bool
+	// AnyFailure stops it at whichever failure comes first, so the verdict is one of those
+	// that it deserves, and the score says nothing.
+	AnyFailure bool
+	Until      Until
+	// MaxTimeouts, unless it is 0, gives up on a submission after so many TLEs in a row.
+	MaxTimeouts int
+	// Checkpoint is that of an earlier Result. Its cases are not run again.
+	Checkpoint []byte
+	NoCache    bool
 }
+
+// Until says what must be known before cases are left out. Package judge documents it.
+type Until int
+
+const (
+	UntilEnd Until = iota
+	UntilScore
+	UntilSettled
+	UntilVerdict
+)
 
 // Observer is told of the steps of each job, in this order and one at a time. What
 // it is given must not be changed.
@@ -39,8 +56,8 @@ type Observer struct {
 	Finished   func(job int, r *Result)
 }
 
-// Run keeps as many submissions under way as the pool has slots. Each of them asks for
-// all the slots, so that none is idle while there is work. The only error is the context's.
+// Run keeps as many submissions under way as the pool has slots. The last of them share
+// the slots that are left, so that none is idle while there is work. The only error is the context's.
 func Run(ctx context.Context, env *runner.Env, jobs []Job, options Options, observer Observer) error {
 	var telling sync.Mutex
 	tell := func(call func()) {
@@ -58,25 +75,30 @@ func Run(ctx context.Context, env *runner.Env, jobs []Job, options Options, obse
 			observer.Queued(i, g.queued())
 		}
 	}
-	group, working := errgroup.WithContext(ctx)
-	group.SetLimit(env.Pool.Size())
 	// Of identical submissions, taken in turn, all but the first find their work done.
-	for _, identical := range each.Group(gradings, func(g *grading) cache.Key { return g.key }) {
-		group.Go(func() error {
-			for _, g := range identical {
-				if working.Err() == nil && observer.Started != nil {
-					tell(func() { observer.Started(g.job) })
+	sets := each.Group(gradings, func(g *grading) cache.Key { return g.key })
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(len(sets), env.Pool.Size()) {
+		leave := env.Pool.Join(ctx)
+		workers.Go(func() {
+			defer leave()
+			for n := next.Add(1); n <= int64(len(sets)); n = next.Add(1) {
+				for _, g := range sets[n-1] {
+					if ctx.Err() == nil && observer.Started != nil {
+						tell(func() { observer.Started(g.job) })
+					}
+					result := g.grade(ctx)
+					if ctx.Err() != nil {
+						return
+					}
+					tell(func() { observer.Finished(g.job, result) })
 				}
-				result := g.grade(working)
-				if err := working.Err(); err != nil {
-					return err
-				}
-				tell(func() { observer.Finished(g.job, result) })
 			}
-			return nil
 		})
 	}
-	return group.Wait()
+	workers.Wait()
+	return ctx.Err()
 }
 
 // All is Run on one suite, for a caller that wants the results in order. It calls

@@ -5,12 +5,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/panics"
 	"github.com/gavel/gavel/judge/internal/admit"
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/runner"
-	"github.com/gavel/gavel/judge/internal/score"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/suite"
 	"github.com/gavel/gavel/judge/internal/toolchain"
@@ -19,6 +17,9 @@ import (
 // maxDetails is how many failing cases of a submission keep their Detail, besides
 // samples, so that memory does not grow with the failures.
 const maxDetails = 10
+
+// maxPendingDetails is that number until the result, since some may turn out not to count.
+const maxPendingDetails = 5 * maxDetails
 
 // compileErrorKey holds, among a program's outcomes, that it turned out on its first
 // run not to compile.
@@ -45,10 +46,12 @@ type grading struct {
 	mu sync.Mutex
 	// cases has no verdict for one that has not been judged.
 	cases []CaseResult
-	// last is the index of the last case that counts, and skipped marks those before
-	// it that do not.
-	last    int
-	skipped map[int]bool
+	// skipped marks those that do not count, by the verdicts so far.
+	skipped []bool
+	gaveUp  bool
+	// waiting has the runs that are still to start, and running those under way.
+	waiting []*run
+	running map[*run]context.CancelFunc
 	// detailed lists in order the failing cases that keep their Detail.
 	detailed []int
 }
@@ -71,8 +74,8 @@ func newGrading(ctx context.Context, env *runner.Env, job Job, options Options) 
 
 // grade returns nothing of use once the context has ended.
 func (g *grading) grade(ctx context.Context) (r *Result) {
-	g.cases, g.last, g.skipped = g.blankCases(), len(g.suite.Cases)-1, map[int]bool{}
-	defer func() { g.cases, g.solution = nil, nil }()
+	g.cases, g.skipped = g.blankCases(), make([]bool, len(g.suite.Cases))
+	defer func() { g.cases, g.skipped, g.solution = nil, nil, nil }()
 	if g.refused == nil && ctx.Err() == nil {
 		g.refused = panics.Guard(func() error { return g.judgeCases(ctx) })
 	}
@@ -91,8 +94,7 @@ func (g *grading) judgeCases(ctx context.Context) error {
 	if !g.options.NoCache && log.Load(compileErrorKey, &message) {
 		return &toolchain.CompileError{Message: message}
 	}
-	pending := g.recallAll(log)
-	if len(pending) == 0 {
+	if g.recallAll(log); len(g.pending()) == 0 {
 		log.Load(buildNotesKey, &g.notes)
 		return nil
 	}
@@ -102,18 +104,12 @@ func (g *grading) judgeCases(ctx context.Context) error {
 	if g.notes = g.solution.BuildNotes(); g.notes != (runner.BuildNotes{}) {
 		log.Store(buildNotesKey, g.notes)
 	}
-	sets := slices.Collect(slices.Chunk(pending, 1))
-	if g.suite.Problem.SharedCases {
-		sets = each.Group(pending, func(i int) cache.Key { return g.suite.Cases[i].Key })
-	}
-	return g.env.Pool.Each(ctx, len(sets), func(ctx context.Context, slots *runner.Slots, n int) error {
-		return g.judgeOnce(ctx, slots, log, sets[n])
-	})
+	return g.runAll(ctx, log)
 }
 
-// recallAll records the outcomes that are cached, and returns the cases that are left.
-// Runs that were timed to derive the limit count too, where they fit it.
-func (g *grading) recallAll(log *cache.Log) (pending []int) {
+// recallAll records the outcomes that are in the checkpoint or the cache. Runs that were
+// timed to derive the limit count too, where they fit it.
+func (g *grading) recallAll(log *cache.Log) {
 	var timed *cache.Log
 	if limit := g.suite.Problem.Timing.DerivedUnder; limit > 0 {
 		timed = g.env.Cache.Log(g.suite.Runner.Key(g.solution.WithTime(limit)))
@@ -122,48 +118,20 @@ func (g *grading) recallAll(log *cache.Log) (pending []int) {
 	fits := func(o *runner.Outcome) bool {
 		return o.Verdict != spec.TLE && o.CPUMillis <= runner.Millis(g.solution.Time) && o.WallMillis <= runner.Millis(g.solution.Limits.Wall)
 	}
+	earlier, stopper := readCheckpoint(g.options.Checkpoint), g.newStopper(g.options.Until)
 	for i, c := range g.suite.Cases {
+		if g.skipped[i] = !stopper.needs(i); g.skipped[i] {
+			continue
+		}
 		var o runner.Outcome
-		switch {
-		case !g.counts(i):
-		case !g.options.NoCache && (log.Load(c.Key, &o) || timed != nil && timed.Load(c.Key, &o) && fits(&o)):
+		if saved, ok := earlier[c.Name]; ok && saved.Key == c.Key {
+			g.record(i, saved.Outcome, saved.Cached)
+		} else if !g.options.NoCache && (log.Load(c.Key, &o) || timed != nil && timed.Load(c.Key, &o) && fits(&o)) {
 			g.record(i, o, true)
-		default:
-			pending = append(pending, i)
 		}
+		stopper.see(i, &g.cases[i].Outcome)
 	}
-	return pending
-}
-
-// judgeOnce runs once for cases that all ask the same.
-func (g *grading) judgeOnce(ctx context.Context, slots *runner.Slots, log *cache.Log, same []int) error {
-	if same = slices.DeleteFunc(same, func(i int) bool { return !g.counts(i) }); len(same) == 0 {
-		return nil
-	}
-	c := g.suite.Cases[same[0]]
-	o, err := g.suite.Runner.Judge(ctx, slots, g.solution, c.Case)
-	if err != nil {
-		return err
-	}
-	if err := g.solution.LateCompileError(ctx, slots, o); err != nil {
-		if refused := admit.RefusalFor(err); refused.Verdict == spec.CE {
-			log.Store(compileErrorKey, refused.Reason)
-		}
-		return err
-	}
-	if !o.Uncacheable {
-		log.Store(c.Key, &o)
-	}
-	for n, i := range same {
-		g.record(i, o, n > 0)
-	}
-	return nil
-}
-
-func (g *grading) counts(i int) bool {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return i <= g.last && !g.skipped[i]
+	g.replan()
 }
 
 func (g *grading) record(i int, o runner.Outcome, cached bool) {
@@ -181,8 +149,9 @@ func (g *grading) record(i int, o runner.Outcome, cached bool) {
 	if g.cases[i].Message = judged.Message; g.cases[i].Detail != nil {
 		g.cases[i].Detail = judged.Detail
 	}
+	skipped := g.skipped[i]
 	g.mu.Unlock()
-	if g.onCase != nil {
+	if g.onCase != nil && !skipped {
 		g.onCase(i, &judged)
 	}
 }
@@ -192,35 +161,23 @@ func (g *grading) record(i int, o runner.Outcome, cached bool) {
 func (g *grading) keep(i int, c *CaseResult) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.cases[i] = *c
-	g.stopAfter(i, c.Verdict)
-	if c.Verdict == spec.AC || c.Sample || g.suite.Runner.Verbose() {
+	if g.cases[i] = *c; c.Verdict == spec.AC || c.Sample || g.suite.Runner.Verbose() {
 		return true
 	}
 	at, _ := slices.BinarySearch(g.detailed, i)
-	if g.detailed = slices.Insert(g.detailed, at, i); len(g.detailed) > maxDetails {
-		if dropped := &g.cases[g.detailed[maxDetails]]; dropped.Verdict != spec.JE {
-			dropped.Detail = nil
-		}
-		g.detailed = g.detailed[:maxDetails]
+	g.detailed = slices.Insert(g.detailed, at, i)
+	if g.options.Until == UntilEnd && !g.options.FailFast {
+		g.trimDetails(maxDetails)
+	} else {
+		g.trimDetails(maxPendingDetails)
 	}
 	return g.cases[i].Detail != nil
 }
 
-// stopAfter leaves out what a failed case makes needless. Where the score must stay
-// true, FailFast leaves out only the rest of a group that is lost.
-func (g *grading) stopAfter(i int, verdict spec.Verdict) {
-	scoring, cases := &g.suite.Problem.Scoring, g.suite.Cases
-	switch {
-	case verdict == spec.JE || verdict == spec.TLE && g.options.StopAtTLE:
-		g.last = min(g.last, i)
-	case verdict == spec.AC || !g.options.FailFast:
-	case !scoring.Whole:
-		g.last = min(g.last, i)
-	default:
-		end := score.Irrelevant(&scoring.Root, cases[i].Index)
-		for later := i + 1; later < len(cases) && cases[later].Index < end; later++ {
-			g.skipped[later] = true
+func (g *grading) trimDetails(n int) {
+	for ; len(g.detailed) > n; g.detailed = g.detailed[:len(g.detailed)-1] {
+		if dropped := &g.cases[g.detailed[len(g.detailed)-1]]; dropped.Verdict != spec.JE {
+			dropped.Detail = nil
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/internal/panics"
 	"github.com/gavel/gavel/judge/internal/admit"
 	"github.com/gavel/gavel/judge/internal/clip"
@@ -37,6 +38,11 @@ type Result struct {
 	MaxScore      float64
 	Cases         []CaseResult
 	Parts, Groups []score.Grade
+
+	// Unscored says that Score and Groups might be other, had no case been left out.
+	Unscored   bool
+	GaveUp     bool
+	Checkpoint []byte
 }
 
 type CaseResult struct {
@@ -99,8 +105,10 @@ func (g *grading) marks(cases []CaseResult) []score.Mark {
 func (g *grading) result(ctx context.Context) *Result {
 	p, r := g.suite.Problem, g.named(g.cases)
 	r.Verdict = spec.AC
+	g.detailed = slices.DeleteFunc(g.detailed, func(i int) bool { return g.skipped[i] })
+	g.trimDetails(maxDetails)
 	for i, c := range r.Cases {
-		if c.Verdict == "" || !g.counts(i) || g.refused != nil {
+		if c.Verdict == "" || g.skipped[i] || g.refused != nil {
 			r.Cases[i] = CaseResult{Name: c.Name, Sample: c.Sample, Outcome: runner.Outcome{Verdict: spec.SKIP}}
 		}
 		r.Verdict = r.Verdict.Then(r.Cases[i].Verdict)
@@ -117,7 +125,14 @@ func (g *grading) result(ctx context.Context) *Result {
 	total := g.score(ctx, r, marks)
 	var remark string
 	selection := len(r.Cases) < len(p.Cases) || g.options.Part != "" || g.suite.OneGroup
-	r.AsExpected, remark = expect.Check(p, g.submission, expect.Result{Verdict: r.Verdict, Marks: marks, Total: total, Selection: selection})
+	settled := g.options.Until != UntilEnd && !g.options.FailFast && !g.gaveUp
+	r.AsExpected, remark = expect.Check(p, g.submission, expect.Result{Verdict: r.Verdict, Marks: marks, Total: total, Selection: selection, Settled: settled})
+	if r.GaveUp = g.gaveUp && r.Ran(); r.GaveUp {
+		remark = strings.TrimSpace(fmt.Sprintf("gave up after %s in a row; the cases that were not run earn nothing\n%s", human.Count(g.options.MaxTimeouts, "time-out"), remark))
+	}
+	if g.options.Until != UntilEnd && r.Ran() {
+		r.Unscored, r.Checkpoint = g.unscored(r.Cases), g.checkpoint(r.Cases)
+	}
 	if r.Message = cmp.Or(r.Message, remark); r.Ran() && r.Verdict != spec.AC {
 		r.Mistake, r.BuildNotes = mistake(r.Cases), g.solution.OwnNames(g.notes.Warnings)
 	}
@@ -125,6 +140,16 @@ func (g *grading) result(ctx context.Context) *Result {
 		r.BuildNotes = strings.TrimSpace("It embeds its input, so it was built for each case.\n" + r.BuildNotes)
 	}
 	return r
+}
+
+func (g *grading) unscored(cases []CaseResult) bool {
+	skipped, _ := g.newStopper(UntilScore).skips(cases)
+	for i, c := range cases {
+		if c.Verdict == spec.SKIP && !skipped[i] {
+			return true
+		}
+	}
+	return false
 }
 
 // score fills in the scores of a result, whose verdict the groups may yet change.

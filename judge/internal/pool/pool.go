@@ -1,5 +1,5 @@
 // Package pool limits concurrent builds and runs. It shares a fixed number of slots
-// among any number of callers, first come, first served.
+// among any number of callers: first come, first served, unless they give a Priority.
 package pool
 
 import (
@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/gavel/gavel/internal/panics"
 )
@@ -20,31 +19,53 @@ const turn = 100 * time.Millisecond
 
 // Pool is safe for concurrent use.
 type Pool[Slot any] struct {
-	size  int
-	queue *semaphore.Weighted
+	size    int
+	newSlot func() Slot
+	// A token is the right to use a slot. One that comes back goes to a caller who waits on
+	// urgent, or else to tokens. Reserve has one more, for urgent callers alone.
+	tokens, urgent, reserve chan token
+	// idle limits the slots of idle work, so that other work finds one at once.
+	idle chan token
 
 	mu sync.Mutex
 	// free is a stack, so that light use keeps to the slots that are warm.
 	free []Slot
+	// active counts the callers between Begin and its end, and joined those of Join.
+	active, joined int
+	// fewer is closed, and replaced, when either count goes down.
+	fewer chan struct{}
+}
+
+type token struct{}
+
+func filled(n int) chan token {
+	tokens := make(chan token, n)
+	for range n {
+		tokens <- token{}
+	}
+	return tokens
 }
 
 func New[Slot any](size int, newSlot func() Slot) *Pool[Slot] {
-	p := &Pool[Slot]{size: size, queue: semaphore.NewWeighted(int64(size))}
-	for range size {
-		p.free = append(p.free, newSlot())
+	return &Pool[Slot]{
+		size: size, newSlot: newSlot, fewer: make(chan struct{}),
+		tokens: filled(size), urgent: make(chan token), reserve: filled(1), idle: filled(max(1, size-1)),
 	}
-	return p
 }
 
 func (p *Pool[Slot]) Size() int { return p.size }
 
 // Do waits for a slot and calls work with it. Work must not wait for another slot.
 func (p *Pool[Slot]) Do(ctx context.Context, work func(Slot) error) error {
-	if err := p.queue.Acquire(ctx, 1); err != nil {
+	release, err := p.acquire(ctx)
+	if err != nil {
 		return err
 	}
-	defer p.queue.Release(1)
+	defer release()
 	p.mu.Lock()
+	if len(p.free) == 0 {
+		p.free = append(p.free, p.newSlot())
+	}
 	slot := p.free[len(p.free)-1]
 	p.free = p.free[:len(p.free)-1]
 	p.mu.Unlock()
@@ -78,9 +99,9 @@ func (p *Pool[Slot]) Each(ctx context.Context, n int, work func(ctx context.Cont
 		}
 		return nil
 	}
-	for range min(n, p.size) {
+	for helper := range min(n, p.size) {
 		group.Go(func() (err error) {
-			for err == nil && waiting.Err() == nil {
+			for err == nil && p.await(waiting, func() bool { return helper == 0 || p.joined < p.size }) == nil {
 				// Do itself fails only when waiting ends.
 				_ = p.Do(waiting, func(slot Slot) error {
 					err = panics.Guard(func() error { return takeTurn(slot) })

@@ -33,16 +33,16 @@ var plainName = lazy.Regexp(`^[a-zA-Z0-9_][a-zA-Z0-9_.-]*$`)
 
 // scan reads a folder of test data and all below it, in the order of judging.
 func (l *loader) scan(dir string, parent settings) (*folder, error) {
-	file := l.first(path.Join(dir, groupFile), path.Join(dir, oldGroupFile))
+	file := l.First(path.Join(dir, groupFile), path.Join(dir, oldGroupFile))
 	s, err := l.readSettings(file, parent)
 	if err != nil {
 		return nil, err
 	}
 	f := &folder{name: dir, settings: s, configured: file != ""}
-	names, err := l.list(dir)
+	names, err := l.List(dir)
 	for _, name := range names {
 		extension := path.Ext(name)
-		stem, isDir := strings.TrimSuffix(name, extension), extension != ".files" && l.isDir(name)
+		stem, isDir := strings.TrimSuffix(name, extension), extension != ".files" && l.IsDir(name)
 		switch {
 		case dir == dataDir && name != "data/sample" && name != "data/secret":
 			l.noteStrayData(name)
@@ -56,7 +56,7 @@ func (l *loader) scan(dir string, parent settings) (*folder, error) {
 			f.entries = append(f.entries, dataEntry{name, below})
 		case extension == ".in":
 			f.entries = append(f.entries, dataEntry{name: stem})
-		case extension == ".ans" && !l.has(stem+".in"):
+		case extension == ".ans" && !l.Has(stem+".in"):
 			l.notRun(stem, "it has no .in file")
 		}
 	}
@@ -65,7 +65,7 @@ func (l *loader) scan(dir string, parent settings) (*folder, error) {
 }
 
 func (l *loader) noteStrayData(name string) {
-	if path.Ext(name) == ".in" || l.isDir(name) && testKinds[path.Base(name)] == "" {
+	if path.Ext(name) == ".in" || l.IsDir(name) && testKinds[path.Base(name)] == "" {
 		l.notRun(name, "it is in neither sample nor secret")
 	}
 }
@@ -84,7 +84,7 @@ func (l *loader) loadData() error {
 		return err
 	}
 	if len(l.problem.Cases) == 0 {
-		return l.fault(dataDir, "put NAME.in and NAME.ans in data/secret", "the package has no test cases")
+		return l.Fault(dataDir, "put NAME.in and NAME.ans in data/secret", "the package has no test cases")
 	}
 	if !slices.ContainsFunc(root.entries, func(e dataEntry) bool { return e.name == "data/secret" }) {
 		l.warn("data/secret", "is missing, so only the samples are judged")
@@ -121,7 +121,7 @@ func (l *loader) addGroup(g *Group, f *folder) (err error) {
 	}
 	l.groupsDone = append(l.groupsDone, g.Name)
 	if groups := each.Count(g.Members, func(m Member) bool { return m.Group != nil }); g.Aggregation != "" && groups > 0 && g.hasCases() {
-		return l.fault(f.name, "put each case in a folder with a "+groupFile, "holds both groups and loose cases")
+		return l.Fault(f.name, "put each case in a folder with a "+groupFile, "holds both groups and loose cases")
 	}
 	return nil
 }
@@ -159,20 +159,20 @@ func (l *loader) addCase(name string, g *Group, parent settings) error {
 	if l.pkg.Scoring.Scored {
 		c.Group = g.Name
 	}
-	if l.has(name + ".ans") {
-		c.Expect.File, err = l.file(name + ".ans")
+	if l.Has(name + ".ans") {
+		c.Expect.File, err = l.File(name + ".ans")
 	} else if !l.problem.Interactive {
-		err = l.fault(name+".in", "add it, if only as an empty file", "has no %s.ans beside it", path.Base(name))
+		err = l.Fault(name+".in", "add it, if only as an empty file", "has no %s.ans beside it", path.Base(name))
 	}
 	if err == nil && c.Sample {
 		c.Display, err = l.display(name)
 	}
 	l.problem.Cases = append(l.problem.Cases, c)
-	if err != nil || !c.Sample || l.pkg.Legacy || l.has(name+".ans.statement") {
+	if err != nil || !c.Sample || l.pkg.Legacy || l.Has(name+".ans.statement") {
 		return err
 	}
 	// The output that a statement shows must be one that is accepted.
-	shown, err := l.file(l.first(name+".out", name+".ans"))
+	shown, err := l.File(l.First(name+".out", name+".ans"))
 	l.problem.ValidatorTests = append(l.problem.ValidatorTests, spec.ValidatorTest{Case: c, Kind: spec.ValidOutput, Output: shown})
 	return err
 }
@@ -185,7 +185,7 @@ var testKinds = map[string]spec.TestKind{
 }
 
 func (l *loader) loadTests() error {
-	dirs, err := l.list(dataDir)
+	dirs, err := l.List(dataDir)
 	for _, dir := range dirs {
 		if kind := testKinds[path.Base(dir)]; kind != "" {
 			f, err := l.scan(dir, settings{})
@@ -218,8 +218,8 @@ func (l *loader) addTest(kind spec.TestKind, name string, parent settings) error
 	c, err := l.readCase(name, parent)
 	test := spec.ValidatorTest{Case: c, Kind: kind}
 	if err == nil && kind != spec.InvalidInput {
-		if c.Expect.File, err = l.file(name + ".ans"); err == nil {
-			test.Output, err = l.file(name + ".out")
+		if c.Expect.File, err = l.File(name + ".ans"); err == nil {
+			test.Output, err = l.File(name + ".out")
 		}
 	}
 	l.problem.ValidatorTests = append(l.problem.ValidatorTests, test)

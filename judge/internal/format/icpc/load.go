@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gavel/gavel/judge/internal/format/tree"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
@@ -18,7 +19,7 @@ import (
 const MetadataFile = "problem.yaml"
 
 type loader struct {
-	tree
+	tree.Tree
 	problem *spec.Problem
 	pkg     *Package
 	meta    metadata
@@ -34,17 +35,11 @@ type loader struct {
 // Load reads the package in dir. Messages call it shown. Every error is a
 // *spec.Fault. Limits.Time is 0 where the package leaves it to be derived.
 func Load(dir, shown string) (*spec.Problem, error) {
-	absolute, err := filepath.Abs(dir)
+	t, err := tree.Open(dir, shown)
 	if err != nil {
-		return nil, &spec.Fault{Where: shown, What: err.Error()}
+		return nil, err
 	}
-	root, err := filepath.EvalSymlinks(absolute)
-	if err != nil {
-		return nil, &spec.Fault{Where: shown, What: err.Error()}
-	}
-	l := &loader{tree: tree{root: root, shown: shown}, pkg: &Package{}}
-	l.problem = &spec.Problem{Dir: root, File: filepath.Join(shown, MetadataFile), Hints: hints}
-	l.problem.Slug = filepath.Base(absolute)
+	l := &loader{Tree: t, problem: t.Problem(MetadataFile, hints), pkg: &Package{}}
 	for _, step := range []func() error{
 		l.loadMetadata, l.loadLimits, l.loadStatement,
 		l.loadOutputValidator, l.loadInputValidators, l.loadIncludes,
@@ -55,15 +50,15 @@ func Load(dir, shown string) (*spec.Problem, error) {
 		}
 	}
 	l.pkg.Fill(l.problem, l.outputValidators)
-	l.problem.SubmissionsDir = filepath.Join(root, submissionsDir)
+	l.problem.SubmissionsDir = filepath.Join(t.Root, submissionsDir)
 	l.problem.Submissions = func() ([]spec.Submission, error) {
-		return (&tree{root: root, shown: shown}).submissions(l.constants, l.pkg.AnswerFiles)
+		return submissions(new(t), l.constants, l.pkg.AnswerFiles)
 	}
 	return l.problem, nil
 }
 
 func (l *loader) warn(name, format string, args ...any) {
-	l.problem.Warnings = append(l.problem.Warnings, l.fault(name, "", format, args...).Error())
+	l.problem.Warnings = append(l.problem.Warnings, l.Fault(name, "", format, args...).Error())
 }
 
 func (l *loader) notRun(name, format string, args ...any) {

@@ -70,7 +70,7 @@ func (l *loader) loadMetadata() error {
 		l.pkg.Legacy = true
 	case "2025-09", "2025-09-draft", "2023-07", "2023-07-draft", "draft":
 	default:
-		return l.fault(MetadataFile, "gavel reads legacy and 2025-09", "unknown problem_format_version %q", m.Version)
+		return l.Fault(MetadataFile, "gavel reads legacy and 2025-09", "unknown problem_format_version %q", m.Version)
 	}
 	if err := l.readTypes(); err != nil {
 		return err
@@ -86,7 +86,7 @@ func (l *loader) loadMetadata() error {
 	l.constants = map[string]string{}
 	for name, values := range m.Constants {
 		if _, ok := values["value"]; !ok {
-			return l.fault(MetadataFile, "", "the constant %s has no value", name)
+			return l.Fault(MetadataFile, "", "the constant %s has no value", name)
 		}
 		l.constants[name] = values["value"]
 		for variant, value := range values {
@@ -101,18 +101,18 @@ func (l *loader) readTypes() error {
 	l.types = map[string]bool{}
 	for _, word := range slices.Concat(l.meta.Type, l.meta.Validation) {
 		if !slices.Contains(strings.Fields(known), word) {
-			return l.fault(MetadataFile, "the words are: "+known, "unknown word %q in type or validation", word)
+			return l.Fault(MetadataFile, "the words are: "+known, "unknown word %q in type or validation", word)
 		}
 		l.types[word] = true
 	}
 	objective := cmp.Or(l.meta.Grading.Objective, l.meta.Scoring.Objective, "max")
 	switch {
 	case l.types["submit-answer"] && (l.types["interactive"] || l.types["multi-pass"]):
-		return l.fault(MetadataFile, "keep one of them", "a submit-answer problem runs no program, so it is neither interactive nor multi-pass")
+		return l.Fault(MetadataFile, "keep one of them", "a submit-answer problem runs no program, so it is neither interactive nor multi-pass")
 	case l.types["scoring"] && l.types["pass-fail"]:
-		return l.fault(MetadataFile, "keep one of them", "type is both pass-fail and scoring")
+		return l.Fault(MetadataFile, "keep one of them", "type is both pass-fail and scoring")
 	case objective != "max" && objective != "min":
-		return l.fault(MetadataFile, "it is min or max", "unknown objective %q", objective)
+		return l.Fault(MetadataFile, "it is min or max", "unknown objective %q", objective)
 	}
 	l.problem.Interactive, l.pkg.AnswerFiles = l.types["interactive"], l.types["submit-answer"]
 	l.pkg.Scoring = Scoring{Scored: l.types["scoring"], Minimize: objective == "min", ByValidator: l.types["score"]}
@@ -130,7 +130,7 @@ func (l *loader) loadLimits() (err error) {
 			return usual
 		}
 		if !(*value >= 0.001 && *value <= maxLimit) {
-			err = l.fault(MetadataFile, "", "limits: %s is %v, not between 0.001 and %.0f", key, *value, maxLimit)
+			err = l.Fault(MetadataFile, "", "limits: %s is %v, not between 0.001 and %.0f", key, *value, maxLimit)
 		}
 		return *value
 	}
@@ -166,7 +166,7 @@ var iniTimeLimit = lazy.Regexp(`(?m)^\s*timelimit\s*=\s*['"]?([^'"\s]*)`)
 // loadTimeLimitFile reads the limit from where DOMjudge keeps it.
 func (l *loader) loadTimeLimitFile() error {
 	for _, name := range []string{".timelimit", "domjudge-problem.ini"} {
-		value, err := l.text(name)
+		value, err := l.Text(name)
 		if err != nil {
 			return err
 		}
@@ -178,7 +178,7 @@ func (l *loader) loadTimeLimitFile() error {
 		}
 		limit, err := strconv.ParseFloat(value, 64)
 		if err != nil || !(limit >= 0.001 && limit <= maxLimit) {
-			return l.fault(name, "write it in seconds, such as 2 or 0.5", "%.40q is not a time limit", value)
+			return l.Fault(name, "write it in seconds, such as 2 or 0.5", "%.40q is not a time limit", value)
 		}
 		l.problem.Limits.Time, l.problem.Timing.Origin = seconds(limit), "from "+name
 		break

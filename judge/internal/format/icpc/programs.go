@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/checktestdata"
+	"github.com/gavel/gavel/judge/internal/format/tree"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -25,15 +26,15 @@ func isStray(name string) bool {
 }
 
 // sources reads a file or a folder of them, with the constants replaced.
-func (t *tree) sources(name string, constants map[string]string) ([]spec.File, error) {
-	names, err := t.walk(name)
+func sources(t *tree.Tree, name string, constants map[string]string) ([]spec.File, error) {
+	names, err := t.Walk(name)
 	if err != nil {
 		return nil, err
 	}
-	if !t.isDir(name) {
+	if !t.IsDir(name) {
 		name = path.Dir(name)
 	}
-	files, err := t.read(name, names...)
+	files, err := t.Read(name, names...)
 	for i := range files {
 		files[i].Data = substitute(files[i].Data, constants)
 	}
@@ -43,7 +44,7 @@ func (t *tree) sources(name string, constants map[string]string) ([]spec.File, e
 // programs reads the programs in a folder. Headers that lie beside them go with
 // each lone C or C++ file.
 func (l *loader) programs(dir string) ([]spec.Program, error) {
-	entries, err := l.list(dir)
+	entries, err := l.List(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +58,7 @@ func (l *loader) programs(dir string) ([]spec.Program, error) {
 		if isHeader(name) || isStray(name) {
 			continue
 		}
-		if !l.isDir(name) && path.Ext(name) == "" {
+		if !l.IsDir(name) && path.Ext(name) == "" {
 			l.notRun(name, "it has no extension to tell its language by")
 			l.problem.MoreValidators = true
 			continue
@@ -67,8 +68,8 @@ func (l *loader) programs(dir string) ([]spec.Program, error) {
 			return nil, err
 		}
 		for _, header := range entries {
-			if isHeader(header) && !l.isDir(name) && strings.HasPrefix(strings.ToLower(path.Ext(name)), ".c") {
-				files, err := l.sources(header, l.constants)
+			if isHeader(header) && !l.IsDir(name) && strings.HasPrefix(strings.ToLower(path.Ext(name)), ".c") {
+				files, err := sources(&l.Tree, header, l.constants)
 				if err != nil {
 					return nil, err
 				}
@@ -83,8 +84,8 @@ func (l *loader) programs(dir string) ([]spec.Program, error) {
 }
 
 func (l *loader) program(name string) (spec.Program, error) {
-	files, err := l.sources(name, l.constants)
-	program := spec.Program{Path: filepath.Join(l.root, name), Files: files, Language: spec.Admission{Dialects: l.pkg.dialects()}.DialectOf(files, true)}
+	files, err := sources(&l.Tree, name, l.constants)
+	program := spec.Program{Path: filepath.Join(l.Root, name), Files: files, Language: spec.Admission{Dialects: l.pkg.dialects()}.DialectOf(files, true)}
 	if slices.ContainsFunc(files, func(f spec.File) bool { return f.Name == "build" || f.Name == "run" }) {
 		program.Language = "scripts"
 	}
@@ -94,7 +95,7 @@ func (l *loader) program(name string) (spec.Program, error) {
 // programsIn returns the programs in a folder, or with one set, only the first.
 func (l *loader) programsIn(dir string, one bool) ([]spec.Program, error) {
 	// A folder with a script of its own is one program, wherever it is.
-	if l.first(dir+"/build", dir+"/run") != "" {
+	if l.First(dir+"/build", dir+"/run") != "" {
 		program, err := l.program(dir)
 		return []spec.Program{program}, err
 	}
@@ -110,11 +111,11 @@ func (l *loader) programsIn(dir string, one bool) ([]spec.Program, error) {
 
 func (l *loader) loadOutputValidator() (err error) {
 	const single, plural = "output_validator", "output_validators"
-	if name := l.first("static_validator", "static_validators"); name != "" {
+	if name := l.First("static_validator", "static_validators"); name != "" {
 		l.notRun(name, "static validators are not supported")
 	}
 	needed := l.types["custom"] || l.problem.Interactive || l.pkg.Passes > 0
-	switch dir := l.first(single, plural); {
+	switch dir := l.First(single, plural); {
 	case dir == "":
 	case l.pkg.Legacy && !needed:
 		l.notRun(dir, "validation is not custom")
@@ -125,7 +126,7 @@ func (l *loader) loadOutputValidator() (err error) {
 		l.outputValidators, err = l.wholeFolder(single)
 	}
 	if err == nil && needed && len(l.outputValidators) == 0 {
-		return l.fault(MetadataFile, "put it in "+single+"/, or in "+plural+"/ in the legacy format", "the problem needs an output validator, and has none")
+		return l.Fault(MetadataFile, "put it in "+single+"/, or in "+plural+"/ in the legacy format", "the problem needs an output validator, and has none")
 	}
 	return err
 }
@@ -133,7 +134,7 @@ func (l *loader) loadOutputValidator() (err error) {
 // wholeFolder reads a folder that is itself a program, or in drafts of the format
 // holds just that program's folder.
 func (l *loader) wholeFolder(dir string) ([]spec.Program, error) {
-	entries, err := l.list(dir)
+	entries, err := l.List(dir)
 	if err != nil || len(entries) == 0 {
 		return nil, err
 	}
@@ -166,12 +167,12 @@ func (l *loader) loadInputValidators() error {
 }
 
 func (l *loader) loadIncludes() error {
-	dirs, err := l.list("include")
+	dirs, err := l.List("include")
 	l.pkg.Include = map[string][]spec.File{}
 	for _, dir := range dirs {
 		// A variant, such as python3numpy, gives way to its language.
-		if l.isDir(dir) && l.pkg.Include[languageID(path.Base(dir))] == nil {
-			if l.pkg.Include[languageID(path.Base(dir))], err = l.sources(dir, l.constants); err != nil {
+		if l.IsDir(dir) && l.pkg.Include[languageID(path.Base(dir))] == nil {
+			if l.pkg.Include[languageID(path.Base(dir))], err = sources(&l.Tree, dir, l.constants); err != nil {
 				break
 			}
 		}
@@ -182,20 +183,20 @@ func (l *loader) loadIncludes() error {
 const submissionsDir = "submissions"
 
 // submissions reads a package's own, with the constants replaced. Answers may have any name.
-func (t *tree) submissions(constants map[string]string, answers bool) ([]spec.Submission, error) {
-	folders, err := t.list(submissionsDir)
+func submissions(t *tree.Tree, constants map[string]string, answers bool) ([]spec.Submission, error) {
+	folders, err := t.List(submissionsDir)
 	if err != nil {
 		return nil, err
 	}
 	var all []spec.Submission
 	for _, folder := range folders {
-		if !t.isDir(folder) {
+		if !t.IsDir(folder) {
 			if !isStray(folder) {
 				all = append(all, spec.Submission{Name: path.Base(folder), Submitter: path.Base(folder), NotGraded: "it is in no folder of submissions"})
 			}
 			continue
 		}
-		entries, err := t.list(folder)
+		entries, err := t.List(folder)
 		if err != nil {
 			return nil, err
 		}
@@ -205,7 +206,7 @@ func (t *tree) submissions(constants map[string]string, answers bool) ([]spec.Su
 			if !answers && isStray(entry) && path.Ext(entry) != ".disabled" {
 				continue
 			}
-			if s.Files, err = t.sources(entry, constants); err != nil {
+			if s.Files, err = sources(t, entry, constants); err != nil {
 				return nil, err
 			}
 			all = append(all, s)

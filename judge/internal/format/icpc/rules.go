@@ -69,7 +69,7 @@ func (l *loader) loadRules() error {
 	if err := l.decode(rulesFile, &file); err != nil {
 		return err
 	}
-	folders, err := l.list(submissionsDir)
+	folders, err := l.List(submissionsDir)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (l *loader) loadRules() error {
 
 func (l *loader) addRule(rule Rule, keys ruleKeys) error {
 	if what := applyKeys(&rule, keys); what != "" {
-		return l.fault(rulesFile, "", "%s: %s", strings.TrimSpace(rule.Submissions+" "+rule.Cases), what)
+		return l.Fault(rulesFile, "", "%s: %s", strings.TrimSpace(rule.Submissions+" "+rule.Cases), what)
 	}
 	l.pkg.Rules = append(l.pkg.Rules, rule)
 	for _, glob := range slices.Sorted(maps.Keys(keys.Others)) {
@@ -115,7 +115,7 @@ func (l *loader) addRule(rule Rule, keys ruleKeys) error {
 		}
 		matches := spec.Matcher(glob)
 		if !slices.ContainsFunc(l.problem.Cases, func(c spec.Case) bool { return matches(c.Name) }) {
-			return l.fault(rulesFile, `name cases or groups as "secret/small" or "secret/*-hard"`, "%s: %q matches no case", rule.Submissions, glob)
+			return l.Fault(rulesFile, `name cases or groups as "secret/small" or "secret/*-hard"`, "%s: %q matches no case", rule.Submissions, glob)
 		}
 		var below ruleKeys
 		if err := l.yamlFault(rulesFile, node.Decode(&below)); err != nil {

@@ -89,12 +89,12 @@ func (l *loader) newCase(s settings) (spec.Case, error) {
 	if len(args) > len(l.meta.ValidatorFlags) {
 		where = s.file
 	}
-	return c, l.fault(where, "the flags are case_sensitive, space_change_sensitive, and float_tolerance, float_absolute_tolerance or float_relative_tolerance with a value", "%v", err)
+	return c, l.Fault(where, "the flags are case_sensitive, space_change_sensitive, and float_tolerance, float_absolute_tolerance or float_relative_tolerance with a value", "%v", err)
 }
 
 // readCase reads the case with a name below the package, all but its answer.
 func (l *loader) readCase(name string, parent settings) (c spec.Case, err error) {
-	s, err := l.readSettings(l.first(name+".yaml"), parent)
+	s, err := l.readSettings(l.First(name+".yaml"), parent)
 	if err != nil {
 		return c, err
 	}
@@ -103,12 +103,12 @@ func (l *loader) readCase(name string, parent settings) (c spec.Case, err error)
 	}
 	c.Name, c.Note = belowData(name), s.Description
 	dir := name + ".files"
-	if c.Input.File, err = l.file(name + ".in"); err != nil || !l.isDir(dir) {
+	if c.Input.File, err = l.File(name + ".in"); err != nil || !l.IsDir(dir) {
 		return c, err
 	}
-	files, err := l.walk(dir)
+	files, err := l.Walk(dir)
 	for _, file := range files {
-		real, err := l.file(file)
+		real, err := l.File(file)
 		if err != nil {
 			return c, err
 		}
@@ -124,7 +124,7 @@ func (l *loader) configureGrader(g *Group, s settings) (err error) {
 	number := func(key, value string) float64 {
 		x, parseErr := strconv.ParseFloat(value, 64)
 		if parseErr != nil || math.IsNaN(x) || key != "range" && math.IsInf(x, 0) {
-			err = l.fault(s.file, "", "%s: %q is not a number", key, value)
+			err = l.Fault(s.file, "", "%s: %q is not a number", key, value)
 		}
 		return x
 	}
@@ -143,11 +143,11 @@ func (l *loader) configureGrader(g *Group, s settings) (err error) {
 	unknown := slices.IndexFunc(g.GraderFlags, func(flag string) bool { return !slices.Contains(graderFlags, flag) })
 	switch {
 	case s.Range != nil && len(s.Range) != 2:
-		return l.fault(s.file, `write it as "range: 0 100"`, "range is not two numbers")
+		return l.Fault(s.file, `write it as "range: 0 100"`, "range is not two numbers")
 	case s.OnReject != "" && s.OnReject != "break" && !g.Continue:
-		return l.fault(s.file, "it is break or continue", "unknown on_reject %q", s.OnReject)
+		return l.Fault(s.file, "it is break or continue", "unknown on_reject %q", s.OnReject)
 	case s.Grading != "" && s.Grading != "default" && !g.CustomGrader:
-		return l.fault(s.file, "it is default or custom", "unknown grading %q", s.Grading)
+		return l.Fault(s.file, "it is default or custom", "unknown grading %q", s.Grading)
 	case unknown >= 0 && !g.CustomGrader:
 		// The reference grader passes over these, so packages have them.
 		l.warn(s.file, "unknown grader flag %q is ignored", g.GraderFlags[unknown])
@@ -156,7 +156,7 @@ func (l *loader) configureGrader(g *Group, s settings) (err error) {
 		if graders, err = l.programsIn("graders", true); len(graders) > 0 {
 			l.problem.Scoring.Grader = &graders[0]
 		} else if err == nil {
-			return l.fault(s.file, "put it in graders/", "grading is custom, but the package has no grader")
+			return l.Fault(s.file, "put it in graders/", "grading is custom, but the package has no grader")
 		}
 	}
 	return err
@@ -173,7 +173,7 @@ func (l *loader) configureAggregation(g *Group, s settings) error {
 	if highest = cmp.Or(s.MaxScore, s.Scoring.Score, highest); highest != "unbounded" {
 		x, err := strconv.ParseFloat(highest, 64)
 		if err != nil || !(x >= 0) || math.IsInf(x, 0) {
-			return l.fault(s.file, "it is a number from 0 up, or unbounded", "max_score is %q", highest)
+			return l.Fault(s.file, "it is a number from 0 up, or unbounded", "max_score is %q", highest)
 		}
 		g.Max = &x
 	}
@@ -186,13 +186,13 @@ func (l *loader) configureAggregation(g *Group, s settings) error {
 	}
 	switch {
 	case !slices.Contains([]spec.Aggregation{spec.PassFail, spec.Sum, spec.Min}, g.Aggregation):
-		return l.fault(s.file, "it is pass-fail, sum or min", "unknown score_aggregation %q", g.Aggregation)
+		return l.Fault(s.file, "it is pass-fail, sum or min", "unknown score_aggregation %q", g.Aggregation)
 	case g.Aggregation == spec.PassFail && g.Max == nil:
-		return l.fault(s.file, "add max_score", "a pass-fail group must say what it is worth")
+		return l.Fault(s.file, "add max_score", "a pass-fail group must say what it is worth")
 	}
 	for _, name := range g.RequirePass {
 		if !slices.Contains(l.groupsDone, name) {
-			return l.fault(s.file, `name "sample" or a group such as "secret/small"`, "require_pass names %q, which is no earlier group", name)
+			return l.Fault(s.file, `name "sample" or a group such as "secret/small"`, "require_pass names %q, which is no earlier group", name)
 		}
 	}
 	return nil

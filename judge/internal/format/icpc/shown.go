@@ -10,14 +10,14 @@ import (
 // display returns the files that are shown in place of a sample's own.
 func (l *loader) display(name string) (files []spec.CaseFile, err error) {
 	for _, file := range []spec.CaseFile{
-		{Name: spec.DisplayInput, Path: l.first(name + ".in.statement")},
-		{Name: spec.DisplayAnswer, Path: l.first(name+".ans.statement", name+".out")},
-		{Name: spec.DisplayInteraction, Path: l.first(name + ".interaction")},
+		{Name: spec.DisplayInput, Path: l.First(name + ".in.statement")},
+		{Name: spec.DisplayAnswer, Path: l.First(name+".ans.statement", name+".out")},
+		{Name: spec.DisplayInteraction, Path: l.First(name + ".interaction")},
 	} {
 		if file.Path == "" {
 			continue
 		}
-		if file.Path, err = l.file(file.Path); err != nil {
+		if file.Path, err = l.File(file.Path); err != nil {
 			return nil, err
 		}
 		files = append(files, file)
@@ -27,7 +27,7 @@ func (l *loader) display(name string) (files []spec.CaseFile, err error) {
 
 // loadExamples takes the samples that are shown, but are not run for contestants.
 func (l *loader) loadExamples() error {
-	entries, err := l.list("data/sample")
+	entries, err := l.List("data/sample")
 	var names []string
 	for _, entry := range entries {
 		for _, suffix := range []string{".interaction", ".in.statement", ".ans.statement", ".in"} {
@@ -46,7 +46,7 @@ func (l *loader) loadExamples() error {
 		}
 		// The first file of a name counts. An interactor's input is never shown.
 		for _, own := range []spec.CaseFile{{Name: spec.DisplayInput, Path: name + ".in"}, {Name: spec.DisplayAnswer, Path: name + ".ans"}} {
-			if real, err := l.file(own.Path); err == nil && l.pkg.AnswerFiles {
+			if real, err := l.File(own.Path); err == nil && l.pkg.AnswerFiles {
 				c.Display = append(c.Display, spec.CaseFile{Name: own.Name, Path: real})
 			}
 		}
@@ -59,11 +59,11 @@ func (l *loader) loadExamples() error {
 
 // loadAttachments leaves out what cannot be offered, which is no reason not to grade.
 func (l *loader) loadAttachments() error {
-	entries, _ := l.list("attachments")
+	entries, _ := l.List("attachments")
 	for _, name := range entries {
-		if _, err := l.file(name); err == nil {
+		if _, err := l.File(name); err == nil {
 			l.problem.Attachments = append(l.problem.Attachments, name)
-		} else if !l.isDir(name) {
+		} else if !l.IsDir(name) {
 			l.problem.Warnings = append(l.problem.Warnings, err.Error())
 		}
 	}

@@ -16,16 +16,16 @@ import (
 // loadStatement takes the title and the statement. One that cannot be read is no
 // reason not to grade, and counts as empty.
 func (l *loader) loadStatement() error {
-	dir := cmp.Or(l.first("statement"), "problem_statement")
-	files, err := l.list(dir)
-	l.problem.StatementDir = filepath.Join(l.root, dir)
+	dir := cmp.Or(l.First("statement"), "problem_statement")
+	files, err := l.List(dir)
+	l.problem.StatementDir = filepath.Join(l.Root, dir)
 	tex := l.convertLaTeX(chooseStatement(files, ".tex"))
 	switch name := cmp.Or(chooseStatement(files, ".md", ".tex"), chooseStatement(files, ".pdf")); path.Ext(name) {
 	case ".md":
 		l.problem.Statement = strings.NewReplacer("{{nextsample}}", "", "{{remainingsamples}}", "").Replace(l.statementText(name))
 	case ".tex":
 		// LaTeX may name a picture anywhere in the package, as in ../map.png.
-		l.problem.Statement, l.problem.StatementDir = tex.Markdown, l.root
+		l.problem.Statement, l.problem.StatementDir = tex.Markdown, l.Root
 	case ".pdf":
 		l.problem.Statement = "![The statement is a PDF.](<" + url.PathEscape(path.Base(name)) + ">)"
 	}
@@ -55,7 +55,7 @@ func chooseStatement(files []string, extensions ...string) string {
 
 // statementText replaces {{constants}} in LaTeX too, as the format's own examples expect.
 func (l *loader) statementText(name string) string {
-	source, _ := l.text(name)
+	source, _ := l.Text(name)
 	return string(substitute([]byte(source), l.constants))
 }
 
@@ -63,7 +63,7 @@ func (l *loader) convertLaTeX(name string) latex.Statement {
 	if name == "" {
 		return latex.Statement{}
 	}
-	root, err := os.OpenRoot(l.root)
+	root, err := os.OpenRoot(l.Root)
 	if err != nil {
 		return latex.Statement{}
 	}

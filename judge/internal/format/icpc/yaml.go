@@ -78,7 +78,7 @@ type otherKeys = map[string]yaml.Node
 
 // decode reads a YAML file into settings, which stay as they are if it is missing.
 func (l *loader) decode(name string, settings any) error {
-	source, err := l.text(name)
+	source, err := l.Text(name)
 	if err != nil {
 		return err
 	}
@@ -135,14 +135,14 @@ func (l *loader) yamlFault(name string, err error) error {
 		what = typeError.Errors[0]
 	}
 	if m := wrongType().FindStringSubmatch(what); m != nil {
-		return l.fault(name, "", "%s: found %s%s, where %s is needed", m[1], cmp.Or(foundNames[m[2]], "the value"), m[3], cmp.Or(neededNames[m[4]], "a map"))
+		return l.Fault(name, "", "%s: found %s%s, where %s is needed", m[1], cmp.Or(foundNames[m[2]], "the value"), m[3], cmp.Or(neededNames[m[4]], "a map"))
 	}
 	for complaint, hint := range syntaxHints {
 		if strings.Contains(what, complaint) {
-			return l.fault(name, hint, "%s", what)
+			return l.Fault(name, hint, "%s", what)
 		}
 	}
-	return l.fault(name, "", "%s", what)
+	return l.Fault(name, "", "%s", what)
 }
 
 // warnUnknown reports the keys that are not among those with no part in judging.

@@ -34,10 +34,12 @@ var layers = []string{
 
 // importers has the only folders that may import these. "." is package judge.
 var importers = map[string]string{
-	"format":        ". pack",
-	"format/icpc":   "format",
-	"format/native": "format",
-	"sandbox":       ". runner toolchain",
+	"format":                ". pack",
+	"format/icpc":           "format",
+	"format/polygon":        "format",
+	"format/librarychecker": "format",
+	"format/native":         "format",
+	"sandbox":               ". runner toolchain",
 }
 
 // eachSource visits the engine's Go files, with the folder below internal that each is in.

@@ -27,8 +27,8 @@ type Problem struct {
 // the order of their names. It loads none of them.
 func Find(workspace string) ([]string, error) { return format.Find(filepath.Join(workspace, "cases")) }
 
-// Load reads the problem at path: its folder or its problem.toml, or an ICPC package
-// as a folder or a zip. A zip is unpacked into the default cache folder, where it
+// Load reads the problem at path: its folder or its problem.toml, or a package of the
+// ICPC, Polygon or the Library Checker as a folder or a zip. A zip is unpacked into the default cache folder, where it
 // stays for as long as the Problem is reachable. For a problem.toml
 // the error lists every mistake that it found.
 func Load(path string) (*Problem, error) {

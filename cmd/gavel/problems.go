@@ -102,7 +102,7 @@ func problemPath(arg string) (string, error) {
 	case info.IsDir() && !isProblem(arg) && files.Exists(filepath.Join(arg, "cases")):
 		return "", usagef("to take every problem in it, use -C "+arg, "%s is a workspace, not a problem", arg)
 	case info.IsDir() && !isProblem(arg):
-		return "", usagef(folderHint(arg), "%s is not a problem: it has no problem.toml or problem.yaml", arg)
+		return "", usagef(folderHint(arg), "%s is not a problem: it has no %s", arg, human.List(mainFiles, "or"))
 	}
 	return filepath.Clean(arg), nil
 }
@@ -141,10 +141,13 @@ func slugPath(slug string) string {
 
 func isSlug(name string) bool { return slugPath(name) != "" }
 
+// mainFiles mark a folder as a problem, each in its format.
+var mainFiles = []string{"problem.toml", "problem.yaml", "problem.xml", "info.toml"}
+
 // isProblem reports whether a folder looks like a problem. An ICPC package may have
 // only its data folder.
 func isProblem(dir string) bool {
-	return slices.ContainsFunc([]string{"problem.toml", "problem.yaml", "data"}, func(name string) bool {
+	return slices.ContainsFunc(append([]string{"data"}, mainFiles...), func(name string) bool {
 		return files.Exists(filepath.Join(dir, name))
 	})
 }
@@ -162,7 +165,7 @@ func dirsOf(problems []*judge.Problem) []string { return each.Map(problems, (*ju
 
 // problemDir returns the folder of the problem that Load finds at path.
 func problemDir(path string) string {
-	if files.IsDir(path) || filepath.Ext(path) != ".toml" && filepath.Ext(path) != ".yaml" {
+	if files.IsDir(path) || !slices.Contains([]string{".toml", ".yaml", ".xml"}, filepath.Ext(path)) {
 		return path
 	}
 	return filepath.Dir(path)
@@ -206,7 +209,7 @@ func lostHint() string {
 			return "the workspace is further up: add -C " + up
 		}
 	}
-	if files.Exists("problem.toml") || files.Exists("problem.yaml") {
+	if slices.ContainsFunc(mainFiles, files.Exists) {
 		return `this folder is itself a problem: give "." as PROBLEM`
 	}
 	return "start a problem with `gavel new SLUG`, or name a workspace with -C DIR"

@@ -100,7 +100,10 @@ func ownAt(p *spec.Problem, paths []string) ([]spec.Submission, error) {
 	}
 	own, err := p.Submissions()
 	return slices.DeleteFunc(own, func(s spec.Submission) bool {
-		return names != nil && !slices.ContainsFunc(names, func(name string) bool { return name == "." || strings.HasPrefix(s.Name+"/", name+"/") })
+		// A submission's folder may be one in name only, where a tag says what it should get.
+		return names != nil && !slices.ContainsFunc(names, func(name string) bool {
+			return name == "." || strings.HasPrefix(s.Name+"/", name+"/") || s.Name == s.Folder+"/"+name
+		})
 	}), err
 }
 

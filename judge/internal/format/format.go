@@ -9,16 +9,20 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/format/icpc"
+	"github.com/gavel/gavel/judge/internal/format/librarychecker"
 	"github.com/gavel/gavel/judge/internal/format/native"
+	"github.com/gavel/gavel/judge/internal/format/polygon"
 	"github.com/gavel/gavel/judge/internal/spec"
 )
 
@@ -26,7 +30,7 @@ type format struct {
 	// file marks a folder as a problem.
 	file string
 	// load reads the problem that has that file at path. Messages call its folder shown.
-	load func(path, shown string) (*spec.Problem, error)
+	load loader
 	// zipped says that it may come as a zip, which rules out writing to it.
 	zipped bool
 }
@@ -34,7 +38,16 @@ type format struct {
 // formats are in order of precedence. The first also takes what no other does.
 var formats = []format{
 	{"problem.toml", func(path, _ string) (*spec.Problem, error) { return native.Load(path) }, false},
-	{icpc.MetadataFile, func(path, shown string) (*spec.Problem, error) { return icpc.Load(filepath.Dir(path), shown) }, true},
+	{icpc.MetadataFile, inFolder(icpc.Load), true},
+	{polygon.DescriptorFile, inFolder(polygon.Load), true},
+	{librarychecker.InfoFile, inFolder(librarychecker.Load), true},
+}
+
+type loader = func(path, shown string) (*spec.Problem, error)
+
+// inFolder is for a loader that takes the problem's folder.
+func inFolder(load loader) loader {
+	return func(path, shown string) (*spec.Problem, error) { return load(filepath.Dir(path), shown) }
 }
 
 // formatOf returns that of a folder, or nil. A broken link counts, to be named by the loader.
@@ -121,20 +134,23 @@ func loadZip(zip string) (*spec.Problem, error) {
 	return p, err
 }
 
-// problemIn returns the folder of the only problem in an unpacked zip.
+// maxWrappers is how deep a package may lie in a zip: REPOSITORY/graph/scc.
+const maxWrappers = 3
+
+// problemIn returns the folder of the only problem in an unpacked zip, of those nearest its top.
 func problemIn(root, zip string) (string, error) {
-	if formatOf(root, true) != nil {
-		return root, nil
+	for depth := range maxWrappers + 1 {
+		dirs, err := fs.Glob(os.DirFS(root), path.Clean(strings.Repeat("*/", depth)))
+		if err != nil {
+			return "", err
+		}
+		switch dirs = each.Filter(dirs, func(dir string) bool { return formatOf(filepath.Join(root, dir), true) != nil }); {
+		case len(dirs) == 1:
+			return filepath.Join(root, dirs[0]), nil
+		case len(dirs) > 1:
+			return "", &spec.Fault{Where: zip, What: fmt.Sprintf("it holds %d packages", len(dirs)), Hint: "unpack them into cases/, or zip each package alone"}
+		}
 	}
-	entries, err := os.ReadDir(root)
-	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return formatOf(filepath.Join(root, e.Name()), true) == nil })
-	switch {
-	case err != nil:
-		return "", err
-	case len(entries) == 0:
-		return "", &spec.Fault{Where: zip, What: "there is no problem.yaml in it", Hint: "a zip is a problem only if it holds an ICPC package"}
-	case len(entries) > 1:
-		return "", &spec.Fault{Where: zip, What: fmt.Sprintf("it holds %d packages", len(entries)), Hint: "unpack it into cases/, or zip each package alone"}
-	}
-	return filepath.Join(root, entries[0].Name()), nil
+	return "", &spec.Fault{Where: zip, What: "there is no problem.yaml, problem.xml or info.toml in it",
+		Hint: "a zip is a problem only if it holds a package of the ICPC, Polygon or the Library Checker"}
 }

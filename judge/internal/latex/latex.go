@@ -33,6 +33,8 @@ type Options struct {
 	Dir   string
 	// Constants are the values of \constant.
 	Constants map[string]string
+	// Guillemets makes quotation marks of << and >>.
+	Guillemets bool
 }
 
 // Statement is a converted statement.
@@ -170,6 +172,9 @@ func (s *scope) ligature(t token) string {
 		return t.text
 	}
 	text := t.text
+	if mark, ok := guillemets[text]; ok && s.Guillemets && s.accept(t) {
+		return mark
+	}
 	for ligatures[text+t.text] != "" && s.accept(t) {
 		text += t.text
 	}

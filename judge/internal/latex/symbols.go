@@ -2,6 +2,8 @@ package latex
 
 var ligatures = map[string]string{"`": "‘", "``": "“", "'": "’", "''": "”", "--": "–", "---": "—"}
 
+var guillemets = map[string]string{"<": "«", ">": "»"}
+
 // symbols are the commands that stand for text.
 var symbols = map[string]string{
 	"#": "#", "$": "$", "%": "%", "&": "&", "_": "_", "{": "{", "}": "}",

@@ -80,6 +80,8 @@ type Call struct {
 	Files  []File
 	Stdin  blob.Blob
 	Stdout io.Writer
+	// KeepIn, where set, is a folder that receives the files that the program leaves.
+	KeepIn string
 
 	pipes *sandbox.Pipes
 	keep  *sandbox.Keep
@@ -93,6 +95,9 @@ func (a *AuthorProgram) Run(ctx context.Context, slot *sandbox.Slot, call Call) 
 	}
 	command := program.Command(call.Limits, call.Args...)
 	command.Stdin, command.Stdout, command.Pipes, command.Keep = content(call.Stdin), call.Stdout, call.pipes, call.keep
+	if call.KeepIn != "" {
+		command.Keep = &sandbox.Keep{From: ".", To: call.KeepIn}
+	}
 	place(&command, call.Files...)
 	return execute(ctx, slot, program, command)
 }

@@ -135,7 +135,7 @@ func (a *attempt) runChecker(ctx context.Context, index int, program *AuthorProg
 	if message := cmp.Or(strings.TrimSpace(r.Stderr), string(printed.Bytes())); checker.Protocol == spec.ICPC {
 		result, err = icpcResult(checker, r.ExitCode, feedback, message)
 	} else {
-		result, err = testlibResult(checker.Scale, r.ExitCode, message)
+		result, err = testlibResult(cmp.Or(a.c.Settings.Scale, checker.Scale), r.ExitCode, message)
 	}
 	if err != nil {
 		return result, checkerFailure{fmt.Errorf("%s %s, %v%s", program.Name, r.ending(), err, program.quote(r.Stderr))}

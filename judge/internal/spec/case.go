@@ -43,6 +43,8 @@ type Settings struct {
 	Call CallSettings `json:",omitzero"`
 	// CheckerArgs is empty, or has more arguments for each of Task.Programs.
 	CheckerArgs [][]string
+	// Scale, where set, replaces that of the checkers and the interactor.
+	Scale float64 `json:",omitempty"`
 	// AnswerName names the case's file under AnswerFiles. Empty takes the only one.
 	AnswerName string
 }
@@ -86,6 +88,9 @@ type Input struct {
 	Binary   bool
 	Generate *Program
 	Random   *value.Draw
+	// Written, where set, takes from Generate not what it prints, but the first of these
+	// files that it writes. One run serves all the cases that have the same arguments.
+	Written []string
 	// Limits, where set, narrow the problem's Inputs for Random.
 	Limits value.Inputs
 	// Callee, where set, is the one of several functions whose arguments File or Generate gives.
@@ -98,16 +103,27 @@ type Answer struct {
 	Text  string
 	File  string
 	Parts []string
+	// IsText has File cleaned as text, where it would be taken byte for byte.
+	IsText bool
 	// InputHash names the input that a stored answer is for, with its arguments and files.
 	InputHash string
+}
+
+// Checksums have the SHA-256, in hex, of each case's input and answer, by its name.
+type Checksums struct {
+	// File is where the problem keeps them, for messages.
+	File            string
+	Inputs, Answers map[string]string
 }
 
 // ValidatorTest is a case that tests the validators and checkers, and no submission.
 type ValidatorTest struct {
 	Case Case
 	Kind TestKind
-	// Output is a file, except for InvalidInput.
+	// Output is a file, for the kinds that are about one.
 	Output string
+	// AnyInput says that the input need not be valid.
+	AnyInput bool
 }
 
 // TestKind says what the author's programs should make of a ValidatorTest.
@@ -115,6 +131,7 @@ type TestKind string
 
 const (
 	InvalidInput  TestKind = "invalid input"
+	ValidInput    TestKind = "valid input"
 	InvalidOutput TestKind = "invalid output"
 	ValidOutput   TestKind = "valid output"
 )

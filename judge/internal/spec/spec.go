@@ -14,6 +14,7 @@ import (
 
 	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/human"
+	"github.com/gavel/gavel/internal/words"
 	"github.com/gavel/gavel/judge/internal/checktestdata"
 	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
@@ -58,8 +59,11 @@ type Problem struct {
 	// StoredFault says why stored answers could not be read. It stops whatever
 	// needs them, but not their regeneration.
 	StoredFault error
-	// Store is nil for a problem that is never written to.
+	// Store is nil for a problem that is never written to. The reference then answers
+	// each case without an Expect when it is needed, and the cache keeps the answer.
 	Store Store
+	// Checksums, where set, say what the generators and the reference should give.
+	Checksums *Checksums
 
 	// ProvidedPaths are where the files of Admission.Provided were read.
 	ProvidedPaths []string
@@ -117,7 +121,9 @@ func (p *Problem) Command(verb string) string {
 	if name == filepath.Join("cases", p.Slug) {
 		name = p.Slug
 	}
-	if strings.ContainsAny(name, " '&()") {
+	if strings.Contains(name, "$") {
+		name = words.Join([]string{name})
+	} else if strings.ContainsAny(name, " '&()") {
 		name = strconv.Quote(name)
 	}
 	return "`gavel " + verb + " " + name + "`"

@@ -95,7 +95,9 @@ func (p *Preparer) Input(ctx context.Context, slots *runner.Slots, c *spec.Case)
 	default:
 		input, err = blob.FromBytes([]byte(source.Text), form)
 	}
-	if errors.Is(err, blob.ErrNotText) {
+	if errors.Is(err, blob.ErrNotText) && p.Problem.Store == nil {
+		err = p.Problem.CaseFault(c.Name, "the input "+err.Error(), "save or print it as UTF-8")
+	} else if errors.Is(err, blob.ErrNotText) {
 		err = p.Problem.CaseFault(c.Name, key+": the input "+err.Error(), "save it as UTF-8, or set binary = true to pass its bytes unchanged")
 	}
 	if err == nil && c.Input.Callee != "" {
@@ -136,7 +138,10 @@ func (p *Preparer) generate(ctx context.Context, slots *runner.Slots, c *spec.Ca
 		return blob.Blob{}, err
 	}
 	args := c.Input.Generate.Args
-	return p.made(ctx, cache.NewKey(generator, args, form), form, func(keep func(blob.Blob) error) error {
+	return p.made(ctx, cache.NewKey(generator, args, c.Input.Written, form), form, func(keep func(blob.Blob) error) error {
+		if c.Input.Written != nil {
+			return p.takeWritten(ctx, slots, generator, c, keep)
+		}
 		output := p.Env.NewSpool()
 		defer output.Close()
 		r, err := generator.Run(ctx, slots.Solution, runner.Call{Limits: runner.AuthorLimits, Args: args, Stdout: output})

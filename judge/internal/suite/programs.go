@@ -43,6 +43,7 @@ func (p *Preparer) Program(ctx context.Context, role Role, program *spec.Program
 }
 
 func (p *Preparer) readProgram(ctx context.Context, role Role, program *spec.Program) (*runner.AuthorProgram, error) {
+	program = p.asLoaded(program)
 	shown, err := filepath.Rel(p.Problem.Dir, program.Path)
 	if err != nil {
 		shown = program.Path
@@ -65,6 +66,18 @@ func (p *Preparer) readProgram(ctx context.Context, role Role, program *spec.Pro
 		request.Source = p.Env.Languages.WithProvided(request.Source, p.Problem)
 	}
 	return p.Env.NewAuthorProgram(ctx, file, name, request)
+}
+
+// asLoaded finds a generator that a user names among those of the cases, since only the
+// problem's loader knows which other files it needs.
+func (p *Preparer) asLoaded(program *spec.Program) *spec.Program {
+	path, _ := filepath.EvalSymlinks(program.Path)
+	for _, c := range p.Problem.Cases {
+		if own := c.Input.Generate; program.Files == nil && own != nil && own.Files != nil && own.Path == path {
+			return own
+		}
+	}
+	return program
 }
 
 func (p *Preparer) Reference(ctx context.Context) (*runner.Reference, error) {

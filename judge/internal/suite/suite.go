@@ -86,6 +86,8 @@ type Preparer struct {
 	validated *cache.Log
 	// programs holds a function that reads the program, once, for each programID.
 	programs sync.Map
+	// written holds the *writtenInputs of each generator's command.
+	written sync.Map
 }
 
 // Open gives the problem's warnings, and keeps what it uses in the cache until Close.
@@ -113,6 +115,9 @@ func Open(env *runner.Env, p *spec.Problem, options Options) *Preparer {
 
 // Close ends the life of all that the Preparer has made.
 func (p *Preparer) Close() {
+	for _, w := range p.written.Range {
+		w.(*writtenInputs).remove()
+	}
 	p.validated.Close()
 	p.release()
 }
@@ -126,6 +131,9 @@ func (p *Preparer) Prepare(ctx context.Context, selected func(*spec.Case) bool) 
 	}
 	if err := p.Answers(ctx, cases); err != nil {
 		return nil, err
+	}
+	if Mismatches(p.Problem, cases) != nil {
+		p.Env.Warn("%s: the cases are not those of %s; %s names them", p.Problem.Slug, p.Problem.Checksums.File, p.Problem.Command("verify"))
 	}
 	if ReferenceChanged(p.Env, p.Problem) {
 		p.Env.Warn("%s: the reference has changed since the answers were made; run %s", p.Problem.Slug, p.Problem.Command("regen"))
@@ -149,14 +157,20 @@ func (p *Preparer) Suite(ctx context.Context, cases []*Case) (*Suite, error) {
 	return &Suite{Problem: grouped, Runner: r, Cases: cases, Grader: p.runGrader}, err
 }
 
-func (p *Preparer) Runner(ctx context.Context) (_ *runner.Runner, err error) {
+func (p *Preparer) Runner(ctx context.Context) (*runner.Runner, error) {
 	task := p.Problem.Task
 	if p.options.InputArg && task.ReadsInput() {
 		task.InputArg = "input.txt"
 		task.InputAs = append(slices.Clip(task.InputAs), task.InputArg)
 	}
 	task.InputAs = slices.Compact(slices.Sorted(slices.Values(slices.Concat(task.InputAs, p.options.InputAs))))
-	setup := runner.Setup{Task: task, Verbose: p.options.Verbose, Whole: p.options.Whole, File: p.Problem.File}
+	return p.newRunner(ctx, runner.Setup{Task: task, Verbose: p.options.Verbose, Whole: p.options.Whole})
+}
+
+// newRunner gives the setup the programs that its task names.
+func (p *Preparer) newRunner(ctx context.Context, setup runner.Setup) (_ *runner.Runner, err error) {
+	task := setup.Task
+	setup.File = p.Problem.File
 	if task.Interactor != nil {
 		if setup.Interactor, err = p.Program(ctx, CheckerRole, &task.Interactor.Program); err != nil {
 			return nil, err

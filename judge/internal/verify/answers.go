@@ -61,8 +61,11 @@ func (v *verifier) judgeReference(ctx context.Context) error {
 	err = v.preparer.Each(ctx, len(v.cases), func(ctx context.Context, slots *runner.Slots, i int) error {
 		o, err := v.suite.Runner.Judge(ctx, slots, ref.Solution, v.cases[i].Case)
 		if runs[i] = (grade.CaseResult{Name: v.cases[i].Name, Outcome: o}); err == nil && o.Verdict != spec.AC {
-			return v.problem.CaseFault(runs[i].Name, fmt.Sprintf("the reference gets %s: %s", o.Verdict, o.Message),
-				"mend the checker or the reference; where answers may vary, name a program under [check]")
+			hint := "mend the checker or the reference"
+			if len(v.problem.Task.Checkers) == 0 {
+				hint += "; where answers may vary, name a program under [check]"
+			}
+			return v.problem.CaseFault(runs[i].Name, fmt.Sprintf("the reference gets %s: %s", o.Verdict, o.Message), hint)
 		}
 		return err
 	})
@@ -83,7 +86,7 @@ func (v *verifier) testOutputs(ctx context.Context) (n int, _ error) {
 		if err != nil {
 			return err
 		}
-		const hint = "mend the output validator, or the .out file"
+		const hint = "mend the checker, or the output that is given"
 		switch result, err := v.suite.Runner.Check(ctx, slots, c.Case, runner.Answer{Text: output}); {
 		case runner.IsCheckerFailure(err):
 			return v.problem.CaseFault(c.Name, err.Error(), hint)
@@ -150,6 +153,9 @@ func (v *verifier) checkAnswers(ctx context.Context) (Finding, error) {
 	if err == nil {
 		v.suite, err = v.preparer.Suite(ctx, v.cases)
 	}
+	if sums := v.problem.Checksums; err == nil && sums != nil && f.Status != findingError {
+		f, err = Finding{Status: findingOK, Summary: "every input and answer has the hash in " + sums.File}, suite.Mismatches(v.problem, v.cases)
+	}
 	return f, err
 }
 
@@ -166,6 +172,8 @@ func (v *verifier) freshness(found regen.Report) Finding {
 		}[c.Kind]))
 	}
 	switch {
+	case len(found.Conflicts) > 0 && v.problem.Store == nil:
+		f.Summary, f.Hint = "the reference disagrees with the package's answers", "mend whichever is wrong"
 	case len(found.Conflicts) > 0:
 		f.Summary, f.Hint = "the reference disagrees with an expect", "mend whichever is wrong, then "+f.Hint
 	case f.Details == nil && found.Differs:

@@ -72,7 +72,7 @@ func (v *verifier) testValidators(ctx context.Context, mustReject bool) error {
 	return v.eachTest(ctx, func(ctx context.Context, slots *runner.Slots, test *spec.ValidatorTest, c *suite.Case) error {
 		invalid, err := v.preparer.Validate(ctx, slots, c)
 		switch {
-		case invalid != nil && test.Kind != spec.InvalidInput:
+		case invalid != nil && test.Kind != spec.InvalidInput && !test.AnyInput:
 			return v.problem.CaseFault(c.Name, invalid.Reason, v.problem.Hints.InvalidInput)
 		case err == nil && invalid == nil && test.Kind == spec.InvalidInput && mustReject:
 			return v.problem.CaseFault(c.Name, "every input validator accepts it", "make a validator reject it, or move it out of the invalid inputs")

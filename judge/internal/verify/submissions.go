@@ -55,7 +55,9 @@ func (v *verifier) checkSubmissions(ctx context.Context) (Finding, error) {
 		f.Summary += fmt.Sprintf(", and %d could not be run", len(skipped))
 	case len(v.report.Catches) == 0:
 		f.Summary += ", but none is wrong on purpose"
-		f.Hint = "add the likely mistakes to wrong_answer/, to see that the cases catch them"
+		if f.Hint = "add the likely mistakes to wrong_answer/, to see that the cases catch them"; v.problem.Submissions != nil {
+			f.Hint = v.problem.Hints.AddSubmissions
+		}
 	default:
 		f.Status = findingOK
 	}

@@ -37,7 +37,7 @@ func encodeCase(c spec.Case) packedCase {
 	return packedCase{
 		Case: c.Case, Input: c.Input.File, Answer: c.Expect.File, Parts: c.Expect.Parts,
 		Args: c.Settings.Args, CheckerArgs: c.Settings.CheckerArgs, AnswerName: c.Settings.AnswerName, Check: check(c.Settings.Check),
-		OwnCheck: c.Settings.OwnCheck, OutputFile: c.Settings.OutputFile, Exit: c.Settings.Exit, Hint: c.Hint,
+		OwnCheck: c.Settings.OwnCheck, OutputFile: c.Settings.OutputFile, Exit: c.Settings.Exit, Scale: c.Settings.Scale, Hint: c.Hint,
 		Files: each.Map(c.Files, encodeFile), Display: each.Map(c.Display, encodeFile), Call: call(c.Settings.Call),
 	}
 }
@@ -123,7 +123,7 @@ func (c packedCase) decode() spec.Case {
 		Case: c.Case, Hint: c.Hint, Input: spec.Input{File: c.Input, Binary: true}, Expect: &spec.Answer{File: c.Answer, Parts: c.Parts},
 		Settings: spec.Settings{
 			Args: c.Args, CheckerArgs: c.CheckerArgs, AnswerName: c.AnswerName, Check: spec.Check(c.Check),
-			OwnCheck: c.OwnCheck, OutputFile: c.OutputFile, Exit: c.Exit, Call: spec.CallSettings(c.Call),
+			OwnCheck: c.OwnCheck, OutputFile: c.OutputFile, Exit: c.Exit, Scale: c.Scale, Call: spec.CallSettings(c.Call),
 		},
 		Files: each.Map(c.Files, caseFile.decode), Display: each.Map(c.Display, caseFile.decode),
 	}

@@ -57,11 +57,12 @@ type packedCase struct {
 	AnswerName     string     `json:",omitempty"`
 	Files, Display []caseFile `json:",omitempty"`
 	Check          check
-	OwnCheck       bool   `json:",omitempty"`
-	OutputFile     string `json:",omitempty"`
-	Exit           int    `json:",omitempty"`
-	Hint           string `json:",omitempty"`
-	Call           call   `json:",omitzero"`
+	OwnCheck       bool    `json:",omitempty"`
+	OutputFile     string  `json:",omitempty"`
+	Exit           int     `json:",omitempty"`
+	Scale          float64 `json:",omitempty"`
+	Hint           string  `json:",omitempty"`
+	Call           call    `json:",omitzero"`
 }
 
 type caseFile struct{ Name, Path string }

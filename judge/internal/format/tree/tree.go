@@ -171,16 +171,22 @@ func (t *Tree) Read(dir string, names ...string) ([]spec.File, error) {
 	return files, nil
 }
 
+// Bytes returns the content of one file.
+func (t *Tree) Bytes(name string) ([]byte, error) {
+	files, err := t.Read("", name)
+	if err != nil {
+		return nil, err
+	}
+	return files[0].Data, nil
+}
+
 // Text returns a file as clean text, and nothing where it is missing.
 func (t *Tree) Text(name string) (string, error) {
 	if !t.Has(name) {
 		return "", nil
 	}
-	files, err := t.Read("", name)
-	if err != nil {
-		return "", err
-	}
-	return string(text.Clean(files[0].Data)), nil
+	data, err := t.Bytes(name)
+	return string(text.Clean(data)), err
 }
 
 func (t *Tree) First(names ...string) string {

@@ -68,12 +68,15 @@ func (s *Stream) viewRows(style Style, rows []*row) []string {
 }
 
 func (s *Stream) progress(style Style) string {
+	return progressBar(style, s.judged, s.cases, fmt.Sprintf("%d/%d cases · %d/%d submissions · %d s",
+		s.judged, s.cases, s.finished, len(s.rows), int(time.Since(s.began).Seconds())))
+}
+
+func progressBar(style Style, done, total int, text string) string {
 	const barWidth = 20
-	text := fmt.Sprintf("%d/%d cases · %d/%d submissions · %d s",
-		s.judged, s.cases, s.finished, len(s.rows), int(time.Since(s.began).Seconds()))
 	if len(rowIndent)+barWidth+len(gap)+Width(text) >= style.Width {
 		return style.Dim(clip(rowIndent+text, style.Width-1))
 	}
-	filled := barWidth * min(s.judged, s.cases) / max(s.cases, 1)
+	filled := barWidth * min(done, total) / max(total, 1)
 	return rowIndent + strings.Repeat("━", filled) + style.Dim(strings.Repeat("─", barWidth-filled)+gap+text)
 }

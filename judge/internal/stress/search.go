@@ -4,10 +4,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"iter"
 	"math"
 	"os"
+	"sync"
 	"time"
 
+	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/judge/internal/runner"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/value"
@@ -28,26 +32,100 @@ const (
 	maxExampleSize = 4 << 10
 )
 
-// find returns the first run that fails, or nil.
-func (s *search) find(ctx context.Context) (failure *trial, err error) {
-	var drawErr error
-	var firstSkip, firstFault *trial
-	tooLarge, start := int64(-1), time.Now()
-	excluded := func(size int64) bool { return tooLarge >= 0 && size >= tooLarge }
-	candidates := func(yield func(candidate) bool) {
-		examples, seen := s.examples(), map[[sha256.Size]byte]bool{}
-		for run, repeats := 0, 0; repeats < maxRepeats && ctx.Err() == nil; run++ {
-			if o := s.options; run == o.Runs && run > 0 || o.Time > 0 && run > 0 && time.Since(start) > o.Time {
-				return
+// search is the part of a Session that is about one solution.
+type search struct {
+	*Session
+	name       string
+	submission *runner.Solution
+	// limit is the solution's real time limit where it is one of many, and else 0.
+	limit time.Duration
+	// An input counts as failed only if original, where set, passes it, and all others fail it.
+	original *Suspect
+	others   []*search
+	warned   sync.Once
+
+	// failure is nil until an input has failed.
+	failure *trial
+	minimal bool
+}
+
+func (s *search) isOneOfMany() bool { return s.limit > 0 }
+
+// round is one walk through the seed's inputs, which leaves out those already tried.
+type round struct {
+	// It ends after time, where that is positive, but not before it has had minInputs.
+	time      time.Duration
+	minInputs int
+	smallOnly bool
+	// onTrial is told the share of the round that is over.
+	onTrial func(share float64)
+}
+
+// find gives each solution the first run that it fails, if any. An input is made and answered
+// once, and tried on all that have not failed yet.
+func (s *Session) find(ctx context.Context, solutions []*search, r round) error {
+	start, inputs := time.Now(), 0
+	share := func() float64 {
+		if r.time <= 0 {
+			return float64(inputs) / float64(s.options.Runs)
+		}
+		return min(float64(time.Since(start))/float64(r.time), float64(inputs+1)/float64(r.minInputs+1))
+	}
+	isOver := func() bool { return r.time > 0 && inputs > 0 && share() >= 1 }
+	excluded := func(size int64) bool { return s.tooLarge > 0 && size >= s.tooLarge }
+	pending := func() []*search { return each.Filter(solutions, func(one *search) bool { return one.failure == nil }) }
+	trials := func(yield func(candidate) bool) {
+		for a := range s.draws(ctx, func(size int64) bool { return excluded(size) || r.smallOnly && size >= largeSize }) {
+			key := a.key()
+			if s.tried[key] {
+				continue
 			}
+			a.answered = new(answered)
+			for i, one := range pending() {
+				// A small input is soon through, but many runs on a large one may take minutes.
+				if a.of = one; (i == 0 || a.size >= largeSize) && isOver() || !yield(a) {
+					return
+				}
+			}
+			s.tried[key] = true
+			inputs++
+		}
+	}
+	left := len(pending())
+	if left == 0 {
+		return nil
+	}
+	var last *answered
+	return solutions[0].tryInOrder(ctx, trials, func(t *trial) bool {
+		// Asked again here, in order, since more jobs start a run sooner.
+		if excluded(t.size) {
+			return false
+		}
+		if t.answered != last {
+			last = t.answered
+			s.count(t)
+		}
+		if t.outcome.Verdict.Failed() && t.of.failure == nil {
+			t.of.failure, left = t, left-1
+		}
+		r.onTrial(min(share(), 1))
+		return left == 0 || s.Runs == 0 && s.Skipped >= maxSkips
+	})
+}
+
+// draws yields the seed's inputs in order, each once, but for those of a size to leave out.
+func (s *Session) draws(ctx context.Context, leaveOut func(size int64) bool) iter.Seq[candidate] {
+	return func(yield func(candidate) bool) {
+		examples, seen := s.examples(), map[[sha256.Size]byte]bool{}
+		for run, repeats := 0, 0; repeats < maxRepeats && ctx.Err() == nil && (run == 0 || run != s.options.Runs); run++ {
 			draw := value.NewStressRun(s.options.Seed, run, s.largestSize(run))
-			if excluded(draw.Size) {
+			if leaveOut(draw.Size) {
 				continue
 			}
 			a, err := s.candidateFor(draw, examples)
 			if repeats++; err != nil {
 				// Lengths that cannot go together at one size may at another.
-				if drawErr = err; len(seen) == 0 && run > 50 {
+				if s.drawErr = err; len(seen) == 0 && run > 50 {
 					return
 				}
 			} else if key := a.key(); !seen[key] {
@@ -57,55 +135,48 @@ func (s *search) find(ctx context.Context) (failure *trial, err error) {
 			}
 		}
 	}
-	err = s.tryInOrder(ctx, candidates, func(t *trial) bool {
-		// Asked again here, in order, since more jobs start a run sooner.
-		if excluded(t.size) {
-			return false
-		}
-		if t.skipped == "" {
-			s.runs++
-			s.progress(nil)
-			if t.outcome.Verdict.Failed() {
-				failure = t
-			}
-			return t.outcome.Verdict.Failed()
-		}
-		if s.skipped++; firstSkip == nil {
-			firstSkip = t
-		}
-		if !t.invalid && firstFault == nil {
-			firstFault = t
-		}
-		if t.overran && t.size >= largeSize {
-			tooLarge = t.size
-		}
-		return s.runs == 0 && s.skipped == maxSkips
-	})
+}
+
+func (s *Session) count(t *trial) {
+	if t.skipped == "" {
+		s.Runs++
+		return
+	}
+	if s.Skipped++; s.firstSkip == nil {
+		s.firstSkip = t.answered
+	}
+	if !t.invalid && s.firstFault == nil {
+		s.firstFault = t.answered
+	}
+	if t.overran && t.size >= largeSize {
+		s.tooLarge = t.size
+	}
+}
+
+// checkRuns says why a search has judged no input, and warns of what it skipped.
+func (s *Session) checkRuns() error {
 	switch {
-	case err != nil:
-	case s.runs == 0 && firstSkip != nil:
-		err = &spec.Fault{
-			Where: s.problem.File, What: "stress could judge none of its inputs; of the first: " + firstSkip.skipped,
+	case s.Runs == 0 && s.firstSkip != nil:
+		return &spec.Fault{
+			Where: s.problem.File, What: "stress could judge none of its inputs; of the first: " + s.firstSkip.skipped,
 			Hint: "tighten the [[param]]s, or name a generator that makes valid inputs",
 		}
-	case s.runs == 0:
-		err = &spec.Fault{Where: s.problem.File, What: fmt.Sprint(drawErr), Hint: "check that the constraints of the parameters can all be met"}
-	case firstFault != nil:
-		s.env.Warn("%s: stress skipped what it could not judge; the first time: %s", s.problem.File, firstFault.skipped)
+	case s.Runs == 0:
+		return &spec.Fault{Where: s.problem.File, What: fmt.Sprint(s.drawErr), Hint: "check that the constraints of the parameters can all be met"}
+	case s.firstFault != nil:
+		s.env.Warn("%s: stress skipped what it could not judge; the first time: %s", s.problem.File, s.firstFault.skipped)
 	}
-	return failure, err
+	return nil
 }
 
 func (s *search) progress(smallest *trial) {
-	p := Progress{Runs: s.runs}
-	if smallest != nil {
-		p.Verdict, p.InputBytes = smallest.outcome.Verdict, smallest.inputBytes
+	if !s.isOneOfMany() {
+		s.options.OnProgress(Progress{Runs: s.Runs, Verdict: smallest.outcome.Verdict, InputBytes: smallest.inputBytes})
 	}
-	s.options.OnProgress(p)
 }
 
 // largestSize is the size of the run, should it be one of the largest.
-func (s *search) largestSize(run int) int64 {
+func (s *Session) largestSize(run int) int64 {
 	switch {
 	case s.options.MaxSize > 0:
 		return s.options.MaxSize
@@ -118,7 +189,7 @@ func (s *search) largestSize(run int) int64 {
 	return generatorSize * int64(math.Pow10(run/value.StressCycle%3))
 }
 
-func (s *search) candidateFor(draw value.StressRun, examples [][]problem.Value) (candidate, error) {
+func (s *Session) candidateFor(draw value.StressRun, examples [][]problem.Value) (candidate, error) {
 	if s.problem.Generator != nil {
 		return s.generated(draw.Seed(), draw.Size), nil
 	}
@@ -129,25 +200,31 @@ func (s *search) candidateFor(draw value.StressRun, examples [][]problem.Value) 
 	return candidate{text: s.problem.Inputs.Format(args), size: draw.Size}, nil
 }
 
-func (s *search) generated(seed, size int64) candidate {
+func (s *Session) generated(seed, size int64) candidate {
 	return candidate{seed: seed, size: size, generator: s.problem.Generator.With(seed, size).Args}
 }
 
 // examples returns the values of the problem's small, written cases.
-func (s *search) examples() (all [][]problem.Value) {
-	for _, c := range s.problem.Cases {
-		input := []byte(c.Input.Text)
-		if info, err := os.Stat(c.Input.File); err == nil && info.Size() <= maxExampleSize {
-			input, _ = os.ReadFile(c.Input.File) // grade reports one that cannot be read
-		}
-		if len(input) == 0 || len(input) > maxExampleSize || c.Input.Binary {
-			continue
+func (s *Session) examples() (all [][]problem.Value) {
+	add := func(input []byte) {
+		if len(input) == 0 || len(input) > maxExampleSize || len(all) == maxExamples {
+			return
 		}
 		if args, err := value.ParseAndCheck(s.problem.Inputs, text.Clean(input)); err == nil {
-			if all = append(all, args); len(all) == maxExamples {
-				break
-			}
+			all = append(all, args)
 		}
+	}
+	for _, c := range s.problem.Cases {
+		input := []byte(c.Input.Text)
+		if info, err := os.Stat(c.Input.File); err == nil && info.Size() <= maxExampleSize && len(all) < maxExamples {
+			input, _ = os.ReadFile(c.Input.File) // grade reports one that cannot be read
+		}
+		if !c.Input.Binary || !s.problem.Inputs.Describes() {
+			add(input)
+		}
+	}
+	for _, a := range s.toSave {
+		add(a.c.Input.Data)
 	}
 	return all
 }

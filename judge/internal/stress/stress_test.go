@@ -43,14 +43,13 @@ func TestFaultInReadingTheAnswerIsReported(t *testing.T) {
 			Task:    spec.Task{PartPatterns: []string{pattern}, NoAnswer: true},
 		}
 		p.Complete()
-		s := &search{env: env, problem: p, preparer: suite.Open(env, p, suite.Options{})}
+		s := &search{Session: &Session{env: env, problem: p, preparer: suite.Open(env, p, suite.Options{})}}
 		defer s.preparer.Close()
-		must(s.buildAuthors(t.Context()))
+		must(s.buildAuthors(t.Context(), nil))
 		must(s.buildSubmission(t.Context(), spec.Submission{Files: []spec.File{{Name: "a.py", Data: []byte(source)}}}))
 		failed, err := s.preparer.NewCase(t.Context(), &spec.Case{}, blob.Of(nil))
 		must(err)
-		var report Report
-		err = s.describe(t.Context(), &trial{c: failed, outcome: runner.Outcome{Verdict: spec.WA, Detail: &runner.Detail{}}}, &report)
+		report, err := s.describe(t.Context(), &trial{c: failed, outcome: runner.Outcome{Verdict: spec.WA, Detail: &runner.Detail{}}})
 		return string(report.Got), err
 	}
 	for source, want := range map[string]string{"print(7)": `["7"]`, "exit(1)": "null"} {

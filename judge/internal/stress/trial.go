@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/internal/panics"
 	"github.com/gavel/gavel/judge/internal/blob"
 	"github.com/gavel/gavel/judge/internal/clip"
 	"github.com/gavel/gavel/judge/internal/runner"
@@ -34,6 +35,10 @@ type candidate struct {
 	seed, size int64
 	// position is the caller's, to know the candidate by.
 	position int
+	// answered, where set, is shared by the trials of several solutions on this input.
+	*answered
+	// of, where set, is the solution to try in place of the caller's.
+	of *search
 }
 
 func (c candidate) key() [sha256.Size]byte {
@@ -43,67 +48,123 @@ func (c candidate) key() [sha256.Size]byte {
 	return sha256.Sum256(c.text)
 }
 
-type trial struct {
-	candidate
-	// outcome has no verdict where the candidate was skipped.
-	outcome runner.Outcome
-	// c is kept for a failure alone, with its answer in memory.
+// answered is an input that has been made, checked and answered, by the first trial to need it.
+type answered struct {
+	once sync.Once
+	// c has its answer in memory.
 	c          *suite.Case
 	inputBytes int64
 	// skipped says why the input could not be judged. It may be invalid, or else a
 	// program of the author's failed, perhaps because the input was too much for it.
 	skipped          string
 	invalid, overran bool
-	err              error
+	fault            error
 }
 
-func (s *search) try(ctx context.Context, slots *runner.Slots, t *trial) (err error) {
-	input := blob.Of(t.text)
-	if t.generator != nil {
-		if input, err = s.generate(ctx, slots, t); err != nil || t.skipped != "" {
+type trial struct {
+	candidate
+	// outcome has no verdict where the candidate was skipped.
+	outcome runner.Outcome
+	// c is kept for a failure alone.
+	c   *suite.Case
+	err error
+}
+
+func (s *search) try(ctx context.Context, slots *runner.Slots, t *trial) error {
+	if t.answered == nil {
+		t.answered = new(answered)
+	}
+	t.once.Do(func() { t.fault = panics.Guard(func() error { return s.answer(ctx, slots, t.candidate) }) })
+	if t.text = nil; t.fault != nil || t.skipped != "" {
+		return t.fault
+	}
+	return cmp.Or(t.of, s).judge(ctx, slots, t)
+}
+
+func (s *Session) answer(ctx context.Context, slots *runner.Slots, a candidate) (err error) {
+	input := blob.Of(a.text)
+	if a.generator != nil {
+		if input, err = s.generate(ctx, slots, a); err != nil || a.skipped != "" {
 			return err
 		}
 	}
-	t.text, t.inputBytes = nil, input.Size
 	c, invalid, err := s.preparer.CustomCase(ctx, slots, problem.Case{Name: "stress"}, input)
-	if invalid != nil {
-		t.skipped, t.invalid = invalid.Reason, true
+	if a.c, a.inputBytes = c, input.Size; invalid != nil {
+		a.skipped, a.invalid = invalid.Reason, true
 	}
-	if invalid != nil || err != nil {
+	if invalid != nil || err != nil || s.reference == nil {
 		return err
-	} else if s.reference == nil {
-		return s.judge(ctx, slots, t, c)
 	}
 	err = s.runner.Solve(ctx, slots, s.reference, c.Case, func(answer runner.Answer) error {
-		c.Answer = answer
-		return s.judge(ctx, slots, t, c)
+		text, err := answer.Text.Bytes()
+		c.Answer = runner.Answer{Text: blob.Of(text), Parts: answer.Parts}
+		return err
 	})
+	if task := s.problem.Task; err == nil && s.problem.Reference == nil && len(task.Checkers) > 0 && !task.NoAnswer {
+		// A checker may want answers in a form of its own, which no submission prints.
+		var result runner.CheckResult
+		if result, err = s.runner.Check(ctx, slots, c.Case, c.Answer); err == nil && !result.Accepted {
+			err = &runner.NoAnswer{Reason: "the checker does not take the output of " + s.reference.Program.Name + " for an answer"}
+		}
+	}
 	if failed, ok := errors.AsType[*runner.NoAnswer](err); ok || runner.IsCheckerFailure(err) {
-		t.skipped, t.overran = err.Error()+quoteInput(c), ok && failed.Overran
+		a.skipped, a.overran = err.Error()+quoteInput(c), ok && failed.Overran
 		return nil
 	}
 	return err
 }
 
-func (s *search) judge(ctx context.Context, slots *runner.Slots, t *trial, c *suite.Case) (err error) {
-	// Every input may have its second run, as it would in a problem of its own.
-	solution := s.submission.WithTime(s.submission.Time)
-	if t.outcome, err = s.runner.Judge(ctx, slots, solution, c.Case); err != nil || t.outcome.Verdict == spec.AC {
+// judge gives the trial AC unless it is a failure that counts.
+func (s *search) judge(ctx context.Context, slots *runner.Slots, t *trial) (err error) {
+	c := t.answered.c
+	if t.outcome, err = s.run(ctx, slots, s.submission, c); err != nil || t.outcome.Verdict == spec.AC {
 		return err
 	}
-	if t.outcome.Verdict == spec.JE {
-		return fmt.Errorf("%s: cannot judge: %s%s", s.problem.File, t.outcome.Message, quoteInput(c))
-	}
-	if err := solution.LateCompileError(ctx, slots, t.outcome); err != nil {
+	if err := s.submission.LateCompileError(ctx, slots, t.outcome); err != nil {
 		return err
 	}
-	text, err := c.Answer.Text.Bytes()
-	t.c, c.Answer.Text = c, blob.Of(text)
+	counts, err := s.counts(ctx, slots, c)
+	if t.c = c; !counts {
+		t.c, t.outcome = nil, runner.Outcome{Verdict: spec.AC}
+	}
 	return err
 }
 
+// counts says that a failure on the case is not the original's too, and is the others' too.
+func (s *search) counts(ctx context.Context, slots *runner.Slots, c *suite.Case) (bool, error) {
+	if s.original != nil {
+		o, err := s.run(ctx, slots, s.original.Solution, c)
+		if err == nil && o.Verdict != spec.AC {
+			s.env.Warn("%s itself gets %s on some inputs, which do not count against its mutants; %s shows one", s.original.Name, o.Verdict, s.problem.Command("stress"))
+		}
+		if o.Verdict != spec.AC {
+			return false, err
+		}
+	}
+	for _, other := range s.others {
+		if o, err := other.run(ctx, slots, other.submission, c); !o.Verdict.Failed() {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// run never gives JE: that is an error, or among many solutions a warning and no failure.
+func (s *search) run(ctx context.Context, slots *runner.Slots, solution *runner.Solution, c *suite.Case) (runner.Outcome, error) {
+	// Every input may have its second run, as it would in a problem of its own.
+	o, err := s.runner.Judge(ctx, slots, solution.WithTime(solution.Time), c.Case)
+	switch {
+	case o.Verdict != spec.JE:
+		return o, err
+	case !s.isOneOfMany():
+		return runner.Outcome{}, fmt.Errorf("%s: cannot judge: %s%s", s.problem.File, o.Message, quoteInput(c))
+	}
+	s.warned.Do(func() { s.env.Warn("%s: cannot judge %s: %s%s", s.problem.File, s.name, o.Message, quoteInput(c)) })
+	return runner.Outcome{Verdict: spec.AC}, nil
+}
+
 // generate makes an input that is not worth a place in the cache.
-func (s *search) generate(ctx context.Context, slots *runner.Slots, t *trial) (blob.Blob, error) {
+func (s *Session) generate(ctx context.Context, slots *runner.Slots, t candidate) (blob.Blob, error) {
 	output := s.env.NewSpool()
 	defer output.Close()
 	call := runner.Call{Limits: runner.AuthorLimits, Args: t.generator, Stdout: output}

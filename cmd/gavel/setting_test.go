@@ -11,7 +11,7 @@ import (
 	"github.com/gavel/gavel/internal/testenv"
 )
 
-// TestSettingGuide follows docs/setting.md. It runs each sh block, in which a line may
+// TestSettingGuide follows docs/guides/setter.md. It runs each sh block, in which a line may
 // end in "# exits N". The lines of a text block must be in the output of the block
 // before it, in order, and a toml block must be part of a bundled problem.
 func TestSettingGuide(t *testing.T) {
@@ -39,7 +39,7 @@ func TestSettingGuide(t *testing.T) {
 
 	var output string
 	ran := 0
-	for _, block := range regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$").FindAllStringSubmatch(read("docs/setting.md"), -1) {
+	for _, block := range regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$").FindAllStringSubmatch(read("docs/guides/setter.md"), -1) {
 		switch kind, text := block[1], block[2]; kind {
 		case "sh":
 			sh := exec.Command("sh", "-ec", exits.ReplaceAllString(text, `status=0; $1 || status=$$?; test $$status = $2`))

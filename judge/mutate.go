@@ -11,11 +11,12 @@ import (
 
 // MutateOptions adjust one call of Mutate.
 type MutateOptions struct {
-	// Seed, Time, Runs, MaxSize, Generator, Save and OnProgress are as for StressAll.
+	// Seed, Time, Runs, MaxSize, Group, Generator, Save and OnProgress are as for StressAll.
 	Seed       int64
 	Time       time.Duration
 	Runs       int
 	MaxSize    int64
+	Group      string
 	Generator  string
 	Save       string
 	OnProgress func(StressProgress)
@@ -68,7 +69,7 @@ type Mutant struct {
 //
 // If only saving fails, the error comes with what was found.
 func (j *Judge) Mutate(ctx context.Context, p *Problem, solutions []Submission, o MutateOptions) (Mutated, error) {
-	search := StressOptions{Seed: o.Seed, Time: o.Time, Runs: o.Runs, MaxSize: o.MaxSize, Generator: o.Generator, Save: o.Save, OnProgress: o.OnProgress}
+	search := StressOptions{Seed: o.Seed, Time: o.Time, Runs: o.Runs, MaxSize: o.MaxSize, Group: o.Group, Generator: o.Generator, Save: o.Save, OnProgress: o.OnProgress}
 	r, err := mutate.Run(ctx, j.env, p.spec, specsOf(solutions), mutate.Options{Options: search.internal(), MaxMutants: o.MaxMutants})
 	found := Mutated{Runs: r.Runs, Skipped: r.Skipped, NoSearch: r.NoSearch, Unused: r.Unused}
 	found.Mutants = each.Map(r.Mutants, func(m mutate.Result) Mutant {

@@ -23,6 +23,9 @@ type StressOptions struct {
 	// MaxSize, where positive, is the largest {size} for a generator, and otherwise
 	// how far above its lower bound a length may be.
 	MaxSize int64
+	// Group keeps the inputs within the limits of that group, and saves them in it. StressAll
+	// then asks only for its cases to accept a submission.
+	Group string
 	// Part, InputAs and InputArg are as in GradeOptions.
 	Part     string
 	InputAs  []string
@@ -74,6 +77,8 @@ type Stressed struct {
 	Minimal bool `json:"minimal,omitempty"`
 	// Saved is the name of the case that was appended.
 	Saved string `json:"saved,omitempty"`
+	// Groups are those that it serves.
+	Groups []string `json:"groups,omitempty"`
 	// Detail shows the failing run to a person.
 	Detail *Detail `json:"-"`
 }
@@ -88,14 +93,14 @@ type Stressed struct {
 func (j *Judge) Stress(ctx context.Context, job Job, options StressOptions) (Stressed, error) {
 	r, err := stress.Run(ctx, j.env, job.Problem.spec, spec.Submission(job.Submission), options.internal())
 	return Stressed{
-		Found: r.Found, Runs: r.Runs, Skipped: r.Skipped, Verdict: r.Verdict, Message: r.Message, Minimal: r.Minimal, Saved: r.Saved,
+		Found: r.Found, Runs: r.Runs, Skipped: r.Skipped, Verdict: r.Verdict, Message: r.Message, Minimal: r.Minimal, Saved: r.Saved, Groups: r.Groups,
 		Args: r.Args, Input: r.Input, Expected: r.Expected, Got: r.Got, Generator: r.Generator, Detail: detailOf(r.Detail),
 	}, err
 }
 
 func (o StressOptions) internal() stress.Options {
 	return stress.Options{
-		Seed: o.Seed, Time: o.Time, Runs: o.Runs, MaxSize: o.MaxSize, Part: o.Part, InputAs: o.InputAs, InputArg: o.InputArg, Save: o.Save, Generator: o.Generator,
+		Seed: o.Seed, Time: o.Time, Runs: o.Runs, MaxSize: o.MaxSize, Part: o.Part, InputAs: o.InputAs, InputArg: o.InputArg, Save: o.Save, Generator: o.Generator, Group: o.Group,
 		OnProgress: func(p stress.Progress) {
 			if o.OnProgress != nil {
 				o.OnProgress(StressProgress(p))
@@ -114,11 +119,12 @@ type Counterexample struct {
 	Generator []string        `json:"generator,omitempty"`
 	Minimal   bool            `json:"minimal,omitempty"`
 	Saved     string          `json:"saved,omitempty"`
+	Groups    []string        `json:"groups,omitempty"`
 	Detail    *Detail         `json:"-"`
 }
 
 func counterexampleOf(f stress.Failure) Counterexample {
-	return Counterexample{f.Args, f.Input, f.Expected, f.Got, f.Generator, f.Minimal, f.Saved, detailOf(f.Detail)}
+	return Counterexample{f.Args, f.Input, f.Expected, f.Got, f.Generator, f.Minimal, f.Saved, f.Groups, detailOf(f.Detail)}
 }
 
 // StressedAll is what StressAll found. Its JSON form is the report of gavel stress on a class.

@@ -68,7 +68,7 @@ func (m *mutator) run(ctx context.Context) error {
 	defer j.Close()
 	m.screen.Status(p.Slug + ": building")
 	options := judge.MutateOptions{
-		Seed: m.search.Seed, Time: m.search.Time, Runs: m.search.Runs, MaxSize: m.search.MaxSize, Generator: m.search.Generator,
+		Seed: m.search.Seed, Time: m.search.Time, Runs: m.search.Runs, MaxSize: m.search.MaxSize, Group: m.search.Group, Generator: m.search.Generator,
 		MaxMutants: m.maxMutants, OnProgress: report.ShowSearch(m.screen, "mutant"),
 	}
 	if m.save {

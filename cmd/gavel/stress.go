@@ -69,6 +69,7 @@ func searchFlags(cmd *cobra.Command, options *judge.StressOptions) {
 	flags.Var((*timeLimit)(&options.Time), "time", "search for `TIME` (default 10s, without --runs)")
 	flags.IntVar(&options.Runs, "runs", 0, "search through at most `N` inputs")
 	flags.Int64Var(&options.MaxSize, "max-size", 0, "keep lengths, or a generator's {size}, to about `N`")
+	flags.StringVar(&options.Group, "group", "", "keep to the cases and limits of group `NAME`")
 	flags.StringVar(&options.Generator, "generator", "", "make the inputs with `\"FILE {seed} {size}\"`")
 }
 

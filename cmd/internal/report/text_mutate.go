@@ -61,9 +61,7 @@ func (r *Mutate) WriteText(w io.Writer, s Style) {
 		page{w: w, s: s}.prose(remark, s.Dim)
 	}
 	if r.Found {
-		saved := each.Map(exposed, func(m judge.Mutant) string { return m.Saved })
-		slices.SortFunc(saved, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
-		writeSaved(w, s, r.Problem, saved)
+		writeSaved(w, s, each.Map(exposed, func(m judge.Mutant) judge.Counterexample { return m.Counterexample }))
 	}
 }
 

@@ -3,13 +3,11 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge"
-	"github.com/gavel/gavel/judge/problem"
 )
 
 type Stress struct {
@@ -63,9 +61,12 @@ func (r *Stress) remarks() (remarks []string) {
 	if r.Saved == "" {
 		return append(remarks, "Add --save NAME to keep it as a case.")
 	}
-	saved := "Saved as case " + strconv.Quote(r.Saved) + "."
-	if slices.ContainsFunc(p.Cases(), func(c problem.Case) bool { return c.Group != "" }) {
-		saved += " It counts for points once you give it a group."
+	return append(remarks, "Saved as case "+savedCase(r.Saved, r.Groups)+".")
+}
+
+func savedCase(name string, groups []string) string {
+	if len(groups) == 0 {
+		return strconv.Quote(name)
 	}
-	return append(remarks, saved)
+	return fmt.Sprintf("%q (in %s)", name, strings.Join(groups, ", "))
 }

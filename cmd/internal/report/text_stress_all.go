@@ -1,9 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,7 +56,7 @@ func (r *StressAll) WriteText(w io.Writer, s Style) {
 		block.more(len(input.Exposes) - len(names))
 	}
 	fmt.Fprintln(w)
-	writeSaved(w, s, r.Problem, each.Map(r.Inputs, func(input judge.StressedInput) string { return input.Saved }))
+	writeSaved(w, s, each.Map(r.Inputs, func(input judge.StressedInput) judge.Counterexample { return input.Counterexample }))
 }
 
 func searched(runs, skipped int, seed int64) string {
@@ -94,9 +95,12 @@ func (p page) failure(before string, verdict judge.Verdict, message string) {
 	p.lines(before + p.s.Verdict(verdict) + gap + message)
 }
 
-// writeSaved takes the names of the saved cases, each of which is empty where none was saved.
-func writeSaved(w io.Writer, s Style, p *judge.Problem, names []string) {
-	saved := each.Map(each.Filter(each.Distinct(names), func(name string) bool { return name != "" }), strconv.Quote)
+func writeSaved(w io.Writer, s Style, inputs []judge.Counterexample) {
+	inputs = each.Filter(inputs, func(c judge.Counterexample) bool { return c.Saved != "" })
+	slices.SortFunc(inputs, func(a, b judge.Counterexample) int {
+		return cmp.Or(len(a.Saved)-len(b.Saved), strings.Compare(a.Saved, b.Saved))
+	})
+	saved := each.Distinct(each.Map(inputs, func(c judge.Counterexample) string { return savedCase(c.Saved, c.Groups) }))
 	text := "Add --save to keep such inputs as cases."
 	if len(saved) > 0 {
 		text = fmt.Sprintf("Saved %s: %s.", human.Count(len(saved), "case"), human.List(saved, "and"))

@@ -62,7 +62,11 @@ func Run(ctx context.Context, env *runner.Env, p *spec.Problem, solutions []spec
 	} else if err := stress.CanSaveSeries(p, options.Save); err != nil {
 		return report, err
 	}
-	preparer, cases, err := flow.Prepare(ctx, env, p, flow.Request{})
+	selection := suite.Selection{Group: options.Group}
+	if err := selection.Check(p); err != nil {
+		return report, err
+	}
+	preparer, cases, err := flow.Prepare(ctx, env, p, flow.Request{Selection: selection})
 	if err != nil {
 		return report, err
 	}
@@ -74,7 +78,7 @@ func Run(ctx context.Context, env *runner.Env, p *spec.Problem, solutions []spec
 		return report, err
 	}
 	// This comes before the long work, which a mistake in the problem would waste.
-	session, err := stress.Open(ctx, env, cases.Problem, options.Options, solutions...)
+	session, err := stress.Open(ctx, env, preparer.Problem, options.Options, solutions...)
 	if err == nil {
 		defer session.Close()
 	} else if !errors.Is(err, stress.ErrNoInputs) {

@@ -97,7 +97,7 @@ func RunClass(ctx context.Context, env *runner.Env, p *spec.Problem, submissions
 		return report, nil
 	}
 	for i, name := range freeNames(p, options.Save, len(groups)) {
-		if err := s.save(groups[i][0].failure, name, note("stress", groups[i])); err != nil {
+		if inputs[i].Groups, err = s.save(groups[i][0].failure, name, note("stress", groups[i])); err != nil {
 			return report, err
 		}
 		inputs[i].Saved = name
@@ -108,9 +108,9 @@ func RunClass(ctx context.Context, env *runner.Env, p *spec.Problem, submissions
 func (s *Session) gradeClass(ctx context.Context, p *spec.Problem, submissions []spec.Submission) ([]Standing, error) {
 	standings, done := make([]Standing, len(submissions)), 0
 	request := flow.Request{
-		Selection: suite.Selection{Part: s.options.Part},
+		Selection: suite.Selection{Part: s.options.Part, Group: s.options.Group},
 		Prepare:   suite.Options{InputAs: s.options.InputAs, InputArg: s.options.InputArg},
-		Grade:     grade.Options{FailFast: true},
+		Grade:     grade.Options{FailFast: true, Until: grade.UntilVerdict},
 	}
 	s.tell(Grading, done, len(submissions), nil)
 	jobs := each.Map(submissions, func(submission spec.Submission) flow.Job { return flow.Job{Problem: p, Submission: submission} })

@@ -2,12 +2,10 @@ package stress
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/gavel/gavel/internal/each"
-	"github.com/gavel/gavel/internal/human"
 )
 
 // Expose returns for each mutant a failure that is shrunk for it, or nil. What has been spent
@@ -46,11 +44,13 @@ func (s *Session) Expose(ctx context.Context, mutants []Suspect, spent time.Dura
 		}
 	}
 	for i, name := range freeNames(s.problem, s.options.Save, len(chosen)) {
-		if err := s.save(chosen[i].failures[exposed[i][0]], name, note("mutate", exposed[i])); err != nil {
+		groups, err := s.save(chosen[i].failures[exposed[i][0]], name, note("mutate", exposed[i]))
+		if err != nil {
 			return failures, err
 		}
 		for _, one := range exposed[i] {
-			failures[slices.Index(all, one)].Saved = name
+			f := failures[slices.Index(all, one)]
+			f.Saved, f.Groups = name, groups
 		}
 	}
 	return failures, nil
@@ -89,13 +89,4 @@ func (s *Session) shrinkEach(ctx context.Context, pool []*exposure, mutants, all
 			}
 		}
 	}
-}
-
-// note says of a saved case whom it exposes.
-func note(command string, exposed []*search) string {
-	text := fmt.Sprintf("Found by gavel %s. It exposes %s", command, exposed[0].name)
-	if len(exposed) > 1 {
-		text += " and " + human.Count(len(exposed)-1, "other")
-	}
-	return text + "."
 }

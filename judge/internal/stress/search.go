@@ -214,7 +214,11 @@ func (s *Session) examples() (all [][]problem.Value) {
 			all = append(all, args)
 		}
 	}
-	for _, c := range s.problem.Cases {
+	cases := s.problem.Cases
+	if s.group != nil && s.group.Limits == nil && len(s.group.Members) > 0 {
+		cases = each.Map(s.group.Cases(), func(i int) spec.Case { return cases[i] })
+	}
+	for _, c := range cases {
 		input := []byte(c.Input.Text)
 		if info, err := os.Stat(c.Input.File); err == nil && info.Size() <= maxExampleSize && len(all) < maxExamples {
 			input, _ = os.ReadFile(c.Input.File) // grade reports one that cannot be read

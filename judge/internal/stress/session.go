@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/files"
 	"github.com/gavel/gavel/internal/words"
 	"github.com/gavel/gavel/judge/internal/runner"
@@ -31,6 +33,8 @@ type Session struct {
 	problem  *spec.Problem
 	preparer *suite.Preparer
 	options  Options
+	// group, where set, is the one that inputs keep to.
+	group *spec.Group
 
 	runner *runner.Runner
 	// reference and generator are nil where the problem has none.
@@ -59,11 +63,13 @@ func (n noInputs) Unwrap() []error { return []error{n.Fault, ErrNoInputs} }
 // Open takes a problem that has a time limit. Solvers may answer where it has no
 // reference. The caller closes the Session.
 func Open(ctx context.Context, env *runner.Env, p *spec.Problem, options Options, solvers ...spec.Submission) (_ *Session, err error) {
-	if p, err = withInputs(p, options); err != nil {
+	p = new(*p)
+	group, err := narrow(p, options.Group)
+	if err = cmp.Or(err, chooseInputs(p, options)); err != nil {
 		return nil, err
 	}
 	preparing := suite.Options{NoCache: true, Verbose: p.Interactive, InputAs: options.InputAs, InputArg: options.InputArg}
-	s := &Session{env: env, problem: p, options: options, preparer: suite.Open(env, p, preparing), tried: map[[sha256.Size]byte]bool{}}
+	s := &Session{env: env, problem: p, group: group, options: options, preparer: suite.Open(env, p, preparing), tried: map[[sha256.Size]byte]bool{}}
 	if err = cmp.Or(preparing.Check(), s.checkInputs(ctx), suite.Selection{Part: options.Part}.Check(p)); err == nil {
 		err = s.buildAuthors(ctx, solvers)
 	}
@@ -76,25 +82,46 @@ func Open(ctx context.Context, env *runner.Env, p *spec.Problem, options Options
 
 func (s *Session) Close() { s.preparer.Close() }
 
-// withInputs returns the problem with what its inputs are to come from.
-func withInputs(p *spec.Problem, options Options) (*spec.Problem, error) {
-	p = new(*p)
+// narrow gives the problem the limits of a group, if one is named. A package says them
+// in the arguments of its validators.
+func narrow(p *spec.Problem, name string) (*spec.Group, error) {
+	if name == "" {
+		return nil, nil
+	}
+	g, err := p.FindGroup(name)
+	if err != nil {
+		return nil, err
+	}
+	if g.Limits != nil {
+		p.Inputs = g.Limits
+	}
+	if cases := g.Cases(); len(cases) > 0 {
+		own := each.Filter(p.Custom, func(c spec.Case) bool { return reflect.DeepEqual(c.ValidatorArgs, p.Cases[cases[0]].ValidatorArgs) })
+		if own != nil {
+			p.Custom = own
+		}
+	}
+	return g, nil
+}
+
+// chooseInputs gives the problem what its inputs are to come from.
+func chooseInputs(p *spec.Problem, options Options) error {
 	if p.Generator == nil && !p.Inputs.Describes() && len(p.Validators) > 0 && !p.MoreValidators {
 		p.Inputs = edits{p.Inputs}
 	}
 	if options.Generator == "" {
-		return p, nil
+		return nil
 	}
 	command, err := words.Split(options.Generator)
 	if err != nil || len(command) < 2 || !strings.Contains(strings.Join(command[1:], " "), "{seed}") {
-		return nil, &spec.Fault{What: fmt.Sprintf("the generator %q is not a file with {seed} among its arguments", options.Generator), Hint: `write it like "gen.py {seed} {size}"`}
+		return &spec.Fault{What: fmt.Sprintf("the generator %q is not a file with {seed} among its arguments", options.Generator), Hint: `write it like "gen.py {seed} {size}"`}
 	}
 	if !files.Exists(command[0]) {
-		return nil, &spec.Fault{Where: command[0], What: "there is no such generator", Hint: "start with the source file: gavel builds and runs it by its extension"}
+		return &spec.Fault{Where: command[0], What: "there is no such generator", Hint: "start with the source file: gavel builds and runs it by its extension"}
 	}
 	p.Generator = &spec.Program{Args: command[1:]}
 	p.Generator.Path, err = filepath.Abs(command[0])
-	return p, err
+	return err
 }
 
 func (s *Session) checkInputs(ctx context.Context) error {
@@ -111,6 +138,11 @@ func (s *Session) checkInputs(ctx context.Context) error {
 		} else if has && p.Generator == nil {
 			s.env.Progress(p.Slug + " declares no inputs, so they are its small cases with changes that its validators accept")
 		}
+	}
+	// The one group without limits beside others that have them is the whole problem.
+	unlimited := each.Filter(p.Scoring.Root.Subgroups(), func(g *spec.Group) bool { return g.Limits == nil })
+	if p.Store != nil && len(unlimited) > 1 && slices.Contains(unlimited, s.group) {
+		s.env.Warn("%s: group %q has no limits, so any input of the problem may be drawn for it", p.File, s.group.Name)
 	}
 	if has || p.Generator != nil {
 		return nil
@@ -136,43 +168,4 @@ func (s *Session) buildAuthors(ctx context.Context, solvers []spec.Submission) (
 		s.generator, err = s.preparer.Program(ctx, suite.GeneratorRole, p.Generator)
 	}
 	return err
-}
-
-// CanSave returns the error that saving a case of that name would give. The empty name
-// asks for no saving.
-func CanSave(p *spec.Problem, name string) error {
-	if name == "" {
-		return nil
-	} else if p.Store == nil {
-		return &spec.Fault{Where: p.File, What: "cases cannot be added to this problem", Hint: "leave out --save; the report in JSON has each input whole, with its answer"}
-	}
-	return p.Store.CanAppend(name)
-}
-
-// CanSaveSeries is CanSave for cases that are numbered after that name.
-func CanSaveSeries(p *spec.Problem, series string) error {
-	if series == "" {
-		return nil
-	}
-	return CanSave(p, freeNames(p, series, 1)[0])
-}
-
-// freeNames returns the first n names of a series, such as "stress 1", that no case has.
-func freeNames(p *spec.Problem, series string, n int) (names []string) {
-	for i := 1; len(names) < n; i++ {
-		name := fmt.Sprint(series, " ", i)
-		if !slices.ContainsFunc(p.Cases, func(c spec.Case) bool { return c.Name == name }) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func (s *Session) save(failure *trial, name, note string) error {
-	c := spec.NewCase{Name: name, Note: note, Input: failure.c.Input.Data}
-	if !s.problem.Task.NoAnswer {
-		c.Answer = new(failure.c.Answer.Stored())
-		c.Answer.InputHash = failure.c.InputHash()
-	}
-	return s.problem.Store.Append(c)
 }

@@ -35,6 +35,7 @@ type Options struct {
 	InputArg   bool
 	Save       string
 	Generator  string
+	Group      string
 	OnProgress func(Progress)
 }
 
@@ -66,7 +67,7 @@ type Failure struct {
 	Message, Saved      string
 	Args, Expected, Got json.RawMessage
 	Input               *string
-	Generator           []string
+	Generator, Groups   []string
 	Detail              *runner.Detail
 }
 
@@ -106,7 +107,7 @@ func Run(ctx context.Context, env *runner.Env, p *spec.Problem, submission spec.
 		return report, err
 	}
 	if report.Found = true; options.Save != "" {
-		if err = s.save(s.failure, options.Save, fmt.Sprintf("Found by gavel stress: %s got %s.", s.name, report.Verdict)); err == nil {
+		if report.Groups, err = s.save(s.failure, options.Save, fmt.Sprintf("Found by gavel stress: %s got %s.", s.name, report.Verdict)); err == nil {
 			report.Saved = options.Save
 		}
 	}

@@ -78,7 +78,7 @@ func (c *code) hasEffect(first, end int) bool {
 	for i++; i < end; i = c.after(i) {
 		switch {
 		case c.is(i, assignments), c.is(i, ":=") && c.foldCase:
-			return i > name+1 && !c.is(name+1, ",") || c.isKnown(name)
+			return !c.is(i, "=") || i > name+1 && !c.is(name+1, ",") || c.isKnown(name)
 		case c.is(i, ". -> :: ,"):
 			i++
 		case c.is(i, "<< >>"):

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,6 +43,11 @@ func compileJava(ctx context.Context, j *job) error {
 	if err := j.javac(ctx); err != nil {
 		return err
 	}
+	demanding, err := j.classes(func(_ string, class classfile.Class) bool { return !fitsSmallJVM(class) })
+	if err != nil {
+		return err
+	}
+	j.SmallJVM = len(demanding) == 0 && j.jars() == "" && j.lang.runsAsBuiltIn()
 	return j.findClass()
 }
 
@@ -59,7 +65,7 @@ func (j *job) findMainClass() error {
 		// Java 25 also starts an instance method, and one without parameters.
 		return m.Name == "main" && (classic || j.install.AtLeast("25") && strings.HasSuffix(m.Descriptor, ")V"))
 	}
-	classes, err := j.classes(func(_ string, methods []classfile.Method) bool { return slices.ContainsFunc(methods, isMain) })
+	classes, err := j.classes(func(_ string, class classfile.Class) bool { return slices.ContainsFunc(class.Methods, isMain) })
 	if err != nil || len(classes) == 0 {
 		return cmp.Or[error](err, &CompileError{"there is no entry point: no class has public static void main(String[] args)"})
 	}
@@ -73,7 +79,7 @@ func (j *job) findMainClass() error {
 }
 
 // classes returns the full names of the compiled classes that are wanted.
-func (j *job) classes(wanted func(name string, methods []classfile.Method) bool) (classes []string, err error) {
+func (j *job) classes(wanted func(name string, class classfile.Class) bool) (classes []string, err error) {
 	out := os.DirFS(j.out)
 	err = fs.WalkDir(out, ".", func(file string, _ fs.DirEntry, err error) error {
 		if err != nil || path.Ext(file) != ".class" {
@@ -83,8 +89,8 @@ func (j *job) classes(wanted func(name string, methods []classfile.Method) bool)
 		if err != nil {
 			return err
 		}
-		methods, err := classfile.Methods(data)
-		if name := strings.ReplaceAll(strings.TrimSuffix(file, ".class"), "/", "."); wanted(name, methods) {
+		class, err := classfile.Read(data)
+		if name := strings.ReplaceAll(strings.TrimSuffix(file, ".class"), "/", "."); wanted(name, class) {
 			classes = append(classes, name)
 		}
 		return err
@@ -105,8 +111,13 @@ func preferClasses(classes []string, names ...string) []string {
 }
 
 func finishJava(ctx context.Context, j *job, p *Program) error {
-	options, folder, err := j.jvmTuning(ctx)
-	p.options, p.readable = options, append(p.readable, folder...)
+	vm, err := j.jvmForRuns(ctx)
+	if err != nil {
+		return err
+	}
+	options, folder, err := j.jvmTuning(ctx, vm)
+	p.options, p.readable = options, slices.Concat(p.readable, folder, vm.readable)
+	p.vars["{bin}"] = []string{filepath.Dir(vm.java)}
 	if err != nil || j.signature == nil {
 		return err
 	}

@@ -58,6 +58,8 @@ type manifest struct {
 	Warnings string `json:",omitempty"`
 	// Class is the class that a JVM starts in or calls.
 	Class string `json:",omitempty"`
+	// SmallJVM says that its classes need no more of the JDK than smallModules.
+	SmallJVM bool `json:",omitempty"`
 	// HugeArrays is the size of a program's static data, where that is past 2 GiB.
 	HugeArrays int64 `json:",omitempty"`
 }

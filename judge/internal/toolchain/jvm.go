@@ -23,11 +23,30 @@ func forJavac(options ...string) []string {
 	return each.Map(options, func(option string) string { return "-J" + option })
 }
 
-func (j *job) java() string { return filepath.Join(filepath.Dir(j.install.Program), "java") }
+// jvm is a java program, and what it reads besides the JDK.
+type jvm struct {
+	java     string
+	readable []string
+}
+
+func (j *job) wholeJVM() jvm {
+	return jvm{java: filepath.Join(filepath.Dir(j.install.Program), "java")}
+}
+
+func (j *job) jvmForRuns(ctx context.Context) (jvm, error) {
+	if !j.SmallJVM {
+		return j.wholeJVM(), nil
+	}
+	dir, err := j.smallJVM(ctx)
+	if dir == "" {
+		return j.wholeJVM(), err
+	}
+	return jvm{dir + "/bin/java", []string{dir}}, nil
+}
 
 // javacTuning returns the options for javac, and the folder that they need.
 func (j *job) javacTuning(ctx context.Context) (options, folder []string, err error) {
-	options, folder, err = j.classArchive(ctx, "javac's class archive", func(work string) error {
+	options, folder, err = j.classArchive(ctx, "javac's class archive", j.wholeJVM(), func(work string) error {
 		return j.runPreparation(ctx, sandbox.Command{
 			Args:  slices.Concat([]string{j.install.Program}, forJavac(quickJVM...), forJavac(dumpList...), j.lang.Flags, []string{"Warmup.java"}),
 			Files: supportFiles("java", "Warmup.java"),
@@ -38,14 +57,14 @@ func (j *job) javacTuning(ctx context.Context) (options, folder []string, err er
 }
 
 // jvmTuning returns the options for a run, and the folder that they need.
-func (j *job) jvmTuning(ctx context.Context) (options, folder []string, err error) {
-	return j.classArchive(ctx, "Java's class archive", func(work string) error {
+func (j *job) jvmTuning(ctx context.Context, vm jvm) (options, folder []string, err error) {
+	return j.classArchive(ctx, "Java's class archive", vm, func(work string) error {
 		if err := j.compileOwnJava(ctx, work, supportFiles("java", "Warmup.java")); err != nil {
 			return err
 		}
 		return j.runPreparation(ctx, sandbox.Command{
-			Args:     slices.Concat([]string{j.java()}, quickJVM, dumpList, []string{"-cp", work, "Warmup"}),
-			Readable: []string{work},
+			Args:     slices.Concat([]string{vm.java}, quickJVM, dumpList, []string{"-cp", work, "Warmup"}),
+			Readable: append([]string{work}, vm.readable...),
 		}, work)
 	})
 }
@@ -53,7 +72,7 @@ func (j *job) jvmTuning(ctx context.Context) (options, folder []string, err erro
 var dumpList = []string{"-Xshare:off", "-XX:DumpLoadedClassList=" + outFolder + "/classes.txt"}
 
 // classArchive archives the classes that a trial run lists.
-func (j *job) classArchive(ctx context.Context, what string, trial func(work string) error) (options, folder []string, err error) {
+func (j *job) classArchive(ctx context.Context, what string, vm jvm, trial func(work string) error) (options, folder []string, err error) {
 	archive, err := j.prepareOptional(ctx, what, archiveFile, func(dir string) error {
 		work, err := j.workFolder()
 		if err != nil {
@@ -64,16 +83,20 @@ func (j *job) classArchive(ctx context.Context, what string, trial func(work str
 			return err
 		}
 		return j.runPreparation(ctx, sandbox.Command{
-			Args: []string{j.java(), "-Xshare:dump", "-XX:+UseG1GC", "-Xmx256m", "-XX:SharedClassListFile=" + filepath.Join(work, "classes.txt"),
+			Args: []string{vm.java, "-Xshare:dump", "-XX:+UseG1GC", "-Xmx256m", "-XX:SharedClassListFile=" + filepath.Join(work, "classes.txt"),
 				"-XX:SharedArchiveFile=" + outFolder + "/" + archiveFile},
-			Readable: []string{work},
+			Readable: append([]string{work}, vm.readable...),
 		}, dir)
-	}, embedded("java/support/Warmup.java"), quickJVM)
+	}, embedded("java/support/Warmup.java"), quickJVM, vm.java)
 	if archive == "" {
 		return nil, nil, err
 	}
-	// A JVM that cannot use the archive would say so on stdout.
-	return []string{"-XX:SharedArchiveFile=" + archive, "-Xshare:auto", "-Xlog:disable"}, []string{filepath.Dir(archive)}, nil
+	return []string{
+		// A JVM that cannot use the archive would say so on stdout.
+		"-XX:SharedArchiveFile=" + archive, "-Xshare:auto", "-Xlog:disable",
+		// To map it at a random address, a JVM copies and changes most of its pages.
+		"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0",
+	}, []string{filepath.Dir(archive)}, nil
 }
 
 func (j *job) compileOwnJava(ctx context.Context, out string, files []sandbox.File) error {

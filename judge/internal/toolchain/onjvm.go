@@ -27,7 +27,6 @@ func finishOnJVM(library string) func(context.Context, *job, *Program) error {
 			return err
 		}
 		p.readable = append(p.readable, jdk.install.Readable...)
-		p.vars["{bin}"] = []string{filepath.Dir(jdk.java())}
 		for _, lib := range []string{"lib", "libexec/lib", "libexec/*/lib", "maven2/org/scala-lang/*/*", "libexec/*/maven2/org/scala-lang/*/*"} {
 			if jars, _ := filepath.Glob(filepath.Join(j.install.Root, lib, library)); len(jars) > 0 {
 				p.vars["{out}"] = []string{strings.Join(append(p.vars["{out}"], jars...), ":")}

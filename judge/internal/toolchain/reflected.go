@@ -112,11 +112,11 @@ func (j *job) declareJarClasses() {
 // findCalledClasses lists in j.Class those that the driver is to look in, the likeliest first.
 func (j *job) findCalledClasses() error {
 	sought := j.signature.soughtNames()
-	classes, err := j.classes(func(name string, methods []classfile.Method) bool {
+	classes, err := j.classes(func(name string, class classfile.Class) bool {
 		if j.signature.Class {
 			return slices.Contains(sought, name[strings.LastIndexAny(name, ".$")+1:])
 		}
-		return slices.ContainsFunc(methods, func(m classfile.Method) bool { return slices.Contains(sought, m.Name) })
+		return slices.ContainsFunc(class.Methods, func(m classfile.Method) bool { return slices.Contains(sought, m.Name) })
 	})
 	if err != nil || len(classes) == 0 {
 		return cmp.Or(err, j.signature.notFound())

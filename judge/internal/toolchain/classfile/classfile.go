@@ -1,10 +1,18 @@
-// Package classfile lists the methods of a compiled JVM class.
+// Package classfile reads what a compiled JVM class defines and refers to.
 package classfile
 
 import (
 	"encoding/binary"
 	"errors"
 )
+
+type Class struct {
+	Methods []Method
+	// Texts are all its names, descriptors and strings.
+	Texts []string
+	// Uses are the fields and methods that it refers to, such as "java/util/Locale.US".
+	Uses []string
+}
 
 type Method struct {
 	Name string
@@ -38,18 +46,26 @@ func (r *reader) number(size int) int {
 	return int(binary.BigEndian.Uint32(padded[:]))
 }
 
-// Methods reads a class file, as chapter 4 of the JVM specification lays it out.
-func Methods(data []byte) ([]Method, error) {
+// Read reads a class file, as chapter 4 of the JVM specification lays it out.
+func Read(data []byte) (class Class, _ error) {
 	r := &reader{data: data}
 	if string(r.take(4)) != "\xca\xfe\xba\xbe" {
-		return nil, ErrMalformed
+		return Class{}, ErrMalformed
 	}
 	r.take(4) // version
-	texts := map[int]string{}
+	// names has the text of each class and of each name with a type.
+	texts, names := map[int]string{}, map[int]int{}
+	var uses [][2]int
 	for i, count := 1, r.number(2); i < count && !r.failed; i++ {
 		switch tag := r.number(1); tag {
 		case 1:
 			texts[i] = string(r.take(r.number(2)))
+			class.Texts = append(class.Texts, texts[i])
+		case 7, 12:
+			names[i] = r.number(2)
+			r.take(constantSizes[tag] - 2)
+		case 9, 10, 11:
+			uses = append(uses, [2]int{r.number(2), r.number(2)})
 		case 5, 6: // These take two places.
 			i++
 			fallthrough
@@ -60,11 +76,14 @@ func Methods(data []byte) ([]Method, error) {
 	r.take(6)               // flags, this class and its superclass
 	r.take(2 * r.number(2)) // interfaces
 	r.members(texts)        // fields
-	methods := r.members(texts)
+	class.Methods = r.members(texts)
 	if r.failed {
-		return nil, ErrMalformed
+		return Class{}, ErrMalformed
 	}
-	return methods, nil
+	for _, use := range uses {
+		class.Uses = append(class.Uses, texts[names[use[0]]]+"."+texts[names[use[1]]])
+	}
+	return class, nil
 }
 
 func (r *reader) members(texts map[int]string) (members []Method) {

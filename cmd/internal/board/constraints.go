@@ -2,6 +2,7 @@ package board
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,18 +33,42 @@ func constraints(p problem.Param) string {
 	add(p.Distinct, "distinct")
 	add(p.Sorted && outer != "bintree", "sorted")
 	add(p.Sorted && outer == "bintree", "a search tree")
+	add(p.Permutation, "a permutation")
+	if p.Graph != nil {
+		add(true, graph(p.Graph))
+	}
+	if p.Fields != nil {
+		for i, field := range *p.Fields {
+			own := strings.ReplaceAll(constraints(field), ";", ",")
+			add(own != "", cmp.Or(field.Name, "place "+strconv.Itoa(i+1))+": "+own)
+		}
+	}
 	return strings.Join(clauses, "; ")
+}
+
+func graph(g *problem.Graph) string {
+	kind := map[string]string{"any": "graph", "tree": "tree", "connected": "connected graph", "dag": "acyclic graph"}[g.Shape]
+	if g.Directed {
+		kind = "directed " + kind
+	}
+	text := fmt.Sprintf("the edges of a %s with %s nodes, numbered from %d", kind, bound(g.Nodes), g.First)
+	if g.Shape == "tree" {
+		return text
+	}
+	allowed := map[bool]string{true: "perhaps with ", false: "without "}
+	return text + ", " + allowed[g.Loops] + "loops and " + allowed[g.Parallel] + "parallel edges"
+}
+
+func bound(b problem.Bound) string {
+	if b.Float != 0 {
+		return strconv.FormatFloat(b.Float, 'g', -1, 64)
+	}
+	return cmp.Or(b.Param, b.Expr, strconv.FormatInt(b.Int, 10))
 }
 
 func span(s *problem.Span) string {
 	if s == nil {
 		return ""
-	}
-	bound := func(b problem.Bound) string {
-		if b.Float != 0 {
-			return cmp.Or(b.Param, strconv.FormatFloat(b.Float, 'g', -1, 64))
-		}
-		return cmp.Or(b.Param, strconv.FormatInt(b.Int, 10))
 	}
 	if s.Lo == s.Hi {
 		return bound(s.Lo)

@@ -1,16 +1,24 @@
 package value
 
-import "slices"
+import (
+	"math"
+	"slices"
+
+	"github.com/gavel/gavel/judge/problem"
+)
 
 // An axis is a direction in which an input can be cut: the elements of a list,
 // the columns of a grid, or all that one int parameter counts, together.
 type axis struct {
 	size    int
 	targets []target
-	// counter is the parameter that holds the size, or -1.
+	// counter is the parameter that holds the size or has it as its length, or -1.
 	counter int
-	// numbered lists the parameters whose integers may be positions on the axis.
-	numbered []int
+	// numbered lists the parameters whose integers may be positions on the axis, and
+	// graphs those whose nodes are.
+	numbered, graphs []int
+	// dropsEdges has a node take its edges with it, where the graph may fall apart.
+	dropsEdges bool
 }
 
 // target is an extent of one parameter.
@@ -64,12 +72,26 @@ func (e extent) edit(v Value, change func(Value) Value) Value {
 // cut returns the arguments less the positions from up to to, as far as each value
 // has them. With renumber, integers that may be positions follow what they pointed at.
 func (s *Schema) cut(args []Value, a axis, from, to int, renumber bool) []Value {
-	args = slices.Clone(args)
-	if a.counter >= 0 {
+	before, args := args, slices.Clone(args)
+	if a.counter >= 0 && s.params[a.counter].typ.isInteger() {
 		args[a.counter] = int64(a.size - (to - from))
 	}
+	// stretch returns the part to remove of what a bound with arithmetic counts.
+	stretch := func(b problem.Bound) (int, int) {
+		if b.Expr == "" {
+			return from, to
+		}
+		old, now := s.site(0, before), s.site(0, args)
+		left := min(max(0, now.value(b)), math.MaxInt32)
+		gone := max(0, min(old.value(b), math.MaxInt32)-left)
+		start := min(int64(from)*gone/int64(to-from), left)
+		return int(start), int(start + gone)
+	}
 	for _, t := range a.targets {
-		at := -1
+		at, from, to := -1, from, to
+		if fixed(t.span) {
+			from, to = stretch(t.span.Lo)
+		}
 		args[t.param] = t.edit(args[t.param], func(v Value) Value {
 			if at++; t.only >= 0 && at != t.only {
 				return v
@@ -78,15 +100,43 @@ func (s *Schema) cut(args []Value, a axis, from, to int, renumber bool) []Value 
 			return t.remove(v, min(from, size), min(to, size))
 		})
 	}
+	var nodes nodeCut
+	for _, i := range a.graphs {
+		g := s.params[i].kind.(*graphKind)
+		from, to := stretch(g.Nodes)
+		own := nodeCut{from: g.First + int64(from), to: g.First + int64(to)}
+		// Pairs of nodes of an earlier graph, such as queries, follow those nodes.
+		if free := !isConnected(g.Graph); free && nodes.merged != nil && own.from == nodes.from && own.to == nodes.to {
+			own = nodes
+		} else if !free || !a.dropsEdges {
+			own.contract(args[i].([]Value))
+		}
+		args[i], nodes = g.without(args[i].([]Value), own), own
+	}
+	s.recountEdges(args)
 	for _, i := range ifElse(renumber, a.numbered, nil) {
 		args[i] = s.params[i].kind.mapLeaves(args[i], func(l leaf) any {
-			if k, ok := l.value.(int64); ok {
-				return min(k, max(int64(from), k-int64(to-from)))
+			if k, ok := l.kind.(*integerKind); !ok || k.span == nil || !mentions(k.span.Hi, s.params[a.counter].Name) {
+				return l.value
+			} else if node, ok := nodes.follow(l.value.(int64)); ok && a.graphs != nil {
+				return node
 			}
-			return l.value
+			k := l.value.(int64)
+			return min(k, max(int64(from), k-int64(to-from)))
 		})
 	}
 	return args
+}
+
+// recountEdges sets the parameters that count edges, since a graph decides how many it loses.
+func (s *Schema) recountEdges(args []Value) {
+	for i, p := range s.params {
+		if p.Graph == nil || !fixed(p.Len) {
+			continue
+		} else if counter := s.index(p.Len.Lo.Param); counter >= 0 && !mentions(p.Graph.Nodes, p.Len.Lo.Param) {
+			args[counter] = measure(args[i])
+		}
+	}
 }
 
 // maxInnerAxes is the number of inner lists or strings that are each cut alone.
@@ -96,9 +146,9 @@ func (s *Schema) axes(args []Value) []axis {
 	var axes []axis
 	for i, p := range s.params {
 		if n, ok := args[i].(int64); ok && n > 0 && n <= maxValues*charactersPerValue {
-			if a := s.countedAxis(i, int(n)); a.targets != nil || a.numbered != nil {
-				axes = append(axes, a)
-			}
+			axes = append(axes, s.countedAxes(i, int(n), nil)...)
+		} else if p.named && p.typ.HasLen() && !fixed(p.Len) {
+			axes = append(axes, s.countedAxes(i, int(measure(args[i])), []target{{p.kind.extents()[0], i, -1}})...)
 		}
 		for _, e := range p.kind.extents() {
 			if !fixed(e.span) {
@@ -146,19 +196,29 @@ func freeAxes(e extent, args []Value, i int) []axis {
 	return axes
 }
 
-// countedAxis returns the axis of all that a parameter counts or numbers, which is
+// countedAxes returns the axes of all that a parameter counts or numbers, which is
 // nothing where it is just a number.
-func (s *Schema) countedAxis(counter, size int) axis {
-	a, name := axis{size: size, counter: counter}, s.params[counter].Name
+func (s *Schema) countedAxes(counter, size int, own []target) []axis {
+	a, name, mayDrop := axis{size: size, counter: counter, targets: own}, s.params[counter].Name, false
 	for i, p := range s.params {
-		for _, e := range p.kind.extents() {
-			if e.fixedBy() == name {
+		extents := p.kind.extents()
+		if p.Graph != nil && mentions(p.Graph.Nodes, name) {
+			a.graphs, extents, mayDrop = append(a.graphs, i), extents[1:], mayDrop || !isConnected(p.Graph)
+		} else if p.shape.Has(IntShape, LongShape) && slices.ContainsFunc(append([]problem.Param{p.Param}, fieldsOf(p.Param)...), func(part problem.Param) bool {
+			return part.Range != nil && mentions(part.Range.Hi, name)
+		}) {
+			a.numbered = append(a.numbered, i)
+		}
+		for _, e := range extents {
+			if fixed(e.span) && mentions(e.span.Lo, name) {
 				a.targets = append(a.targets, target{e, i, -1})
 			}
 		}
-		if p.Range != nil && p.Range.Hi.Param == name && p.shape.Has(IntShape, LongShape) {
-			a.numbered = append(a.numbered, i)
-		}
 	}
-	return a
+	if a.targets == nil && a.numbered == nil && a.graphs == nil {
+		return nil
+	}
+	dropping := a
+	dropping.dropsEdges = true
+	return ifElse(mayDrop, []axis{dropping, a}, []axis{a})
 }

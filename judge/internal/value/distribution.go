@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 )
@@ -17,6 +18,8 @@ type distribution interface {
 	grid(rows, cols int, alphabet []rune, once int) (cells []rune, places []int)
 	// arrange may reorder a list.
 	arrange(items []Value)
+	// shape chooses among n shapes of a graph or permutation.
+	shape(n int) int
 }
 
 // smallSpread is how far above its lower bound a length of a small draw may be.
@@ -58,6 +61,8 @@ func (d uniform) grid(rows, cols int, alphabet []rune, once int) ([]rune, []int)
 }
 
 func (uniform) arrange([]Value) {}
+
+func (d uniform) shape(n int) int { return d.below(n) }
 
 // caseDistribution is version 1 of Draw.
 type caseDistribution struct {
@@ -123,4 +128,93 @@ func scatter(r *rng, places []int, n, count int) []int {
 		}
 	}
 	return places
+}
+
+// worstCases is version 1 of Draw for the largest cases of an extended schema. They take
+// turns at the patterns that break solutions.
+type worstCases struct {
+	caseDistribution
+	turn int
+}
+
+// The patterns of the values in a list.
+const (
+	anyValues = iota
+	allHighest
+	ascending
+	descending
+	fewValues
+	allLowest
+	valuePatterns
+)
+
+// pattern is the same for all parameters in the first round.
+func (d worstCases) pattern() int {
+	if d.turn < valuePatterns && d.attempt == 0 {
+		return d.turn
+	}
+	return d.below(valuePatterns)
+}
+
+func (d worstCases) shape(n int) int { return (d.turn + d.attempt) % n }
+
+func (d worstCases) integers(lo, hi int64, alone bool) func() int64 {
+	if alone {
+		return d.caseDistribution.integers(lo, hi, alone)
+	}
+	return patterned(d, lo, hi, d.uniform.integers(lo, hi, alone))
+}
+
+func (d worstCases) floats(lo, hi float64) func() float64 {
+	return patterned(d, lo, hi, d.uniform.floats(lo, hi))
+}
+
+func patterned[T any](d worstCases, lo, hi T, anywhere func() T) func() T {
+	switch d.pattern() {
+	case allHighest:
+		return func() T { return hi }
+	case allLowest:
+		return func() T { return lo }
+	case fewValues:
+		few := []T{lo, hi, anywhere()}
+		return func() T { return pick(d.rng, few...) }
+	}
+	return anywhere
+}
+
+func (d worstCases) text(alphabet []rune) func(int) []rune {
+	pattern := d.pattern()
+	next := d.uniform.text(fewerLetters(alphabet, pattern))
+	return func(n int) []rune {
+		s := next(n)
+		order(s, pattern, cmp.Compare)
+		return s
+	}
+}
+
+func (d worstCases) grid(rows, cols int, alphabet []rune, once int) ([]rune, []int) {
+	return d.uniform.grid(rows, cols, fewerLetters(alphabet, d.pattern()), once)
+}
+
+func fewerLetters(alphabet []rune, pattern int) []rune {
+	switch pattern {
+	case allHighest:
+		return alphabet[len(alphabet)-1:]
+	case allLowest:
+		return alphabet[:1]
+	case fewValues:
+		return alphabet[:min(2, len(alphabet))]
+	}
+	return alphabet
+}
+
+func (d worstCases) arrange(items []Value) { order(items, d.pattern(), compare) }
+
+func order[T any](items []T, pattern int, compare func(a, b T) int) {
+	if pattern == ascending || pattern == descending {
+		slices.SortFunc(items, compare)
+	}
+	if pattern == descending {
+		slices.Reverse(items)
+	}
 }

@@ -44,33 +44,48 @@ type Draw struct {
 // Draw returns the values of a random case. They pass Check, and are the same on
 // every machine and in every release.
 func (s *Schema) Draw(d Draw) ([]Value, error) {
-	if d.Version != DrawVersion {
-		return nil, fmt.Errorf("this gavel has no version %d of the draw", d.Version)
-	}
-	if err := s.CheckDrawSize(d); err != nil {
+	if err := checkDraw(s, d); err != nil {
 		return nil, err
 	}
 	r := newRNG(d.Seed, int64(d.Index))
-	return s.build(r, func(attempt int) distribution {
-		return caseDistribution{uniform{r}, d.Max, d.Index == 0, attempt}
-	})
+	return s.build(s.newBuilder(r), func(attempt int) distribution { return s.caseDistribution(r, d, d.Index, attempt) })
+}
+
+func checkDraw(inputs Inputs, d Draw) error {
+	if d.Version != DrawVersion {
+		return fmt.Errorf("this gavel has no version %d of the draw", d.Version)
+	}
+	return inputs.CheckDrawSize(d)
+}
+
+func (s *Schema) caseDistribution(r *rng, d Draw, turn, attempt int) distribution {
+	plain := caseDistribution{uniform{r}, d.Max, d.Index == 0, attempt}
+	if s.extended && d.Max {
+		return worstCases{plain, turn}
+	}
+	return plain
 }
 
 // CheckDrawSize refuses, without drawing, an input that would be too large.
 func (s *Schema) CheckDrawSize(d Draw) error {
-	if s.drawSize(func(lo, hi int64) int64 { return ifElse(d.Max, hi, lo) }) > maxValues {
+	if s.drawSize(func(lo, hi int64) int64 { return ifElse(d.Max, hi, lo) }, s.newBuilder(nil).solver) > maxValues {
 		return errTooLarge
 	}
 	return nil
 }
 
 // drawSize counts the values of an input whose lengths are all chosen by choose.
-func (s *Schema) drawSize(choose chooser) (total float64) {
+func (s *Schema) drawSize(choose chooser, solver *solver) (total float64) {
 	lengths := make([]Value, len(s.params))
 	for i, p := range s.params {
-		asLength := s.site(i, lengths).lengthLimit("range", p.Range)
-		lengths[i] = int64(asLength.chosen(choose))
-		total += s.bind(i, lengths).size(choose)
+		at, _ := solver.site(s, i, lengths)
+		asLength := at.length()
+		if !p.typ.HasLen() {
+			asLength = at.lengthLimit("range", p.Range)
+			asLength.drawLo, asLength.drawHi = at.window.clamp(asLength.drawLo, asLength.drawHi)
+		}
+		lengths[i], _ = interval{asLength.chosen(choose), 0}.longs()
+		total += p.typ.bind(at).size(choose)
 	}
 	return total
 }
@@ -86,6 +101,16 @@ type builder struct {
 	rng *rng
 	// room counts down the values that may still be made.
 	room int64
+	// solver is nil unless the schema is extended.
+	solver *solver
+}
+
+func (s *Schema) newBuilder(r *rng) *builder {
+	b := &builder{rng: r, room: maxValues}
+	if s.extended {
+		b.solver = s.newSolver(nil)
+	}
+	return b
 }
 
 func (b *builder) spend(values int) error {
@@ -97,14 +122,19 @@ func (b *builder) spend(values int) error {
 
 // build tries again where early values leave later ones no choice, as n = 0 does
 // for range = [1, "n"].
-func (s *Schema) build(r *rng, distributionFor func(attempt int) distribution) (args []Value, err error) {
+func (s *Schema) build(b *builder, distributionFor func(attempt int) distribution) (args []Value, err error) {
+	room := b.room
 	for attempt := range 300 {
-		if args, err = s.buildOnce(&builder{distributionFor(attempt), r, maxValues}); err == nil {
+		b.distribution, b.room = distributionFor(attempt), room
+		if args, err = s.buildOnce(b); err == nil {
 			return args, nil
 		}
 		if attempt > 10 && errors.Is(err, errTooLarge) {
 			break
 		}
+	}
+	if conflict := s.conflict(nil); conflict != nil {
+		err = conflict
 	}
 	return nil, fmt.Errorf("cannot draw an input: %w", err)
 }
@@ -112,7 +142,11 @@ func (s *Schema) build(r *rng, distributionFor func(attempt int) distribution) (
 func (s *Schema) buildOnce(b *builder) (args []Value, err error) {
 	args = make([]Value, len(s.params))
 	for i, p := range s.params {
-		if args[i], err = s.bind(i, args).drawer(b)(); err != nil {
+		at, ok := b.solver.site(s, i, args)
+		if err = errNoChoice; ok {
+			args[i], err = p.typ.bind(at).drawer(b)()
+		}
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", p.Name, err)
 		}
 	}

@@ -48,7 +48,7 @@ func TestDrawsArePinned(t *testing.T) {
 }
 
 // requireSound fails unless the values are valid and read back as they are.
-func requireSound(t *testing.T, p *Schema, args values, err error) {
+func requireSound(t *testing.T, p Inputs, args values, err error) {
 	t.Helper()
 	if err == nil {
 		err = p.Check(args)
@@ -91,9 +91,9 @@ func TestMaximumSizeIsReached(t *testing.T) {
 
 func TestImpossibleDrawsAreRefused(t *testing.T) {
 	for want, p := range map[string]declared{
-		"a: no value meets its constraints": {Name: "a", Type: "list<int>", Len: span(5, 5), Range: span(1, 4), Distinct: true},
-		"g: no value meets its constraints": {Name: "g", Type: "grid", Rows: span(1, 1), Cols: span(1, 1), Once: "SE"},
-		"more than the limit":               {Name: "a", Type: "list<list<int>>", Len: span(1, 1<<40), ItemLen: span(1, math.MaxInt64)},
+		"no input can meet this: a has len = 5, range = [1, 4] and distinct = true": {Name: "a", Type: "list<int>", Len: span(5, 5), Range: span(1, 4), Distinct: true},
+		`g has rows = 1, cols = 1 and once = "SE"`:                                  {Name: "g", Type: "grid", Rows: span(1, 1), Cols: span(1, 1), Once: "SE"},
+		"more than the limit": {Name: "a", Type: "list<list<int>>", Len: span(1, 1<<40), ItemLen: span(1, math.MaxInt64)},
 	} {
 		if _, err := function(p).Draw(Draw{Version: DrawVersion, Max: true}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -30,7 +30,9 @@ type Expr struct {
 }
 
 const (
-	maxExprLength = 400
+	// MaxExprLength binds what an author writes, and maxAdded what Plus adds to it.
+	MaxExprLength = 400
+	maxAdded      = 50
 	// maxPowerBits is where a power stops growing, far past the range of a long.
 	maxPowerBits = 4096
 )
@@ -39,8 +41,8 @@ var exprToken = lazy.Regexp(`^(?:[0-9][0-9_]*(?:\.[0-9]+)?(?:[eE]\+?[0-9]{1,3})?
 
 // ParseExpr reads the Expr of a bound.
 func ParseExpr(text string) (*Expr, error) {
-	if len(text) > maxExprLength {
-		return nil, fmt.Errorf("it is longer than the limit of %d characters", maxExprLength)
+	if len(text) > MaxExprLength+maxAdded {
+		return nil, fmt.Errorf("it is longer than the limit of %d characters", MaxExprLength)
 	}
 	p := &exprParser{rest: text}
 	e := p.parse(0)

@@ -1,11 +1,16 @@
 package value
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
 	"strconv"
+
+	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/problem"
 )
 
 // Inputs is all that is done with a problem's inputs. Schema documents the methods. The
@@ -31,7 +36,60 @@ func ParseAndCheck(inputs Inputs, input []byte) ([]Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return args, inputs.Check(args)
+	err = inputs.Check(args)
+	if stdin, ok := inputs.(interface{ lineOf([]Value, error) int }); ok && err != nil && !inputs.Required() {
+		err = fmt.Errorf("line %d: %w", stdin.lineOf(args, err), err)
+	}
+	return args, err
+}
+
+// FormatExactly is Format for an author's values, which stdin may not be able to
+// carry. It fails where they would read back as others.
+func FormatExactly(inputs Inputs, args []Value) ([]byte, error) {
+	input := inputs.Format(args)
+	if inputs.Required() {
+		return input, nil
+	}
+	if back, err := inputs.Parse(text.Clean(input)); err != nil || compare(back, args) != 0 {
+		return nil, cmp.Or(inputs.Check(args), errors.New("stdin cannot carry these values: a string has a line break, or is empty or has spaces where they separate words, or a last row is empty"))
+	}
+	return input, nil
+}
+
+// Stdin returns the inputs that the Params, Layout, Repeat and Records of a problem
+// declare, and the schema of one test. The error may be a LayoutError or *Unsatisfiable.
+func Stdin(p *problem.Problem) (Inputs, *Schema, error) { return newStdin(p, false) }
+
+func newStdin(p *problem.Problem, narrowed bool) (Inputs, *Schema, error) {
+	records, err := newRecords(p.Records)
+	if err != nil {
+		return nil, nil, err
+	}
+	test, err := Lines(p.Params, p.Layout, records...)
+	if err != nil {
+		return nil, nil, err
+	} else if test.extended = test.extended || narrowed; p.Repeat == nil {
+		return test, test, test.satisfiable()
+	}
+	r, err := newRepeated(test, *p.Repeat)
+	if err != nil {
+		return nil, nil, err
+	}
+	return r, test, r.solve()
+}
+
+// Narrowed returns the inputs of a copy of a problem with tighter constraints. They are
+// drawn within all of them together, whatever those are. The error may be an *Unsatisfiable.
+func Narrowed(p *problem.Problem) (Inputs, error) {
+	if p.Function == nil {
+		inputs, _, err := newStdin(p, true)
+		return inputs, err
+	}
+	s, err := newSignature(p, true)
+	if err != nil {
+		return nil, err
+	}
+	return s.Inputs, nil
 }
 
 // FunctionKey is the member of an input that names one of several functions.
@@ -156,7 +214,7 @@ func (oneOf) Shrink(call []Value, seed int64, search Search) []Value {
 func (o oneOf) Coverage() *Coverage {
 	c := &Coverage{uncalled: slices.Clone(o), functions: len(o)}
 	for _, f := range o {
-		c.record(f.Params, nil)
+		c.declare(f.Params, nil)
 	}
 	c.Add = func(call []Value) {
 		f, args := splitCall(call)

@@ -59,13 +59,15 @@ func bindBigInt(t Type, s site) kind {
 	exact := func(b problem.Bound) BigInt {
 		if b.Float != 0 { // 1e100 stands for a power of ten, not for the float nearest to it.
 			return BigInt(strconv.FormatFloat(b.Float, 'f', -1, 64))
-		} else if b.Param != "" && s.earlier != nil {
-			b.Int = s.earlier(b.Param)
+		} else if b.Expr != "" && s.earlier != nil {
+			return BigInt(exprOf(b).Eval(s.earlier).String())
 		}
-		return BigInt(strconv.FormatInt(b.Int, 10))
+		return BigInt(strconv.FormatInt(s.value(b), 10))
 	}
 	if s.Range != nil {
 		k.lo, k.hi = exact(s.Range.Lo), exact(s.Range.Hi)
+		k.limit.lo, _ = strconv.ParseFloat(string(k.lo), 64)
+		k.limit.hi, _ = strconv.ParseFloat(string(k.hi), 64)
 	}
 	return k
 }

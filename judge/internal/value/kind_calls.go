@@ -70,7 +70,7 @@ func (k *callKind) rebind(f *Function, i int, args []Value) kind {
 	s.earlier = func(name string) int64 {
 		switch own := f.Params.index(name); {
 		case 0 <= own && own < i && args != nil:
-			return args[own].(int64)
+			return measure(args[own])
 		case (own < 0 || own >= i) && k.outer.earlier != nil:
 			return k.outer.earlier(name)
 		}

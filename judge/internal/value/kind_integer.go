@@ -17,11 +17,12 @@ type integerKind struct {
 	limit[int64]
 	// alone is set outside any list or sequence of calls.
 	alone, isLength bool
+	window          *window
 }
 
 func bindInteger(t Type, s site) kind {
 	l := newLimit[int64](s, "range", s.Range, math.MinInt64, math.MaxInt64)
-	return &integerKind{scalar{t}, l, s.depth == 0 && !s.inCall, s.isLength}
+	return &integerKind{scalar{t}, l, s.depth == 0 && !s.inCall, s.isLength, s.window}
 }
 
 func (t *Type) checkWidth(n int64) error {
@@ -40,6 +41,11 @@ func (k *integerKind) check(v Value) error {
 }
 
 func (k *integerKind) numbers() (lo, hi int64) {
+	lo, hi = k.window.clamp(k.declared())
+	return max(lo, k.lo), min(hi, k.hi)
+}
+
+func (k *integerKind) declared() (lo, hi int64) {
 	switch {
 	case k.span == nil && k.isLength:
 		return 1, defaultLength
@@ -71,13 +77,13 @@ func (k *integerKind) mapLeaves(v Value, change func(leaf) any) Value {
 
 func (k *integerKind) repair(v Value) Value { return k.clamp(v.(int64)) }
 
-// ranks numbers the items from the lower bound in their order of size, which keeps
+// ranks numbers the items from first in their order of size, which keeps
 // a permutation one after some of it is gone.
-func (k *integerKind) ranks(items []Value) []Value {
+func ranks(items []Value, first int64) []Value {
 	sorted := slices.SortedFunc(slices.Values(items), compare)
 	return mapItems(items, func(item Value) Value {
 		rank, _ := slices.BinarySearchFunc(sorted, item, compare)
-		return k.lo + int64(rank)
+		return first + int64(rank)
 	})
 }
 

@@ -20,19 +20,32 @@ type listKind struct {
 	elem   kind
 	// outermost is set outside any other list.
 	outermost, distinct, sorted bool
+	// permutation says that the items are the integers from first on.
+	permutation bool
+	first       int64
 }
 
 func bindList(t Type, s site) kind {
 	s.takes("distinct")
 	s.takes("sorted")
+	if s.Graph != nil && t.holdsEdges() {
+		return bindGraph(t, s)
+	}
 	k := newList(t, s, t.args[0])
-	k.distinct, k.sorted = s.Distinct, s.Sorted
+	if t.args[0].isInteger() && s.depth == s.outside {
+		s.takes("permutation")
+		k.permutation, k.first = s.Permutation, 1
+	}
+	if k.permutation && s.Range != nil {
+		k.first = s.value(s.Range.Lo)
+	}
+	k.distinct, k.sorted = s.Distinct || k.permutation, s.Sorted
 	return k
 }
 
 func newList(t Type, s site, elem Type) *listKind {
-	k := &listKind{Type: t, name: s.Name, length: s.length(), outermost: s.depth == 0}
-	s.depth, s.Distinct, s.Sorted = s.depth+1, false, false
+	k := &listKind{Type: t, name: s.Name, length: s.length(), outermost: s.depth == s.outside}
+	s.depth, s.Distinct, s.Sorted, s.window = s.depth+1, false, false, nil
 	k.elem = elem.bind(s)
 	return k
 }
@@ -73,6 +86,8 @@ func (k *listKind) checkItems(items []Value, unit string, index func(int) int) e
 	for i, item := range items {
 		if err := k.elem.check(item); err != nil {
 			return atIndex(index(i), err)
+		} else if k.permutation && (item.(int64) < k.first || uint64(item.(int64)-k.first) >= uint64(len(items))) {
+			return atIndex(index(i), fmt.Errorf("is %d, but %s must be a permutation of %d to %d", item, k.name, k.first, k.first+int64(len(items))-1))
 		}
 	}
 	noun := ifElse(k.is(TreeShape), "tree", "list")
@@ -107,6 +122,8 @@ func (k *listKind) drawer(b *builder) drawFunc {
 	if isNumbered {
 		if lo, hi := numbered.numbers(); lo > hi {
 			longest = 0
+		} else if k.permutation && k.elem.(*integerKind).span == nil {
+			longest = math.MaxInt32
 		} else if k.distinct && uint64(hi-lo) < math.MaxInt64 {
 			longest = hi - lo + 1
 		}
@@ -115,6 +132,9 @@ func (k *listKind) drawer(b *builder) drawFunc {
 		n, err := k.length.draw(b, 0, longest)
 		if err = cmp.Or(err, b.spend(n)); err != nil {
 			return nil, err
+		}
+		if k.permutation {
+			return k.drawPermutation(b, n), nil
 		}
 		items := make([]Value, n)
 		for i := range items {
@@ -125,7 +145,7 @@ func (k *listKind) drawer(b *builder) drawFunc {
 		if k.distinct && isNumbered {
 			renumberRepeats(items, numbered, b.rng)
 		} else if k.distinct {
-			if items, err = k.redrawRepeats(items, b.rng); err != nil {
+			if items, err = k.redrawRepeats(items, b.rng, b.solver); err != nil {
 				return nil, err
 			}
 		}
@@ -134,6 +154,30 @@ func (k *listKind) drawer(b *builder) drawFunc {
 		}
 		return items, nil
 	}
+}
+
+// drawPermutation gives the largest cases in turn: any order, one long cycle, ascending,
+// descending, and ascending but for a few swaps.
+func (k *listKind) drawPermutation(b *builder, n int) []Value {
+	items := make([]Value, n)
+	for i := range items {
+		items[i] = k.first + int64(i)
+	}
+	switch shape := b.shape(8); {
+	case k.sorted || n == 0 || shape == 2:
+	case shape == 1:
+		return append(items[1:], items[0])
+	case shape == 3:
+		slices.Reverse(items)
+	case shape == 4:
+		for range 1 + b.rng.below(3) {
+			i, j := b.rng.below(n), b.rng.below(n)
+			items[i], items[j] = items[j], items[i]
+		}
+	default:
+		shuffle(b.rng, items)
+	}
+	return items
 }
 
 // renumberRepeats replaces each repeat with an unused value, taken from a shuffle
@@ -156,8 +200,8 @@ func renumberRepeats(items []Value, elem enumerable, r *rng) {
 
 // redrawRepeats draws repeats again with no bias, and where it runs out of new
 // values makes do with a shorter list.
-func (k *listKind) redrawRepeats(items []Value, r *rng) ([]Value, error) {
-	b := &builder{distribution: uniform{r}, rng: r}
+func (k *listKind) redrawRepeats(items []Value, r *rng, solver *solver) ([]Value, error) {
+	b := &builder{distribution: uniform{r}, rng: r, solver: solver}
 	next, used, tries := k.elem.drawer(b), make(map[Value]bool, len(items)), 20*len(items)+200
 	for i := range items {
 		for ; used[mapKey(items[i])]; tries-- {
@@ -197,8 +241,10 @@ func (k *listKind) repair(v Value) Value {
 	if k.outermost && 0 <= k.length.hi && k.length.hi < int64(len(items)) {
 		items = items[:k.length.hi]
 	}
-	if integer, ok := k.elem.(*integerKind); ok && k.distinct && integer.span != nil {
-		items = integer.ranks(items)
+	if k.permutation {
+		items = ranks(items, k.first)
+	} else if integer, ok := k.elem.(*integerKind); ok && k.distinct && integer.span != nil {
+		items = ranks(items, integer.lo)
 	} else {
 		items = mapItems(items, k.elem.repair)
 	}

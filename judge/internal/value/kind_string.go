@@ -37,7 +37,7 @@ func (k *stringKind) check(v Value) error {
 func (k *stringKind) drawer(b *builder) drawFunc {
 	next := b.text(k.alphabet.letters)
 	return func() (Value, error) {
-		n, err := k.length.draw(b, 0, math.MaxInt64)
+		n, err := k.length.draw(b, ifElse[int64](k.isWord && b.solver != nil, 1, 0), math.MaxInt64)
 		if err = cmp.Or(err, b.spend(n/charactersPerValue)); err != nil {
 			return nil, err
 		}

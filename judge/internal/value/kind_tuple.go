@@ -3,32 +3,80 @@ package value
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/problem"
 )
 
 var tupleType = &definition{name: "tuple", aliases: []string{"pair"}, args: []string{"A", "B", "..."}, shape: Shape{Kind: TupleShape}, bind: func(t Type, s site) kind { return bindTuple(t, s) }}
 
-// tupleKind is a fixed number of values, each with the constraints of the whole.
+// tupleKind is a fixed number of values, each with the constraints of the whole or its own.
 type tupleKind struct {
 	Type
 	places []kind
+	// names has what later places and messages call each place, if anything.
+	names []string
+	// dependent has the site of each place whose range names an earlier one. Its kind in
+	// places cannot check or draw: place gives one that can.
+	dependent []*site
 }
 
 func bindTuple(t Type, s site) *tupleKind {
-	k := &tupleKind{Type: t}
-	for _, arg := range t.args {
-		k.places = append(k.places, arg.bind(s))
+	s.takes("fields")
+	k := &tupleKind{Type: t, names: t.fields}
+	if s.Fields != nil && t.fields == nil {
+		k.names = each.Map(*s.Fields, func(field problem.Param) string { return field.Name })
+	}
+	for i, arg := range t.args {
+		at := s
+		if s.Fields != nil || s.Graph != nil {
+			at.Param, at.outside = Place(s.Param, s.depth-s.outside, i), s.depth
+			at.Name = s.Name + k.label(i)
+		}
+		if s.Fields != nil && slices.ContainsFunc(namesIn(endsOf((*s.Fields)[i].Range)...), func(name string) bool { return slices.Contains(k.names[:i], name) }) {
+			k.dependent = append(k.dependent, make([]*site, len(t.args)-len(k.dependent))...)
+			k.dependent[i] = new(at)
+		}
+		k.places = append(k.places, arg.bind(at))
 	}
 	return k
 }
 
+func (k *tupleKind) tuple() *tupleKind { return k }
+
+func (k *tupleKind) isDependent(i int) bool { return k.dependent != nil && k.dependent[i] != nil }
+
+// place returns the kind of a place, with the constraints that the items before it give.
+func (k *tupleKind) place(i int, items []Value) kind {
+	if !k.isDependent(i) {
+		return k.places[i]
+	}
+	s, outer := *k.dependent[i], k.dependent[i].earlier
+	s.earlier = func(name string) int64 {
+		if at := slices.Index(k.names[:i], name); at >= 0 {
+			return measure(items[at])
+		} else if outer != nil {
+			return outer(name)
+		}
+		return 0
+	}
+	return k.args[i].bind(s)
+}
+
+func (k *tupleKind) label(i int) string {
+	if k.names != nil && k.names[i] != "" {
+		return "." + k.names[i]
+	}
+	return "[" + strconv.Itoa(i) + "]"
+}
+
 // at says that err is about a place.
 func (k *tupleKind) at(i int, err error) error {
-	if err != nil && k.fields != nil {
-		return Named("."+k.fields[i], err)
+	if err == nil {
+		return nil
 	}
-	return atIndex(i, err)
+	return Named(k.label(i), err)
 }
 
 func (k *tupleKind) read(from source) (Value, error) {
@@ -78,30 +126,76 @@ func (k *tupleKind) stdin() stdinForm {
 
 func (k *tupleKind) check(v Value) error {
 	for i, item := range v.([]Value) {
-		if err := k.places[i].check(item); err != nil {
+		if err := k.place(i, v.([]Value)).check(item); err != nil {
 			return k.at(i, err)
+		} else if k.isDependent(i) && k.dependent[i].coverage != nil {
+			k.coverEarlier(i, v.([]Value))
 		}
 	}
 	return nil
 }
 
-func (k *tupleKind) drawer(b *builder) drawFunc {
-	var drawers []drawFunc
-	for _, place := range k.places {
-		drawers = append(drawers, place.drawer(b))
-	}
-	return func() (Value, error) {
-		if err := b.spend(len(drawers)); err != nil {
-			return nil, err
+// coverEarlier takes an earlier place to be at its bound where one step further would
+// leave this one no value, as for l < r.
+func (k *tupleKind) coverEarlier(i int, items []Value) {
+	for j, place := range k.places[:i] {
+		earlier, ok := place.(*integerKind)
+		if !ok || earlier.seen == nil {
+			continue
 		}
-		items := make([]Value, len(drawers))
-		for i, next := range drawers {
-			var err error
-			if items[i], err = next(); err != nil {
-				return nil, err
+		for step, end := range map[int64]*endCoverage[int64]{-1: &earlier.seen.lo, 1: &earlier.seen.hi} {
+			if !end.reached {
+				later, ok := k.place(i, with(items, j, items[j].(int64)+step)).(*integerKind)
+				end.reached = ok && later.lo > later.hi
 			}
 		}
-		return items, nil
+	}
+}
+
+func (k *tupleKind) drawer(b *builder) drawFunc {
+	fill := k.filler(b, 0)
+	return func() (Value, error) {
+		if err := b.spend(len(k.places)); err != nil {
+			return nil, err
+		}
+		items := make([]Value, len(k.places))
+		return items, fill(items)
+	}
+}
+
+// redraws is how often a tuple is drawn again where early places leave a later one no choice.
+const redraws = 200
+
+// filler returns what draws the places from the first on.
+func (k *tupleKind) filler(b *builder, first int) func(items []Value) error {
+	once := func(b *builder) func([]Value) error {
+		drawers := make([]drawFunc, len(k.places))
+		for i := first; i < len(drawers); i++ {
+			drawers[i] = k.places[i].drawer(b)
+		}
+		return func(items []Value) (err error) {
+			for i := first; i < len(items) && err == nil; i++ {
+				if k.isDependent(i) {
+					drawers[i] = k.place(i, items).drawer(b)
+				}
+				items[i], err = drawers[i]()
+			}
+			return err
+		}
+	}
+	fill := once(b)
+	if k.dependent == nil {
+		return fill
+	}
+	// A pattern, such as all at the upper bound, would fail in the same way each time.
+	plain := *b
+	return func(items []Value) error {
+		err := fill(items)
+		for tries := 0; err == errNoChoice && tries < redraws; tries++ {
+			plain.distribution = ifElse[distribution](tries%2 == 0, uniform{b.rng}, caseDistribution{uniform: uniform{b.rng}})
+			err = once(&plain)(items)
+		}
+		return err
 	}
 }
 
@@ -122,15 +216,17 @@ func (k *tupleKind) extents() (all []extent) {
 }
 
 func (k *tupleKind) mapLeaves(v Value, change func(leaf) any) Value {
-	return k.mapPlaces(v, func(place kind, item Value) Value { return place.mapLeaves(item, change) })
-}
-
-func (k *tupleKind) repair(v Value) Value { return k.mapPlaces(v, kind.repair) }
-
-func (k *tupleKind) mapPlaces(v Value, change func(kind, Value) Value) Value {
 	items := slices.Clone(v.([]Value))
 	for i, item := range items {
-		items[i] = change(k.places[i], item)
+		items[i] = k.places[i].mapLeaves(item, change)
+	}
+	return items
+}
+
+func (k *tupleKind) repair(v Value) Value {
+	items := slices.Clone(v.([]Value))
+	for i, item := range items {
+		items[i] = k.place(i, items).repair(item)
 	}
 	return items
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/problem"
 )
 
@@ -55,6 +56,12 @@ func (f stdinForm) takesWholeLine(line []int) bool {
 	return f.layout == oneWord && f.text != nil && len(line) == 1
 }
 
+// EachLine is the last word of a line of the layout that stands for a line for each
+// element of its lists.
+const EachLine = "..."
+
+func (p *param) hasRows() bool { return p.perLine || p.layout == manyLines }
+
 // LayoutFault is one reason why stdin could not be read in just one way.
 type LayoutFault struct {
 	// Param is the index of the parameter to change, or -1 for the layout.
@@ -78,18 +85,21 @@ func Lines(params []problem.Param, layout [][]string, records ...Type) (*Schema,
 	if err != nil {
 		return nil, err
 	}
-	for i := 0; layout == nil && i < len(params); i++ {
-		s.lines = append(s.lines, []int{i})
+	for i := range params {
+		if s.params[i].layout = s.params[i].kind.stdin().layout; layout == nil {
+			s.lines = append(s.lines, []int{i})
+		}
 	}
 	for _, names := range layout {
-		var line []int
-		for _, name := range names {
-			line = append(line, s.index(name))
-		}
+		perLine := slices.Contains(names, EachLine)
+		line := each.Map(names[:len(names)-ifElse(perLine, 1, 0)], s.index)
 		if len(line) == 0 || slices.Contains(line, -1) {
 			return nil, fmt.Errorf("%q is not a line of parameters", names)
 		}
-		s.lines = append(s.lines, line)
+		for _, i := range line {
+			s.params[i].perLine = perLine && s.params[i].layout != manyLines
+		}
+		s.lines, s.extended = append(s.lines, line), s.extended || perLine
 	}
 	if faults := s.resolveLayout(); faults != nil {
 		return nil, faults
@@ -106,12 +116,20 @@ func (s *Schema) resolveLayout() (faults LayoutError) {
 	for _, line := range s.lines {
 		open[oneLine] = ""
 		for _, i := range line {
-			p, form := &s.params[i], s.params[i].kind.stdin()
-			p.counted = fixed(form.count) && (form.count.Lo.Param == "" || read[form.count.Lo.Param])
+			p, form, first := &s.params[i], s.params[i].kind.stdin(), &s.params[line[0]]
+			p.counted = fixed(form.count) && !slices.ContainsFunc(namesIn(form.count.Lo), func(name string) bool { return !read[name] })
+			if p.perLine {
+				form.layout = manyLines
+			}
 			switch {
+			case p.perLine && !p.typ.isList():
+				faults.add(-1, "layout", `give it a line without "..."`, "%s is no list, so it cannot have a line for each element", p.Name)
+			case p.perLine && len(line) > 1 && (!fixed(p.Len) || first.Len == nil || *p.Len != *first.Len):
+				faults.add(i, "len", `give each of them the same, such as len = "n"`, "lists that share their lines must have one length")
+			case p.perLine && p != first:
 			case form.layout == noLayout:
 				faults.add(i, "type", "use [function], or describe the input with a validator and a generator", "stdin has no layout for %s", p.typ.Article())
-			case form.layout == manyLines && len(line) > 1:
+			case p.layout == manyLines && len(line) > 1:
 				faults.add(-1, "layout", "give it an entry of its own", "%s has a line for each row, so it cannot share one", p.Name)
 			case open[form.layout] != "":
 				hint := `fix the length of ` + open[form.layout] + ` with a number, or with a parameter that is read before it: len = "n", rows = "n"`
@@ -119,11 +137,12 @@ func (s *Schema) resolveLayout() (faults LayoutError) {
 			case form.layout != oneWord && !p.counted:
 				open[form.layout] = p.Name
 			}
-			if strings.ContainsAny(p.Alphabet+p.Once, "\r\n") {
-				faults.add(i, "alphabet", "use a grid, or [function]", "a string on stdin cannot hold a line break")
+			p.inWords = form.text != nil && !form.takesWholeLine(line) && (!p.perLine || len(line) > 1)
+			for _, part := range append([]problem.Param{p.Param}, fieldsOf(p.Param)...) {
+				faults.checkText(i, part.Alphabet, part.Once, p.inWords)
 			}
-			if p.inWords = form.text != nil && !form.takesWholeLine(line); p.inWords {
-				faults.checkWords(i, p.Alphabet, form.text)
+			if text := form.text; p.inWords && text.span != nil && text.span.Lo == (problem.Bound{}) {
+				faults.add(i, text.key, wordHint, "allows an empty string, which on stdin could not be seen")
 			}
 			read[p.Name] = true
 		}
@@ -131,13 +150,14 @@ func (s *Schema) resolveLayout() (faults LayoutError) {
 	return faults
 }
 
-// checkWords refuses constraints that allow strings which are no words.
-func (e *LayoutError) checkWords(param int, alphabet string, length *lengthLimit) {
-	const hint = "only a string with a line of its own can be empty or hold spaces"
-	if strings.ContainsAny(alphabet, " \t") {
-		e.add(param, "alphabet", hint, "has white space, which on stdin separates these strings")
+const wordHint = "only a string with a line of its own can be empty or hold spaces"
+
+// checkText refuses characters that would end a line, or a word.
+func (e *LayoutError) checkText(param int, alphabet, once string, inWords bool) {
+	if strings.ContainsAny(alphabet+once, "\r\n") {
+		e.add(param, "alphabet", "use a grid, or [function]", "a string on stdin cannot hold a line break")
 	}
-	if length.span != nil && length.span.Lo == (problem.Bound{}) {
-		e.add(param, length.key, hint, "allows an empty string, which on stdin could not be seen")
+	if inWords && strings.ContainsAny(alphabet, " \t") {
+		e.add(param, "alphabet", wordHint, "has white space, which on stdin separates these strings")
 	}
 }

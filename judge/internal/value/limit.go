@@ -9,15 +9,18 @@ import (
 )
 
 // constraintKeys lists the keys that kinds may take, in the order that hints use.
-var constraintKeys = []string{"range", "rows", "cols", "alphabet", "once", "len", "distinct", "sorted", "item_len"}
+var constraintKeys = []string{"range", "rows", "cols", "alphabet", "once", "len", "distinct", "sorted", "item_len", "permutation", "graph", "fields"}
 
 // site is the place in a parameter where a kind is bound to its constraints.
 type site struct {
 	param
 	// earlier gives the value of a parameter that a bound names. Nil gives 0.
 	earlier func(name string) int64
-	// depth counts the lists around the place.
-	depth int
+	// window, where set, narrows a draw of the parameter's own value or length.
+	window *window
+	// depth counts the lists around the place, and outside those of them that lie
+	// outside the field whose constraints these are.
+	depth, outside int
 	// inCall says that the place is an argument of one of many calls.
 	inCall bool
 	// keys, where set, collects the keys that the kinds take.
@@ -49,13 +52,10 @@ func newLimit[T number](s site, key string, span *problem.Span, lo, hi T) limit[
 		return limit[T]{key: key, lo: lo, hi: hi}
 	}
 	resolve := func(b problem.Bound) T {
-		if b.Param != "" && s.earlier != nil {
-			return T(s.earlier(b.Param))
-		}
-		return ifElse(b.Int != 0, T(b.Int), T(b.Float))
+		return ifElse(b.Float != 0, T(b.Float), T(s.value(b)))
 	}
 	l := limit[T]{key: key, span: span, lo: resolve(span.Lo), hi: resolve(span.Hi)}
-	l.seen = cover(s.coverage.of(s.Param), l)
+	l.seen = cover(s.coverage, s.Param, l)
 	return l
 }
 
@@ -74,7 +74,7 @@ func (l *limit[T]) outside(n T) error { return fmt.Errorf("is %s, but must be %s
 // String writes the bounds for a contestant, with the names' values.
 func (l *limit[T]) String() string {
 	bound := func(b problem.Bound, n T) string {
-		return ifElse(b.Param != "", b.Param+" = ", "") + string(EncodeJSON(n))
+		return ifElse(formula(b) != "", formula(b)+" = ", "") + string(EncodeJSON(n))
 	}
 	if l.span.Lo == l.span.Hi {
 		return bound(l.span.Lo, l.lo)
@@ -99,9 +99,11 @@ func (s site) lengthLimit(key string, span *problem.Span) lengthLimit {
 
 // length binds a list or string: len the outermost, and item_len those inside it.
 func (s site) length() lengthLimit {
-	switch s.depth {
+	switch s.depth - s.outside {
 	case 0:
-		return s.lengthLimit("len", s.Len)
+		l := s.lengthLimit("len", s.Len)
+		l.drawLo, l.drawHi = s.window.clamp(l.drawLo, l.drawHi)
+		return l
 	case 1:
 		return s.lengthLimit("item_len", s.ItemLen)
 	}

@@ -1,15 +1,12 @@
 package value
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/internal/each"
-	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/problem"
 )
 
@@ -24,6 +21,9 @@ type Schema struct {
 	lines [][]int
 	// methods are those that the last parameter calls, in the input of a class.
 	methods []*Function
+	// extended says that draws use a solver, and the largest ones patterns. Without it
+	// they are those of the first release.
+	extended bool
 }
 
 type param struct {
@@ -35,8 +35,13 @@ type param struct {
 	// isLength says that the parameter bounds a length, directly or through the
 	// range of another.
 	isLength bool
-	// dependent says that a bound names an earlier parameter.
-	dependent bool
+	// dependent says that a bound names an earlier parameter, and named that a later one
+	// names this.
+	dependent, named bool
+	// layout is how much of stdin its type takes.
+	layout layout
+	// perLine says that stdin has a line for each of its elements, which are words.
+	perLine bool
 	// inWords says that its strings are words on stdin, which cannot be empty.
 	inWords bool
 	// counted says that stdin gives the number of its rows or elements before them.
@@ -55,10 +60,16 @@ func newSchema(declared []problem.Param, arguments bool, records []Type) (*Schem
 		if err != nil {
 			return nil, Named(p.Name, err)
 		}
-		dependent := slices.ContainsFunc(declared[:i], func(earlier problem.Param) bool {
-			return slices.Contains(namesIn(p.Len, p.ItemLen, p.Rows, p.Cols, p.Range), earlier.Name)
-		})
-		s.params[i] = param{Param: p, typ: t, shape: t.Shape(), kind: t.bind(site{param: param{Param: p}}), dependent: dependent}
+		if err := checkExprs(boundsOf(p, true)...); err != nil {
+			return nil, Named(p.Name, err)
+		}
+		s.params[i] = param{Param: p, typ: t, shape: t.Shape(), kind: t.bind(site{param: param{Param: p}})}
+		for _, name := range namesIn(boundsOf(p, true)...) {
+			if j := s.index(name); 0 <= j && j < i && (s.params[j].typ.isInteger() || s.params[j].typ.HasLen()) {
+				s.params[i].dependent, s.params[j].named = true, true
+			}
+		}
+		s.extended = s.extended || isExtended(p)
 	}
 	markLengths(s.params, map[string]bool{})
 	return s, nil
@@ -68,26 +79,20 @@ func newSchema(declared []problem.Param, arguments bool, records []Type) (*Schem
 // gains the rest.
 func markLengths(params []param, lengths map[string]bool) {
 	for i, p := range slices.Backward(params) {
-		params[i].isLength = lengths[p.Name]
-		for _, name := range namesIn(p.Len, p.ItemLen, p.Rows, p.Cols, ifElse(lengths[p.Name], p.Range, nil)) {
+		params[i].isLength = lengths[p.Name] && !p.typ.HasLen()
+		for _, name := range namesIn(boundsOf(p.Param, params[i].isLength)...) {
 			lengths[name] = true
 		}
 	}
 }
 
-// namesIn lists the parameters that the bounds of the spans name.
-func namesIn(spans ...*problem.Span) (names []string) {
-	for _, span := range spans {
-		if span != nil {
-			names = append(names, span.Lo.Param, span.Hi.Param)
-		}
-	}
-	return names
-}
-
 // MarshalJSON writes everything that the schema was made from.
 func (s *Schema) MarshalJSON() ([]byte, error) {
-	return json.Marshal(map[string]any{"Params": s.declared, "Shapes": s.Shapes(), "Arguments": s.arguments, "Lines": s.lines, "Methods": s.methods})
+	all := map[string]any{"Params": s.declared, "Shapes": s.Shapes(), "Arguments": s.arguments, "Lines": s.lines, "Methods": s.methods}
+	if s.extended {
+		all["PerLine"] = each.Map(s.params, func(p param) bool { return p.perLine })
+	}
+	return json.Marshal(all)
 }
 
 // Shapes returns the shape of each parameter.
@@ -119,7 +124,12 @@ func (s *Schema) site(i int, args []Value) site {
 	if args == nil {
 		return site{param: s.params[i]}
 	}
-	return site{param: s.params[i], earlier: func(name string) int64 { return args[s.index(name)].(int64) }}
+	return site{param: s.params[i], earlier: func(name string) int64 {
+		if at := s.index(name); at >= 0 {
+			return measure(args[at])
+		}
+		return 0
+	}}
 }
 
 // bind returns a parameter's kind with the constraints that the values before it give.
@@ -156,20 +166,7 @@ func (s *Schema) Format(args []Value) []byte {
 	if s.arguments {
 		return append(s.appendObject(args), '\n')
 	}
-	return s.formatLines(args)
-}
-
-// FormatExactly is Format for an author's values, which stdin may not be able to
-// carry. It fails where they would read back as others.
-func (s *Schema) FormatExactly(args []Value) ([]byte, error) {
-	input := s.Format(args)
-	if s.arguments {
-		return input, nil
-	}
-	if back, err := s.Parse(text.Clean(input)); err != nil || compare(back, args) != 0 {
-		return nil, cmp.Or(s.Check(args), errors.New("stdin cannot carry these values: a string has a line break, or is empty or has spaces where they separate words, or a last row is empty"))
-	}
-	return input, nil
+	return s.appendLines(nil, args)
 }
 
 // Show writes each value for people: a grid one row a line, anything else like JSON.

@@ -10,7 +10,7 @@ import (
 )
 
 // findSmallest draws until fails says so, then shrinks. It returns the input as text.
-func findSmallest(t *testing.T, p *Schema, seed int64, fails func(values) bool) string {
+func findSmallest(t *testing.T, p Inputs, seed int64, fails func(values) bool) string {
 	t.Helper()
 	for run := range 400 {
 		args, err := p.DrawStress(NewStressRun(seed, run, math.MaxInt64), nil)
@@ -25,7 +25,7 @@ func findSmallest(t *testing.T, p *Schema, seed int64, fails func(values) bool) 
 	return ""
 }
 
-func searchWith(t *testing.T, p *Schema, fails func(values) bool) Search {
+func searchWith(t *testing.T, p Inputs, fails func(values) bool) Search {
 	tried := 0
 	return func(inputs iter.Seq[values]) int {
 		i := 0

@@ -46,21 +46,37 @@ func (f *Function) MarshalJSON() ([]byte, error) {
 }
 
 // NewSignature parses the types of a problem's functions or class.
-func NewSignature(p *problem.Problem) (*Signature, error) {
-	var records []Type
-	for _, r := range p.Records {
+func NewSignature(p *problem.Problem) (*Signature, error) { return newSignature(p, false) }
+
+func newRecords(declared []problem.Record) (records []Type, _ error) {
+	for _, r := range declared {
 		t, err := NewRecord(r, records...)
 		if err != nil {
 			return nil, Named(r.Name, err)
 		}
 		records = append(records, t)
 	}
+	return records, nil
+}
+
+func newSignature(p *problem.Problem, narrowed bool) (*Signature, error) {
+	records, err := newRecords(p.Records)
+	if err != nil {
+		return nil, err
+	}
 	s, declared := &Signature{Class: p.Class != nil}, p.Functions
 	if s.Class {
+		if err := checkExprs(endsOf(p.Class.Calls)...); err != nil {
+			return nil, Named(CallsKey, err)
+		}
 		declared = slices.Insert(slices.Clone(declared), 0, problem.Signature{Name: p.Class.Name, Params: p.Class.Params, Raises: p.Class.Raises})
 	}
 	for i, d := range declared {
 		f, err := newFunction(d, records)
+		if err == nil {
+			f.Params.extended = f.Params.extended || narrowed
+			err = f.Params.satisfiable()
+		}
 		if err != nil {
 			return nil, Named(d.Name, err)
 		}
@@ -98,8 +114,13 @@ func (s *Schema) withCalls(count *problem.Span, methods []*Function) *Schema {
 	calls := param{Param: problem.Param{Name: CallsKey, Len: count}, typ: callsType(methods)}
 	calls.kind, calls.shape = calls.typ.bind(site{param: calls}), calls.typ.Shape()
 	whole := &Schema{declared: append(slices.Clone(s.declared), calls.Param), params: append(slices.Clone(s.params), calls), arguments: true, methods: methods}
+	whole.extended = s.extended || isExtended(calls.Param)
+	for i, p := range s.params {
+		whole.params[i].named = p.named || slices.Contains(namesIn(endsOf(count)...), p.Name)
+	}
 	lengths := map[string]bool{}
 	for _, f := range methods {
+		whole.extended = whole.extended || f.Params.extended
 		markLengths(slices.Clone(f.Params.params), lengths)
 	}
 	markLengths(whole.params, lengths)

@@ -3,8 +3,11 @@ package value
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gavel/gavel/internal/each"
 )
 
 type lineReader struct {
@@ -15,35 +18,84 @@ type lineReader struct {
 	next int
 }
 
-func (s *Schema) parseLines(input []byte) ([]Value, error) {
-	r := lineReader{Schema: s, args: make([]Value, len(s.params))}
-	if len(input) > 0 {
-		r.text = strings.Split(strings.TrimSuffix(string(input), "\n"), "\n")
+func newLineReader(input []byte) *lineReader {
+	if len(input) == 0 {
+		return new(lineReader)
 	}
+	return &lineReader{text: strings.Split(strings.TrimSuffix(string(input), "\n"), "\n")}
+}
+
+func (s *Schema) parseLines(input []byte) ([]Value, error) {
+	r := newLineReader(input)
+	args, err := r.read(s)
+	if err != nil {
+		return nil, r.located(err)
+	}
+	return args, r.end()
+}
+
+// read takes the lines of a schema's parameters.
+func (r *lineReader) read(s *Schema) (_ []Value, err error) {
+	r.Schema, r.args = s, make([]Value, len(s.params))
 	for at, line := range s.lines {
-		var err error
-		switch form := s.params[line[0]].kind.stdin(); {
-		case form.layout == manyLines:
-			err = r.readRows(line[0], form, len(s.lines)-at-1)
-		case form.takesWholeLine(line):
-			r.args[line[0]], err = form.parse(r.take())
-			err = Named(s.params[line[0]].Name, err)
+		switch p := &s.params[line[0]]; {
+		case p.perLine:
+			err = r.readColumns(line, len(s.lines)-at-1)
+		case p.layout == manyLines:
+			err = r.readRows(line[0], len(s.lines)-at-1)
+		case p.layout == oneWord && p.kind.stdin().takesWholeLine(line):
+			r.args[line[0]], err = p.kind.stdin().parse(r.take())
+			err = Named(p.Name, err)
 		default:
 			err = r.readWords(line)
-		}
-		if err != nil && r.next <= len(r.text) {
-			return nil, fmt.Errorf("line %d: %w", r.next, err)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
+	return r.args, nil
+}
+
+// located names the line that was taken last, if the input has it.
+func (r *lineReader) located(err error) error {
+	if r.next > len(r.text) {
+		return err
+	}
+	return fmt.Errorf("line %d: %w", r.next, err)
+}
+
+func (r *lineReader) end() error {
 	for r.next < len(r.text) {
 		if extra := strings.TrimSpace(r.take()); extra != "" {
-			return nil, fmt.Errorf("line %d: expected the input to end, found %s", r.next, Quote(extra))
+			return r.located(fmt.Errorf("expected the input to end, found %s", Quote(extra)))
 		}
 	}
-	return r.args, nil
+	return nil
+}
+
+// lineOf returns the line of the value that an error of Check is about, and for nil the
+// line after the last.
+func (s *Schema) lineOf(args []Value, err error) int {
+	var name, within string
+	if placed, ok := errors.AsType[*placedError](err); ok {
+		name, within, _ = strings.Cut(placed.place, "[")
+		name, _, _ = strings.Cut(name, ".")
+	}
+	number := 1
+	for _, line := range s.lines {
+		p, row := &s.params[line[0]], 0
+		if slices.Contains(line, s.index(name)) {
+			// The rows of a set or map have lost their order.
+			if p.hasRows() && !p.typ.is(SetShape) && !p.typ.is(MapShape) {
+				index, _, _ := strings.Cut(within, "]")
+				row, _ = strconv.Atoi(index)
+			}
+			return number + row
+		} else if number++; p.hasRows() {
+			number += countItems(args[line[0]]) - 1
+		}
+	}
+	return number
 }
 
 func (r *lineReader) take() string {
@@ -55,10 +107,8 @@ func (r *lineReader) take() string {
 
 // count returns the number of rows or elements of a parameter that is counted.
 func (r *lineReader) count(form stdinForm) int64 {
-	if name := form.count.Lo.Param; name != "" {
-		return max(0, r.args[r.index(name)].(int64))
-	}
-	return form.count.Lo.Int
+	s := r.site(0, r.args)
+	return max(0, s.value(form.count.Lo))
 }
 
 // readWords reads the parameters that share one line.
@@ -90,31 +140,72 @@ func (r *lineReader) readWords(line []int) error {
 	return nil
 }
 
-// readRows reads a value of many lines. Where nothing counts them, it takes all but
-// one for each later line of the layout.
-func (r *lineReader) readRows(i int, form stdinForm, later int) error {
-	p, left := &r.params[i], max(0, len(r.text)-r.next)
-	n := max(0, left-later)
-	if p.counted && r.count(form) > int64(left) {
+// countRows returns the number of lines of a parameter. Where nothing counts them, it
+// takes all but one for each later line of the layout.
+func (r *lineReader) countRows(p *param, later int) (int, error) {
+	left := max(0, len(r.text)-r.next)
+	if p.counted {
+		n := r.count(p.kind.stdin())
+		if n <= int64(left) {
+			return int(n), nil
+		}
 		r.next = len(r.text) + 1
-		return Named(p.Name, fmt.Errorf("expected %d rows, but the input ends after %d", r.count(form), left))
-	} else if p.counted {
-		n = int(r.count(form))
-	} else if last := r.lines[len(r.lines)-1][0]; !r.params[last].kind.stdin().mayBeBlank {
+		return 0, Named(p.Name, fmt.Errorf("expected %d rows, but the input ends after %d", n, left))
+	}
+	n := max(0, left-later)
+	if last := &r.params[r.lines[len(r.lines)-1][0]]; last.perLine || !last.kind.stdin().mayBeBlank {
 		for n > 0 && r.text[r.next+n-1+later] == "" {
 			n--
 		}
 	}
-	rows := make([]Value, n)
+	return n, nil
+}
+
+// readRows reads a value of many lines.
+func (r *lineReader) readRows(i, later int) error {
+	p := &r.params[i]
+	n, err := r.countRows(p, later)
+	if err != nil {
+		return err
+	}
+	rows, form := make([]Value, n), p.kind.stdin()
 	for y := range rows {
-		var err error
 		if rows[y], err = form.parse(r.take()); err != nil {
 			return Named(p.Name, atIndex(y, err))
 		}
 	}
-	v, err := form.whole(rows)
-	r.args[i] = v
+	r.args[i], err = form.whole(rows)
 	return Named(p.Name, err)
+}
+
+// readColumns reads lists that have an element each on every line.
+func (r *lineReader) readColumns(line []int, later int) error {
+	n, err := r.countRows(&r.params[line[0]], later)
+	if err != nil {
+		return err
+	}
+	for _, i := range line {
+		r.args[i] = make([]Value, n)
+	}
+	forms := each.Map(line, func(i int) stdinForm { return r.params[i].kind.stdin() })
+	for y := range n {
+		words := []string{r.take()}
+		if len(line) > 1 || forms[0].text == nil {
+			words = fields(words[0])
+		}
+		for at, i := range line {
+			p := &r.params[i]
+			if at == len(words) {
+				err = fmt.Errorf("expected %s, but the line ends", p.typ.args[0].Article())
+			} else if r.args[i].([]Value)[y], err = forms[at].parse(words[at]); err == nil && at == len(line)-1 && len(words) > len(line) {
+				err = fmt.Errorf("expected the line to end after it, found %s", Quote(words[at+1]))
+			}
+			if err != nil {
+				return Named(p.Name, atIndex(y, err))
+			}
+		}
+	}
+	return nil
 }
 
 // parseWord reads a scalar that has no quotes around it.
@@ -163,15 +254,18 @@ func fields(line string) []string {
 	return words
 }
 
-func (s *Schema) formatLines(args []Value) (b []byte) {
+func (s *Schema) appendLines(b []byte, args []Value) []byte {
 	for _, line := range s.lines {
-		if s.params[line[0]].kind.stdin().layout == manyLines {
+		if p := &s.params[line[0]]; p.hasRows() && len(line) == 1 {
 			b = appendRows(b, args[line[0]])
+			continue
+		} else if p.hasRows() {
+			b = appendColumns(b, each.Map(line, func(i int) []Value { return args[i].([]Value) }))
 			continue
 		}
 		var words []Value
 		for _, i := range line {
-			if s.params[i].kind.stdin().layout == oneLine {
+			if s.params[i].layout == oneLine {
 				words = append(words, args[i].([]Value)...)
 			} else {
 				words = append(words, args[i])
@@ -185,6 +279,19 @@ func (s *Schema) formatLines(args []Value) (b []byte) {
 func appendRows(b []byte, rows Value) []byte {
 	for _, row := range rows.([]Value) {
 		b = append(appendWords(b, row), '\n')
+	}
+	return b
+}
+
+// appendColumns takes lists that may differ in length, as an author's may.
+func appendColumns(b []byte, columns [][]Value) []byte {
+	for y := range slices.Max(each.Map(columns, func(column []Value) int { return len(column) })) {
+		for _, column := range columns {
+			if y < len(column) {
+				b = append(appendWords(b, column[y]), ' ')
+			}
+		}
+		b[len(b)-1] = '\n'
 	}
 	return b
 }

@@ -38,7 +38,7 @@ func NewStressRun(seed int64, run int, largest int64) StressRun {
 // that no draw would hit on.
 func (s *Schema) DrawStress(p StressRun, examples [][]Value) ([]Value, error) {
 	r := newRNG(p.seed, int64(p.run))
-	if len(examples) == 0 || p.run < 8 || p.run%4 != 2 {
+	if len(examples) == 0 || !p.changesExample() {
 		args, err := s.drawPatterns(p, r)
 		if err == nil && p.turn == 0 && r.oneIn(3) {
 			args = s.nearCopy(args, r)
@@ -52,21 +52,31 @@ func (s *Schema) DrawStress(p StressRun, examples [][]Value) ([]Value, error) {
 	return args, nil
 }
 
+func (p StressRun) changesExample() bool { return p.run >= 8 && p.run%4 == 2 }
+
 // Seed returns a seed for a generator program: positive, and of 31 bits.
 func (p StressRun) Seed() int64 { return newRNG(p.seed, int64(p.run)).between(1, math.MaxInt32) }
 
 // drawPatterns favours what breaks programs: numbers at their bounds, repeats, few
 // letters at a time, and regular shapes.
 func (s *Schema) drawPatterns(p StressRun, r *rng) ([]Value, error) {
-	size := p.Size
-	for size > 0 && s.drawSize(func(lo, hi int64) int64 { return lo + min(hi-lo, size) }) > maxValues {
+	b := s.newBuilder(r)
+	size := s.affordable(p.Size, maxValues, b.solver)
+	return s.build(b, func(attempt int) distribution { return newStressDistribution(p, size, attempt, r) })
+}
+
+// affordable returns the size, or a smaller one at which an input has room.
+func (s *Schema) affordable(size, room int64, solver *solver) int64 {
+	for size > 0 && s.drawSize(func(lo, hi int64) int64 { return lo + min(hi-lo, size) }, solver) > float64(room) {
 		size -= size/8 + 1
 	}
-	return s.build(r, func(attempt int) distribution {
-		d := &stressDistribution{uniform: uniform{r}, size: size, turn: p.turn, attempt: attempt, sharedSeed: r.next()}
-		if size < 1<<32 {
-			d.size += int64(attempt / 10)
-		}
-		return d
-	})
+	return size
+}
+
+func newStressDistribution(p StressRun, size int64, attempt int, r *rng) distribution {
+	d := &stressDistribution{uniform: uniform{r}, size: size, turn: p.turn, attempt: attempt, sharedSeed: r.next()}
+	if size < 1<<32 {
+		d.size += int64(attempt / 10)
+	}
+	return d
 }

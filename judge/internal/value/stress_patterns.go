@@ -28,11 +28,13 @@ func (d *stressDistribution) parameterRNG() *rng {
 
 // pattern chooses among n patterns: in turn for the first large runs.
 func (d *stressDistribution) pattern(r *rng, n int) int {
-	if 0 < d.turn && d.turn <= n {
+	if 0 < d.turn && d.turn <= n && d.attempt < 10 {
 		return d.turn - 1
 	}
 	return r.below(n)
 }
+
+func (d *stressDistribution) shape(n int) int { return d.pattern(d.rng, n) }
 
 func (d *stressDistribution) length(lo, hi int64) int64 {
 	spread := min(hi-lo, d.size)

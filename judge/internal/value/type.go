@@ -178,9 +178,18 @@ func (t Type) RowPerLine() bool { return t.def.rowPerLine }
 
 // Keys lists the keys of [[param]] that constrain the type.
 func (t Type) Keys() []string {
-	taken := map[string]bool{}
+	taken := map[string]bool{"graph": t.holdsEdges()}
 	t.bind(site{keys: taken})
 	return slices.DeleteFunc(slices.Clone(constraintKeys), func(key string) bool { return !taken[key] })
+}
+
+// Places returns the types of the places of the outermost tuple or record, or the key
+// and value of a map. A record's also have names.
+func (t Type) Places() (types []Type, names []string) {
+	if t.is(TupleShape) || t.is(RecordShape) || t.is(MapShape) || t.args == nil {
+		return t.args, t.fields
+	}
+	return t.args[0].Places()
 }
 
 // RangeKind returns the kind of number that the ends of the type's range must be.
@@ -210,6 +219,9 @@ func (t Type) IsText() bool {
 func (t Type) bind(s site) kind { return t.def.bind(t, s) }
 
 func (t *Type) is(shape ShapeKind) bool { return t.def.shape.Kind == shape }
+
+// isList is false for a grid, which is only held as one.
+func (t *Type) isList() bool { return t.is(ListShape) && t.args != nil }
 
 func (t *Type) isInteger() bool { return t.is(IntShape) || t.is(LongShape) }
 

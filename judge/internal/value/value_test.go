@@ -17,12 +17,12 @@ type (
 	values   = []problem.Value
 )
 
-// span takes integers, floats and names of parameters.
+// span takes integers, floats, names of parameters and arithmetic.
 func span(lo, hi any) *problem.Span {
 	bound := func(v any) problem.Bound {
 		switch v := v.(type) {
 		case string:
-			return problem.Bound{Param: v}
+			return ifElse(must(ParseExpr(v)).Op == "name", problem.Bound{Param: v}, problem.Bound{Expr: v})
 		case float64:
 			return problem.Bound{Float: v}
 		}
@@ -174,7 +174,7 @@ func TestInputs(t *testing.T) {
 func TestFormatExactlyRefusesWhatStdinCannotCarry(t *testing.T) {
 	p := stdio("", declared{Name: "w", Type: "list<string>"})
 	for _, word := range []string{"a b", "", "a\nb", "a\r"} {
-		if input, err := p.FormatExactly(values{values{"x", word}}); err == nil {
+		if input, err := FormatExactly(p, values{values{"x", word}}); err == nil {
 			t.Errorf("%q became %q", word, input)
 		}
 	}
@@ -192,7 +192,7 @@ func TestKeysAndShapes(t *testing.T) {
 	for typ, want := range map[string]string{
 		"bool":             `[] {"Kind":"bool","Elem":null}`,
 		"list<grid>":       `[rows cols alphabet once len distinct sorted] {"Kind":"list","Elem":{"Kind":"list","Elem":{"Kind":"string","Elem":null}}}`,
-		"list<list<long>>": `[range len distinct sorted item_len] {"Kind":"list","Elem":{"Kind":"list","Elem":{"Kind":"long","Elem":null}}}`,
+		"list<list<long>>": `[range len distinct sorted item_len graph] {"Kind":"list","Elem":{"Kind":"list","Elem":{"Kind":"long","Elem":null}}}`,
 	} {
 		if got := fmt.Sprintf("%s %s", mustParse(typ).Keys(), must(json.Marshal(mustParse(typ).Shape()))); got != want {
 			t.Errorf("%s: got %s", typ, got)

@@ -38,8 +38,8 @@ func (t table) readFunctions(params []table, before int) functionTask {
 	default:
 		all = t.readSeveral(params)
 	}
-	if t.has("layout") {
-		functionTask{}.refuses(t, "layout")
+	for _, key := range each.Filter([]string{"layout", "repeat"}, t.has) {
+		functionTask{}.refuses(t, key)
 	}
 	if all == nil || t.faultCount() > before {
 		return functionTask{}
@@ -52,7 +52,7 @@ func (t table) readFunctions(params []table, before int) functionTask {
 	p.Functions = each.Map(all, func(d declaration) problem.Signature { return d.Signature })
 	signature, err := value.NewSignature(&p.Problem)
 	if err != nil {
-		t.fail("", "mend the signature", "%v", err)
+		t.failInputs(err, nil)
 		return functionTask{}
 	}
 	p.Task.Signature, p.Inputs = signature, signature.Inputs

@@ -116,6 +116,7 @@ func TestEveryKey(t *testing.T) {
 			Slug: "sum", Title: "Sum", Statement: "Add.\n", Difficulty: "Adept", Tags: []string{"a b"}, XP: 320,
 			Date:   time.Date(2026, 11, 5, 0, 0, 0, 0, time.UTC),
 			Limits: problem.Limits{Time: 1500 * time.Millisecond, Memory: 1 << 30, Output: 8 << 20, TimeFactor: map[string]float64{"python": 3}},
+			Layout: [][]string{{"n", "k"}, {"a"}},
 			Params: []problem.Param{
 				{Name: "n", Type: "int", Range: &problem.Span{Lo: one, Hi: problem.Bound{Int: 1e5}}},
 				{Name: "k", Type: "string", Len: &problem.Span{Lo: one, Hi: one}, Alphabet: "-abc_"},
@@ -140,7 +141,7 @@ func TestEveryKey(t *testing.T) {
 	for i, c := range want.Cases[1:] {
 		want.Cases[1+i].Groups = []string{c.Group}
 	}
-	schema, _ := value.Lines(want.Params, [][]string{{"n", "k"}, {"a"}})
+	schema, _ := value.Lines(want.Params, want.Layout)
 	want.Inputs = schema
 	l := loader{p: want, task: programTask{schema}, settings: spec.Settings{Check: spec.Check{Kind: spec.Lines, IgnoreCase: true, Numeric: true}},
 		groups: []spec.Subtask{{Name: "small", Points: 30}, {Name: "large", Points: 70.5, Each: true, Needs: []string{"small"}}}}

@@ -3,7 +3,6 @@ package native
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -72,17 +71,23 @@ func (t table) rejectOthers(allowed []string, of string) {
 	}
 }
 
-// readConstraints reads those that apply to the type. Bounds may name the earlier parameters.
-func (t table) readConstraints(name string, typ value.Type, earlier []problem.Param) problem.Param {
+// readConstraints reads those that apply to the type. Bounds may name the earlier parameters,
+// and the range of a field also the places before it.
+func (t table) readConstraints(name string, typ value.Type, earlier []problem.Param, places ...problem.Param) problem.Param {
 	allowed := typ.Keys()
 	t.values = maps.Clone(t.values)
 	maps.DeleteFunc(t.values, func(key string, _ any) bool { return !slices.Contains(allowed, key) })
 	length := func(key string) *problem.Span { return t.span(key, "", earlier) }
-	return problem.Param{
-		Name: name, Type: problem.Type(typ.String()), Range: t.span("range", typ.RangeKind(), earlier),
+	p := problem.Param{
+		Name: name, Type: problem.Type(typ.String()), Range: t.span("range", typ.RangeKind(), slices.Concat(places, earlier)),
 		Len: length("len"), ItemLen: length("item_len"), Rows: length("rows"), Cols: length("cols"),
 		Alphabet: t.characters("alphabet"), Once: t.characters("once"), Distinct: t.flag("distinct"), Sorted: t.flag("sorted"),
+		Permutation: t.flag("permutation"), Fields: t.readFields(typ, earlier),
 	}
+	if t.has("graph") {
+		t.readGraph(&p, earlier)
+	}
+	return p
 }
 
 // readValues reads the key args.
@@ -112,74 +117,6 @@ func (t table) readValues(schema *value.Schema) []problem.Value {
 		t.fail("args", suggest(name, names), "unknown parameter %s", value.Quote(name))
 	}
 	return args
-}
-
-// span reads the range of a number of the shape, or a length where that is "".
-func (t table) span(key string, of value.ShapeKind, earlier []problem.Param) *problem.Span {
-	if !t.has(key) {
-		return nil
-	}
-	ends, isList := t.values[key].([]any)
-	if !isList && of == "" {
-		ends = []any{t.values[key], t.values[key]}
-	}
-	if len(ends) != 2 {
-		t.mismatch(key, "the lowest and the highest value", "[1, 100]")
-		return nil
-	}
-	lo, ok := t.bound(key, ends[0], of, earlier)
-	if !ok {
-		return nil
-	}
-	hi, ok := t.bound(key, ends[1], of, earlier)
-	if !ok {
-		return nil
-	}
-	if lo.Param == "" && hi.Param == "" && (lo.Float == 0 && hi.Float == 0 && lo.Int > hi.Int || lo.Float+float64(lo.Int) > hi.Float+float64(hi.Int)) {
-		t.fail(key, "put the lower bound first", "%v is above %v", ends[0], ends[1])
-		return nil
-	}
-	return &problem.Span{Lo: lo, Hi: hi}
-}
-
-func (t table) bound(key string, v any, of value.ShapeKind, earlier []problem.Param) (problem.Bound, bool) {
-	if name, ok := v.(string); ok {
-		return problem.Bound{Param: name}, t.earlierInteger(key, name, earlier)
-	}
-	if f, ok := finiteNumber(v); ok && (of == value.FloatShape || of == value.BigIntShape && math.Abs(f) > 1<<63) {
-		return problem.Bound{Float: f}, true
-	}
-	switch n, ok := value.WholeNumber(v); {
-	case !ok:
-		t.fail(key, "a bound is a number of the parameter's type, or the name of an earlier int parameter", "cannot have %s as a bound", value.DescribeTOML(v))
-	case of == "" && n < 0:
-		t.fail(key, "the lowest is 0", "%d is a negative length", n)
-	case of == value.IntShape && (n < math.MinInt32 || n > math.MaxInt32):
-		t.fail(key, "use long, which has 64 bits", "%d does not fit in an int, which has 32 bits", n)
-	default:
-		return problem.Bound{Int: n}, true
-	}
-	return problem.Bound{}, false
-}
-
-func (t table) earlierInteger(key, name string, earlier []problem.Param) bool {
-	var names []string
-	for _, p := range earlier {
-		if p.Type == problem.Int || p.Type == problem.Long {
-			names = append(names, p.Name)
-		}
-	}
-	if slices.Contains(names, name) {
-		return true
-	}
-	hint := "declare it above this one"
-	if !identifierPattern().MatchString(name) {
-		hint = "a bound is a number without quotes, such as 1e9, or a name; for arithmetic use a validator"
-	} else if len(names) > 0 {
-		hint = suggest(name, names)
-	}
-	t.fail(key, hint, "%s is not an earlier int parameter", value.Quote(name))
-	return false
 }
 
 // characters reads a set of characters, and writes out ranges such as a-z.
@@ -224,6 +161,7 @@ func (t table) readLayout() (layout [][]string, ok bool) {
 	}
 	placed := map[string]bool{}
 	for _, entry := range t.labels("layout") {
+		entry, perLine := strings.CutSuffix(strings.TrimSpace(strings.ReplaceAll(entry, "…", value.EachLine)), value.EachLine)
 		line := strings.Fields(entry)
 		if len(line) == 0 {
 			t.fail("layout", "name at least one parameter on each line", "has an empty line")
@@ -238,6 +176,9 @@ func (t table) readLayout() (layout [][]string, ok bool) {
 				t.fail("layout", "name each parameter once", "has %s twice", name)
 			}
 			placed[name] = true
+		}
+		if perLine {
+			line = append(line, value.EachLine)
 		}
 		layout = append(layout, line)
 	}

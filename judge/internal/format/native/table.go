@@ -16,13 +16,15 @@ var knownKeys = map[string][]string{
 	"": {
 		"format", "title", "reference", "difficulty", "tags", "xp", "date", "layout", "validator", "generator", "input_as",
 		"output_file", "provide", "entry", "languages", "forbid",
-		"records", "functions", "class", "limits", "function", "check", "param", "case", "group", "groups", "submission", "part",
+		"records", "functions", "class", "limits", "function", "check", "repeat", "param", "case", "group", "groups", "submission", "part",
 	},
 	"[limits]":   {"time", "memory", "output", "time_factor"},
 	"[class]":    {"new", "methods"},
 	"[function]": {"name", "returns"},
 	"[check]":    {"kind", "ignore_case", "tolerance", "prompts", "program", "protocol", "interactive", "compare_output_file", "checker", "scale"},
-	"[[param]]":  {"name", "type", "range", "len", "item_len", "rows", "cols", "alphabet", "once", "distinct", "sorted"},
+	"[[param]]":  {"name", "type", "range", "len", "item_len", "rows", "cols", "alphabet", "once", "distinct", "sorted", "permutation", "graph", "fields"},
+	"[repeat]":   {"count", "sum"},
+	"graph":      {"nodes", "first", "shape", "directed", "loops", "parallel"},
 	"[[case]]": {
 		"name", "input", "args", "input_file", "generate", "random", "binary", "function", "calls", "raises", "prints", "expect", "sample", "note", "group", "groups",
 		"argv", "files", "output_file", "exit", "check", "points", "hint",

@@ -1,7 +1,6 @@
 package native
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -45,17 +44,17 @@ func (t table) readTask() task {
 		return t.readFunctions(params, before)
 	}
 	t.p.Params = t.readDeclaredParams(params)
-	schema := t.readSchema(params)
-	if t.faultCount() > before {
-		return programTask{}
+	if inputs, test := t.readStdin(params, before); inputs != nil {
+		t.p.Inputs = inputs
+		return programTask{test}
 	}
-	t.p.Inputs = schema
-	return programTask{schema}
+	return programTask{}
 }
 
 // notForFunctions has the fault and the hint for each key that a function refuses.
 var notForFunctions = map[string][2]string{
 	"layout":      {"describes stdin, which a function does not read", "remove it, or [function]"},
+	"repeat":      {"describes stdin, which a function does not read", "remove it: each case is one call"},
 	"interactive": {"a function cannot be interactive", "remove it, or [function]"},
 	"part":        {"parts are found in a program's output, which a function does not have", "remove [[part]], or [function]"},
 	"input":       {"is text for stdin, which a function does not read", "give its arguments instead, as in args = { n = 1 }"},
@@ -65,7 +64,7 @@ var notForFunctions = map[string][2]string{
 	"binary":      {binaryFault, "remove it"},
 }
 
-// programTask has no schema where the parameters have a mistake.
+// programTask has the schema of one test, and none where the parameters have a mistake.
 type programTask struct{ schema *value.Schema }
 
 func (programTask) refuses(table, string) bool { return false }
@@ -81,14 +80,14 @@ func (p programTask) readArgs(t table) string {
 		return ""
 	}
 	before := t.faultCount()
-	args := t.readValues(p.schema)
+	args := t.readTests(p.schema)
 	if t.faultCount() > before {
 		return ""
 	}
-	input, err := p.schema.FormatExactly(args)
+	input, err := value.FormatExactly(t.p.Inputs, args)
 	if err != nil {
 		t.fail("args", inputHint, "%v", err)
-	} else if err := p.schema.Check(args); err != nil {
+	} else if err := t.p.Inputs.Check(args); err != nil {
 		t.badInput("args", err)
 	}
 	return string(input)
@@ -100,23 +99,6 @@ func (programTask) readAnswers(t table, _ []spec.Case) {
 			t.fail(key, "remove it, or declare functions or a [class]", "is for a function, and this problem asks for a program")
 		}
 	}
-}
-
-func (t table) readSchema(params []table) *value.Schema {
-	layout, ok := t.readLayout()
-	if !ok {
-		return nil
-	}
-	inputs, err := value.Lines(t.p.Params, layout, t.records...)
-	faults, _ := errors.AsType[value.LayoutError](err) // there is no other, since the names and types have been read
-	for _, f := range faults {
-		place := t
-		if f.Param >= 0 {
-			place = params[f.Param]
-		}
-		place.fail(f.Key, f.Hint, "%s", f.What)
-	}
-	return inputs
 }
 
 func (programTask) inputLines(input []byte) (string, bool) {

@@ -97,6 +97,9 @@ func (s *Solution) BuildNotes() BuildNotes {
 	return BuildNotes{s.program.Warnings, s.program.EmbedsInput()}
 }
 
+// Digest is that of the built program.
+func (s *Solution) Digest() (string, error) { return s.program.Digest() }
+
 // LateCompileError returns the *toolchain.CompileError of a source that a run has
 // shown not to compile. A program could fake the signs, to get a hidden input into a
 // message that contestants see, so it must fail in the same way with no input.

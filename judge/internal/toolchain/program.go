@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/mod/sumdb/dirhash"
+
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 )
@@ -28,6 +30,7 @@ type Program struct {
 	env           []string
 	readable      []string
 	files         []sandbox.File
+	out           string
 	scrubber      *scrubber
 	errors        []string
 	// optionsMemory, where set, is the only memory limit that the options suit.
@@ -43,7 +46,7 @@ type Program struct {
 func (j *job) program() *Program {
 	compiled := j.out != ""
 	p := &Program{
-		lang: j.lang, key: j.key, cache: cmp.Or(j.request.Cache, j.builder.cache), vars: j.vars(j.out), args: j.args, errors: j.errors,
+		lang: j.lang, key: j.key, cache: cmp.Or(j.request.Cache, j.builder.cache), out: j.out, vars: j.vars(j.out), args: j.args, errors: j.errors,
 		Warnings: strings.TrimSpace(j.Warnings), env: slices.Clone(j.lang.Env),
 		voidMain:  sync.OnceValue(func() bool { return j.lang.VoidMain != "" && j.lang.VoidMain.regexp().Match(j.code(j.entry)) }),
 		oversized: j.request.Memory > 0 && j.HugeArrays > j.request.Memory,
@@ -62,6 +65,15 @@ func (j *job) program() *Program {
 		p.readable = slices.Concat(private, j.install.Readable)
 	}
 	return p
+}
+
+// Digest is equal for builds in which the compiler wrote the same. It is "" for a program
+// that runs from its source.
+func (p *Program) Digest() (string, error) {
+	if p.out == "" {
+		return "", nil
+	}
+	return dirhash.HashDir(p.out, "", dirhash.Hash1)
 }
 
 func (p *Program) Command(limits sandbox.Limits, args ...string) sandbox.Command {

@@ -186,7 +186,11 @@ func TestConstraints(t *testing.T) {
 	for want, param := range map[string]problem.Param{
 		"1 to 5 rows; characters # . a–e; exactly one S and one E": {Type: problem.Grid, Rows: upTo(problem.Bound{Int: 5}), Alphabet: "#.abcde", Once: "SE"},
 		"length 1; values 1 to n; sorted":                          {Type: "list<int>", Len: upTo(problem.Bound{Int: 1}), Range: upTo(problem.Bound{Param: "n"}), Sorted: true},
-		"0 to 0.5":                                                 {Type: problem.Float, Range: &problem.Span{Hi: problem.Bound{Float: 0.5}}},
+		"length 1 to n - 1; the edges of a tree with n nodes, numbered from 1; place 3: 1 to 9": {
+			Type: "list<tuple<int,int,int>>", Len: upTo(problem.Bound{Expr: "n - 1"}), Graph: &problem.Graph{Nodes: problem.Bound{Param: "n"}, First: 1, Shape: "tree"},
+			Fields: &[]problem.Param{{}, {}, {Type: problem.Int, Range: upTo(problem.Bound{Int: 9})}},
+		},
+		"0 to 0.5": {Type: problem.Float, Range: &problem.Span{Hi: problem.Bound{Float: 0.5}}},
 	} {
 		if got := constraints(param); got != want {
 			t.Errorf("got %q, want %q", got, want)

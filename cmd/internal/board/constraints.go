@@ -46,6 +46,15 @@ func constraints(p problem.Param) string {
 	return strings.Join(clauses, "; ")
 }
 
+// tests describes an input that holds many.
+func tests(r *problem.Repeat) string {
+	text := span(&r.Count) + " in each input, after their number"
+	for _, sum := range r.Sums {
+		text += fmt.Sprintf("; the sum of %s is at most %d", bound(sum.Of), sum.Max)
+	}
+	return text
+}
+
 func graph(g *problem.Graph) string {
 	kind := map[string]string{"any": "graph", "tree": "tree", "connected": "connected graph", "dag": "acyclic graph"}[g.Shape]
 	if g.Directed {

@@ -25,6 +25,7 @@ func (b *Board) templateFuncs() template.FuncMap {
 		"never":        func(t time.Time) bool { return t.Equal(contests.Never) },
 		"scoreRow":     func(row contest.Row, scoring contest.Scoring) scoreRow { return scoreRow{row, scoring} },
 		"constraints":  constraints,
+		"tests":        tests,
 		"declarations": declarations,
 		"span":         span,
 		"parameters":   parameters,

@@ -42,7 +42,12 @@ func (t table) limitsOf(names []string) value.Inputs {
 		return nil
 	}
 	copied.loader = &loader{p: &spec.Problem{}}
-	copied.readTask()
+	if copied.readTask(); copied.faults == nil {
+		var err error
+		if copied.p.Inputs, err = value.Narrowed(&copied.p.Problem); err != nil {
+			copied.failInputs(err, nil)
+		}
+	}
 	for _, err := range copied.faults {
 		f, _ := errors.AsType[*spec.Fault](err)
 		last.fail("limits", f.Hint, "%s", strings.TrimLeft(f.Where+": "+f.What, ": "))

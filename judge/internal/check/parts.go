@@ -34,12 +34,8 @@ func Parts(names, patterns []string, only int, output *io.SectionReader) ([]Part
 	answers := make([]PartAnswer, len(names))
 	anyFound := false
 	for i, name := range names {
-		sources := []string{label(names, i)}
 		answers[i].Missing = fmt.Sprintf(`no answer for part %s: print a line such as "Part %d: 42"`, name, i+1)
-		if i < len(patterns) && patterns[i] != "" {
-			sources = []string{"(?m)" + patterns[i], sources[0]}
-		}
-		for _, source := range sources {
+		for _, source := range PartPatterns(names, patterns, i) {
 			text, found, err := lastMatch(source, output)
 			if err != nil {
 				return nil, fmt.Errorf("part %s: %w", name, err)
@@ -62,6 +58,14 @@ func Parts(names, patterns []string, only int, output *io.SectionReader) ([]Part
 		answers[only] = PartAnswer{Text: lines[0]}
 	}
 	return answers, err
+}
+
+// PartPatterns returns the patterns that find a part's answer, in the order that they are tried.
+func PartPatterns(names, patterns []string, i int) []string {
+	if i < len(patterns) && patterns[i] != "" {
+		return []string{"(?m)" + patterns[i], label(names, i)}
+	}
+	return []string{label(names, i)}
 }
 
 var numberWords = strings.Fields("one two three four five six seven eight nine ten")

@@ -15,7 +15,7 @@ import (
 // does. A package may import only lower layers, and what lies in its own folder.
 var layers = []string{
 	"mutate",
-	"verify stress pack",
+	"verify stress export pack",
 	"flow regen collect",
 	"timelimit",
 	"grade",

@@ -32,7 +32,7 @@ problem.toml. With none, a command takes every problem under cases/.`,
 		root.AddCommand(commands...)
 	}
 	addGroup("Grading", a.gradeCommand(), a.runCommand(), a.similarCommand(), a.starterCommand())
-	addGroup("Setting problems", a.newCommand(), a.regenCommand(), a.verifyCommand(), a.stressCommand(), a.mutateCommand())
+	addGroup("Setting problems", a.newCommand(), a.regenCommand(), a.verifyCommand(), a.stressCommand(), a.mutateCommand(), a.exportCommand())
 	addGroup("Running a board", a.serveCommand(), a.workerCommand(), a.userCommand(), a.backupCommand(), a.scoreboardCommand())
 	addGroup("This machine", a.doctorCommand(), a.cacheCommand(), a.versionCommand())
 

@@ -54,6 +54,8 @@ type Mutant struct {
 	Status  string  `json:"status"`
 	Verdict Verdict `json:"verdict,omitempty"`
 	Message string  `json:"message,omitempty"`
+	// Equivalent says that it survived because it compiles to the very same program.
+	Equivalent bool `json:"equivalent,omitempty"`
 	// Case is the one that killed it.
 	Case string `json:"case,omitempty"`
 	// StoppedMillis, where set, is the CPU time after which it was taken for an endless loop and
@@ -76,7 +78,7 @@ func (j *Judge) Mutate(ctx context.Context, p *Problem, solutions []Submission, 
 		found.Found = found.Found || m.Status == mutate.Exposed
 		return Mutant{
 			File: m.File, Line: m.Line, Was: m.Was, Now: m.Now, MoreLines: m.MoreLines, Kind: m.Kind, Status: m.Status, Verdict: m.Verdict,
-			Message: m.Message, Case: m.Case, StoppedMillis: runner.Millis(m.StoppedAfter), Counterexample: counterexampleOf(m.Failure),
+			Message: m.Message, Case: m.Case, Equivalent: m.Equivalent, StoppedMillis: runner.Millis(m.StoppedAfter), Counterexample: counterexampleOf(m.Failure),
 		}
 	})
 	return found, err

@@ -64,12 +64,15 @@ func TestMutateDoesNotBlameMutantsForTheOriginalsFault(t *testing.T) {
 	}
 }
 
-func TestMutateLeavesNoMutantInTheCache(t *testing.T) {
+func TestMutateBuildsApartFromTheCache(t *testing.T) {
 	dir := t.TempDir()
 	j := openJudge(t, judge.Options{CacheDir: dir})
 	needLanguage(t, j, "c")
-	p := writeProblem(t, "reference = 'a.c'\n"+oneNumber, "a.c", "int scanf(const char *, ...), printf(const char *, ...);\nint main() { int n; scanf(\"%d\", &n);\nprintf(\"%d\", n < 3 ? n : n); }\n")
+	p := writeProblem(t, "reference = 'a.c'\n"+oneNumber, "a.c", "int scanf(const char *, ...), printf(const char *, ...);\nint main() { int n; scanf(\"%d\", &n);\nprintf(\"%d\", n + 0); }\nstatic int unused() { return 7; }\n")
 	mutants := mutate(t, j, p, judge.MutateOptions{Runs: 2})
+	if m := mutants["static int unused() { return 8; }"]; m.Status != "survived" || !m.Equivalent {
+		t.Errorf("a fault in dead code is %+v", m)
+	}
 	builds, _ := filepath.Glob(filepath.Join(dir, "*", "builds", "*"))
 	left, _ := filepath.Glob(filepath.Join(dir, "*", "tmp", "*", "mutant*"))
 	if len(mutants) < 4 || len(builds) != 1 || len(left) > 0 {

@@ -23,7 +23,7 @@ type Mutate struct {
 }
 
 func (r *Mutate) with(status string) []judge.Mutant {
-	return each.Filter(r.Mutants, func(m judge.Mutant) bool { return m.Status == status })
+	return each.Filter(r.Mutants, func(m judge.Mutant) bool { return m.Status == status && !m.Equivalent })
 }
 
 func (r *Mutate) WriteText(w io.Writer, s Style) {
@@ -76,6 +76,9 @@ func (r *Mutate) writeHeading(w io.Writer, s Style) {
 		if n := len(r.with(status)); n > 0 {
 			facts = append(facts, fmt.Sprint(n, " ", status))
 		}
+	}
+	if n := each.Count(r.Mutants, func(m judge.Mutant) bool { return m.Equivalent }); n > 0 {
+		facts = append(facts, fmt.Sprint(n, " compiled the same"))
 	}
 	fmt.Fprintf(w, "%s  %s: %s", s.Bold(SafeLine(r.Problem.Slug)), human.Count(len(r.Mutants), "mutant"), strings.Join(facts, ", "))
 	if r.Runs > 0 {

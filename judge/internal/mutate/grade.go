@@ -91,7 +91,7 @@ func (r *run) each(ctx context.Context, stage string, mutants []*trial, work fun
 				return err
 			}
 			err := work(working, m)
-			if m.Status == Killed || m.Status == Invalid {
+			if m.Status == Killed || m.Status == Invalid || m.Equivalent {
 				m.discard()
 			}
 			mu.Lock()
@@ -115,7 +115,15 @@ func (r *run) build(ctx context.Context, m *trial) (err error) {
 	request := &m.solution.Request
 	request.Files, request.Cache = slices.Clone(request.Files), m.builds
 	request.Files[m.file].Data = []byte(m.source())
-	return m.unlessRefused(r.env.Build(ctx, m.solution))
+	if err := m.unlessRefused(r.env.Build(ctx, m.solution)); err != nil || m.Status != "" {
+		return err
+	}
+	// A fault in code that is never called, such as most of a library, leaves the build as it was.
+	digest, err := m.solution.Digest()
+	if m.Equivalent = digest != "" && digest == m.original.digest; m.Equivalent {
+		m.Status = Survived
+	}
+	return err
 }
 
 // unlessRefused passes on any error but that the mutant does not compile.

@@ -41,6 +41,7 @@ type Result struct {
 	File, Kind, Was, Now string
 	Line, MoreLines      int
 	Status, Case         string
+	Equivalent           bool
 	StoppedAfter         time.Duration
 	// Failure has the verdict alone unless the mutant is exposed.
 	stress.Failure
@@ -100,7 +101,7 @@ func Run(ctx context.Context, env *runner.Env, p *spec.Problem, solutions []spec
 	if err != nil {
 		return report, err
 	}
-	if passed := each.Filter(r.mutants, func(m *trial) bool { return m.Status == Survived }); session != nil {
+	if passed := each.Filter(r.mutants, func(m *trial) bool { return m.Status == Survived && !m.Equivalent }); session != nil {
 		var failures []*stress.Failure
 		if failures, err = session.Expose(ctx, each.Map(passed, (*trial).suspect), spent); failures == nil {
 			return report, err

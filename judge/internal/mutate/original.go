@@ -30,6 +30,7 @@ type original struct {
 	problem *spec.Problem
 	// folder comes before the names of its files, where it has several.
 	folder string
+	digest string
 	// cases are in the order that mutants get them, the smallest first.
 	cases []timedCase
 }
@@ -126,7 +127,10 @@ func (r *run) timeCases(ctx context.Context, o *original) (_ spec.Verdict, what 
 var errFailed = errors.New("a case has failed")
 
 // mutants leaves alone what the problem provides to every solution.
-func (o *original) mutants(env *runner.Env) (all []*trial, _ error) {
+func (o *original) mutants(env *runner.Env) (all []*trial, err error) {
+	if o.digest, err = o.Solution.Digest(); err != nil {
+		return nil, err
+	}
 	request := o.Solution.Request
 	language, _ := env.Languages.Lookup(request.Language)
 	own := each.Filter(request.Files, func(f spec.File) bool { return !o.isProvided(f) })

@@ -40,6 +40,7 @@ var benchmarks = []benchmark{
 	{name: "jobs", run: twoJobs},
 	{name: "scale", run: scale},
 	{name: "similar", run: similar},
+	{name: "mutate", run: mutants},
 	{name: "large", run: largeCase, onRequest: true},
 	{name: "steady", run: steady, onRequest: true},
 }

@@ -12,7 +12,7 @@ var (
 	directive    = lazy.Regexp(`@\{(\w+)\.(\w+)\}`)
 	languageMark = lazy.Regexp(`@\{lang\.(\w+)\}`)
 	codeBlock    = lazy.Regexp("(?ms)^(?:```|~~~)[^\n]*\n(.*?)^(?:```|~~~)[^\n]*$")
-	lastHeading  = lazy.Regexp(`(?m)^#+ *` + keywords["sample"] + `\s*\z`)
+	emptyNotes   = lazy.Regexp(`(?m)^#+ *` + keywords["sample"] + `\s*(\z|^#)`)
 )
 
 // keywords has "Notes" over what is said of the samples, since the board shows those itself.
@@ -32,7 +32,7 @@ func (l *loader) loadStatement() error {
 		}
 		return text
 	})
-	l.problem.Statement = strings.TrimSpace(lastHeading().ReplaceAllString(codeBlock().ReplaceAllStringFunc(source, withMaths), ""))
+	l.problem.Statement = strings.TrimSpace(emptyNotes().ReplaceAllString(codeBlock().ReplaceAllStringFunc(source, withMaths), "$1"))
 	return nil
 }
 

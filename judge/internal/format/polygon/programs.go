@@ -106,8 +106,9 @@ func (l *loader) withModules(source spec.File) []spec.File {
 	return files
 }
 
+// isGrader says that every solution gets the resource anyway.
 func (l *loader) isGrader(r spec.File) bool {
-	return strings.HasPrefix(strings.ToLower(r.Name), "main.") && l.problem.Admission.Provided != nil
+	return slices.ContainsFunc(l.problem.Admission.Provided[""].Files, func(f spec.File) bool { return f.Name == r.Name })
 }
 
 // helper is a program that is not timed, and so need not have PyPy installed.

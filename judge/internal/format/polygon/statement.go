@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/latex"
 	"github.com/gavel/gavel/judge/internal/spec"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -87,12 +88,12 @@ func (l *loader) showSamples(name string) {
 		SampleTests []struct{ Input, Output string }
 	}
 	data, _ := l.Text(name)
-	if json.Unmarshal([]byte(data), &properties) != nil {
+	if json.Unmarshal([]byte(data), &properties) != nil || len(properties.SampleTests) != each.Count(l.tests.Tests, func(t test) bool { return t.Sample }) {
 		return
 	}
 	shown := properties.SampleTests
 	for i := range l.problem.Cases {
-		if c := &l.problem.Cases[i]; c.Sample && len(shown) > 0 {
+		if c := &l.problem.Cases[i]; c.Sample {
 			c.Display = []spec.CaseFile{
 				{Name: spec.DisplayInput, Text: string(text.Clean([]byte(shown[0].Input)))},
 				{Name: spec.DisplayAnswer, Text: string(text.Clean([]byte(shown[0].Output)))},

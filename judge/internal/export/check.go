@@ -22,9 +22,9 @@ type outputCheck struct {
 	// unchanged is the author's own validator. ours is support/output_validator.py, which
 	// compares as gavel does and calls the author's programs.
 	unchanged, ours bool
-	// givesCredit says that a testlib program gives partial credit that counts, and
-	// givesScores that an ICPC one writes scores.
-	givesCredit, givesScores bool
+	// givesPoints says that a testlib program may give partial credit, and givesCredit
+	// that this counts. givesScores says that an ICPC one writes scores.
+	givesPoints, givesCredit, givesScores bool
 }
 
 func (c outputCheck) custom() bool { return c.unchanged || c.ours }
@@ -84,15 +84,9 @@ func (e *exporter) addOutputValidator() error {
 		return e.addBuilt(dir, map[string]program{"validator": last}, launch{Command: "validator/run", TakesArgs: true})
 	}
 	e.check.ours = true
-	for i := range task.Parts {
-		var patterns []string
-		for _, source := range check.PartPatterns(task.Parts, task.PartPatterns, i) {
-			pattern, err := pythonPattern(source)
-			if patterns = append(patterns, pattern); err != nil {
-				return err
-			}
-		}
-		settings.Parts = append(settings.Parts, patterns)
+	var err error
+	if settings.Parts, err = partPatterns(task.Parts, task.PartPatterns); err != nil {
+		return err
 	}
 	const name = "output_validator.py"
 	source, err := withSettings(name, settings)
@@ -104,9 +98,11 @@ func (e *exporter) addOutputValidator() error {
 
 func (e *exporter) noteScores(checker *spec.Checker, p program) {
 	switch {
-	case !e.scored():
-	case checker.Protocol == spec.Testlib:
-		e.check.givesCredit = e.check.givesCredit || checker.Scale != 0 || p.mentions(signsOfCredit)
+	case checker.Protocol == spec.Testlib && p.mentions(signsOfCredit):
+		if e.check.givesPoints, e.check.givesCredit = true, e.scored(); e.scored() {
+			e.warn("where %s gives partial credit, the verdict is AC, since the format has no points for WA", p.name)
+		}
+	case checker.Protocol == spec.Testlib || !e.scored():
 	case e.legacy && p.mentions(`score_multiplier\.txt`):
 		e.refuse(useNewest, "%s: a legacy package has no score_multiplier.txt", p.name)
 	default:
@@ -153,6 +149,17 @@ func defaultFlags(how spec.Check) (flags []string) {
 // setting is an argument of our validator. It has no space, so it is one in both versions.
 func setting(key string, value any) string { return key + "=" + url.PathEscape(fmt.Sprint(value)) }
 
+func comparisonArgs(how spec.Check) []string {
+	args := []string{setting("kind", cmp.Or(how.Kind, spec.Tokens))}
+	if how.IgnoreCase {
+		args = append(args, setting("ignore_case", map[bool]string{true: "ascii", false: "unicode"}[how.FoldASCII]))
+	}
+	if how.Numeric {
+		args = append(args, setting("absolute", how.Absolute), setting("relative", how.Relative))
+	}
+	return args
+}
+
 // outputArgs returns the output validator's arguments for a case.
 func (e *exporter) outputArgs(t *test) (args []string) {
 	how := t.Settings.Check
@@ -162,12 +169,7 @@ func (e *exporter) outputArgs(t *test) (args []string) {
 	case !e.check.ours:
 		return defaultFlags(how)
 	case e.isCompared(t.Case):
-		if args = append(args, setting("kind", cmp.Or(how.Kind, spec.Tokens))); how.IgnoreCase {
-			args = append(args, setting("ignore_case", map[bool]string{true: "ascii", false: "unicode"}[how.FoldASCII]))
-		}
-		if how.Numeric {
-			args = append(args, setting("absolute", how.Absolute), setting("relative", how.Relative))
-		}
+		args = comparisonArgs(how)
 	}
 	for i, own := range t.Settings.CheckerArgs {
 		for _, arg := range own {
@@ -179,6 +181,9 @@ func (e *exporter) outputArgs(t *test) (args []string) {
 	}
 	if answer := e.contents[t.Case].hiddenAnswer; answer != nil {
 		args = append(args, setting("answer", *answer))
+	}
+	if e.check.givesPoints && t.Settings.Scale != 0 {
+		args = append(args, setting("scale", t.Settings.Scale))
 	}
 	if t.credit {
 		args = append(args, "credit=1")

@@ -191,19 +191,20 @@ func (e *exporter) addInteraction(base string, log blob.Blob) error {
 
 // addValidatorTests adds the cases that test the validators, and no submission.
 func (e *exporter) addValidatorTests() error {
+	var leftOut []string
 	for _, v := range e.p.ValidatorTests {
 		if v.Case.Sample {
 			continue // its output is among the samples
-		} else if e.legacy {
-			e.warn("the tests of the validators are left out, since a legacy package has no folder for them")
-			break
+		} else if e.legacy || v.Kind == spec.ValidInput || v.AnyInput {
+			leftOut = append(leftOut, v.Case.Name)
+			continue
 		}
 		c, err := e.preparer.Input(e.ctx, nil, &v.Case)
 		if err != nil {
 			return err
 		}
 		dir := "data/" + strings.ReplaceAll(string(v.Kind), " ", "_")
-		_, name, _ := strings.Cut(c.Name, "/")
+		name := c.Name[strings.Index(c.Name, "/")+1:]
 		base := dir + "/" + strings.TrimSuffix(e.unusedName(dir, name+".in"), ".in")
 		if e.files[base+".in"] = c.Input; v.Kind != spec.InvalidInput {
 			for extension, file := range map[string]string{".ans": v.Case.Expect.File, ".out": v.Output} {
@@ -222,6 +223,9 @@ func (e *exporter) addValidatorTests() error {
 		if len(settings) > 0 {
 			e.addYAML(base+".yaml", settings)
 		}
+	}
+	if leftOut != nil {
+		e.warn("left out %s: the package has no folder for such tests of its validators", some(leftOut))
 	}
 	return nil
 }

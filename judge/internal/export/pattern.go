@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/judge/internal/check"
 )
 
 // pythonPattern writes an RE2 pattern for Python's re under the flag ASCII. The two differ
@@ -17,6 +18,21 @@ func pythonPattern(source string) (string, error) {
 		return "", err
 	}
 	return spell(tree), nil
+}
+
+// partPatterns returns those that find the answer of each part of a puzzle.
+func partPatterns(names, own []string) ([][]string, error) {
+	all := make([][]string, len(names))
+	for i := range names {
+		for _, source := range check.PartPatterns(names, own, i) {
+			pattern, err := pythonPattern(source)
+			if err != nil {
+				return nil, err
+			}
+			all[i] = append(all[i], pattern)
+		}
+	}
+	return all, nil
 }
 
 var spellings = map[syntax.Op]string{

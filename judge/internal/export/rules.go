@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -32,32 +33,24 @@ func classes(verdicts []spec.Verdict) []string {
 	return each.Distinct(each.Map(verdicts, func(v spec.Verdict) string { return strings.Replace(string(v.Class()), "RE", "RTE", 1) }))
 }
 
-// addRules writes submissions.yaml. The format's own rules for a folder bind every case, and
-// a problem's may bind only the first that fails, so each folder gets the problem's.
+// addRules writes submissions.yaml. The format's rule for a folder binds every case, and a
+// problem's may bind only the first that fails, so each submission has its own instead.
 func (e *exporter) addRules() {
 	file := map[string]*rule{}
 	for _, s := range e.submissions {
-		folder, own := &rule{}, &rule{}
+		own := &rule{}
 		for _, r := range s.rules {
-			if r.Submissions == s.folder && r.Cases == "" && r.Groups == nil {
-				e.apply(folder, r)
-			} else {
+			if s.folder != spec.Accepted || r.Submissions != spec.Accepted || !r.AcceptsAll() || r.Score != nil {
 				e.apply(own, r)
 			}
 		}
 		if s.Language == "python2" || s.Language == "perl" {
 			own.Language = s.Language // its extension says another
 		}
-		if dir, _, _ := strings.Cut(s.path, "/"); dir != spec.Accepted {
-			if folder.Permitted == nil {
-				folder.Permitted = classes(anyVerdict)
-			}
-			if folder.Required == nil {
-				folder.Required = folder.Permitted
-			}
-			file[dir] = folder
+		if s.folder != spec.Accepted {
+			file[fileName(s.folder)] = &rule{Permitted: classes(anyVerdict), Required: classes(anyVerdict)}
 		}
-		if own.Language+own.Entry+own.Message != "" || own.Permitted != nil || own.Required != nil || own.Score != nil || own.Cases != nil {
+		if !reflect.ValueOf(*own).IsZero() {
 			file[s.path] = own
 		}
 	}

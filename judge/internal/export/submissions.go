@@ -37,7 +37,8 @@ func (e *exporter) readSubmissions(own []spec.Submission) error {
 			leftOut[why] = append(leftOut[why], s.Name)
 			continue
 		}
-		e.submissions = append(e.submissions, &submission{program: e.newProgram(s.Name, source), folder: cmp.Or(s.Folder, spec.Accepted), rules: e.p.Expectations.For(s)})
+		rules := e.p.Expectations.For(s)
+		e.submissions = append(e.submissions, &submission{program: e.newProgram(s.Name, source), folder: folderOf(s, rules), rules: rules})
 	}
 	for _, why := range slices.Sorted(maps.Keys(leftOut)) {
 		e.warn("left out %s: %s", some(leftOut[why]), why)
@@ -49,6 +50,21 @@ func (e *exporter) readSubmissions(own []spec.Submission) error {
 		e.warn("there is no accepted submission, and the format's tools ask for one")
 	}
 	return e.ctx.Err()
+}
+
+// folderOf gives the format's name to a folder that asks for one of its verdicts.
+func folderOf(s spec.Submission, rules []spec.Rule) string {
+	if spec.FolderVerdicts[s.Folder] != "" {
+		return s.Folder
+	}
+	for _, r := range rules {
+		for folder, verdict := range spec.FolderVerdicts {
+			if r.Submissions == s.Folder && r.Cases == "" && slices.Equal(r.Required, []spec.Verdict{verdict}) {
+				return folder
+			}
+		}
+	}
+	return cmp.Or(s.Folder, spec.Accepted)
 }
 
 func (e *exporter) sourceOf(s spec.Submission) (source toolchain.Source, whyNot string) {

@@ -53,24 +53,30 @@ type described struct {
 
 // Describe fails for inputs that are not lines of text, and for a kind that it does not know.
 func Describe(inputs Inputs) (d Description, err error) {
+	if r, ok := inputs.(*repeated); ok {
+		inputs, d.Count = r.test, describeSpan(&r.Count)
+		d.Sums = each.Map(r.Sums, func(sum problem.Sum) []any { return []any{describeBound(sum.Of), sum.Max} })
+	}
 	s, ok := inputs.(*Schema)
 	if !ok || s.arguments {
 		return d, fmt.Errorf("no validator can read inputs of the type %T", inputs)
 	}
 	for _, indexes := range s.lines {
 		first := &s.params[indexes[0]]
-		line := describedLine{Form: "words", MayBeBlank: first.kind.stdin().mayBeBlank}
+		line := describedLine{Form: "words", MayBeBlank: !first.perLine && first.form.mayBeBlank}
 		switch {
-		case first.kind.stdin().layout == manyLines:
+		case first.perLine:
+			line.Form = "columns"
+		case first.form.layout == manyLines:
 			line.Form = "rows"
-		case first.kind.stdin().takesWholeLine(indexes):
+		case first.form.takesWholeLine(indexes):
 			line.Form = "text"
 		}
 		for _, i := range indexes {
 			p := &s.params[i]
 			one := describeKind(p.kind, &err)
 			if one.Name = p.Name; p.counted {
-				one.Count = describeBound(p.kind.stdin().count.Lo)
+				one.Count = describeBound(p.form.count.Lo)
 			}
 			line.Params = append(line.Params, one)
 		}
@@ -99,6 +105,9 @@ func describeKind(k kind, err *error) (d *described) {
 		return &described{Kind: OptionShape, Of: describeKind(k.elem, err)}
 	case *listKind:
 		d = &described{Kind: ListShape, Len: describeSpan(k.length.span), Distinct: k.distinct, Sorted: k.sorted, Of: describeKind(k.elem, err)}
+		if k.permutation {
+			d.PermutationFrom = append(d.Of.Range, 1)[0]
+		}
 	case *setKind:
 		d = describeKind(k.listKind, err)
 		d.Kind = SetShape
@@ -108,12 +117,18 @@ func describeKind(k kind, err *error) (d *described) {
 	case *treeKind:
 		d = describeKind(k.values, err)
 		d.Kind = TreeShape
+	case *graphKind:
+		d = describeKind(k.listKind, err)
+		d.Graph = map[string]any{"nodes": describeBound(k.Nodes), "first": k.First, "shape": k.Graph.Shape, "directed": k.Directed, "loops": k.Loops, "parallel": k.Parallel}
 	case recordKind:
 		return describeKind(k.tupleKind, err)
 	case *tupleKind:
 		d = &described{Kind: TupleShape}
-		for _, place := range k.places {
+		for i, place := range k.places {
 			one := describeKind(place, err)
+			if one.Dependent = k.isDependent(i); k.names != nil {
+				one.Name = k.names[i]
+			}
 			d.Places = append(d.Places, one)
 		}
 	default:
@@ -122,12 +137,14 @@ func describeKind(k kind, err *error) (d *described) {
 	return d
 }
 
-func describeSpan(span *problem.Span) []any { if span == nil { return nil }; return []any{describeBound(span.Lo), describeBound(span.Hi)} }
+func describeSpan(span *problem.Span) []any { return each.Map(endsOf(span), describeBound) }
 
 func describeBound(b problem.Bound) any {
 	switch {
 	case b.Param != "":
 		return b.Param
+	case b.Expr != "":
+		return describeExpr(exprOf(b))
 	case b.Float != 0:
 		// With no exponent, 1e100 reads back as the power of ten that a bigint takes it for.
 		return json.Number(strconv.FormatFloat(b.Float, 'f', -1, 64))

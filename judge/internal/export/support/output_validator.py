@@ -10,6 +10,7 @@ the value percent-encoded:
     absolute, relative   the errors that a number may have
     part                 the part of a puzzle that the case is for
     answer               what stands in for the answer file, which is then only an example
+    scale                the partial credit that means full marks
     credit               accept an output that earns partial credit
     worth                write score.txt, with this for full credit
     arg0, arg1, ...      one more argument for that program
@@ -316,7 +317,7 @@ class Validator:
             )
         message = decode(done.stderr).strip() or decode(done.stdout or b"")
         if not is_icpc:
-            return testlib_result(done.returncode, message, program.get("scale", 0))
+            return testlib_result(done.returncode, message, float(self.options.get("scale", program.get("scale", 0))))
         if done.returncode not in (ACCEPTED, REJECTED):
             raise JudgeError(f"exit code {done.returncode}: {message}")
         return Result(float(done.returncode == ACCEPTED), message)

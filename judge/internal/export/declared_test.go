@@ -25,7 +25,7 @@ import (
 func loadDeclarations(t *testing.T) (all []*spec.Problem) {
 	for _, file := range must(txtar.ParseFile("testdata/declarations.txtar")).Files {
 		path := filepath.Join(t.TempDir(), "problem.toml")
-		if err := os.WriteFile(path, append(file.Data, "groups = 'auto'\ncase = [{ random = {} }]\n"...), 0o644); err != nil {
+		if err := os.WriteFile(path, append(file.Data, "case = [{ random = {} }]\n"...), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		p, err := format.Load(path)
@@ -195,7 +195,11 @@ func TestValidatorKnowsEveryDeclaration(t *testing.T) {
 	}
 	check(reflect.TypeFor[problem.Param]())
 	check(reflect.TypeFor[problem.Repeat]())
-	for _, name := range value.TypeNames() {
+	hint, listsTypes := strings.CutPrefix(value.TypeHint("?"), "the types are ")
+	if !listsTypes {
+		t.Fatal(hint)
+	}
+	for _, name := range regexp.MustCompile(`[a-z]{3,}`).FindAllString(strings.Replace(hint, " and ", " ", 1), -1) {
 		if !regexp.MustCompile(`\b` + name + `\b`).MatchString(types) {
 			t.Errorf("testdata/declarations.txtar has no %s", name)
 		}

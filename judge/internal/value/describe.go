@@ -62,21 +62,21 @@ func Describe(inputs Inputs) (d Description, err error) {
 		return d, fmt.Errorf("no validator can read inputs of the type %T", inputs)
 	}
 	for _, indexes := range s.lines {
-		first := &s.params[indexes[0]]
-		line := describedLine{Form: "words", MayBeBlank: !first.perLine && first.form.mayBeBlank}
+		first, form := &s.params[indexes[0]], s.params[indexes[0]].kind.stdin()
+		line := describedLine{Form: "words", MayBeBlank: !first.perLine && form.mayBeBlank}
 		switch {
 		case first.perLine:
 			line.Form = "columns"
-		case first.form.layout == manyLines:
+		case form.layout == manyLines:
 			line.Form = "rows"
-		case first.form.takesWholeLine(indexes):
+		case form.takesWholeLine(indexes):
 			line.Form = "text"
 		}
 		for _, i := range indexes {
 			p := &s.params[i]
 			one := describeKind(p.kind, &err)
 			if one.Name = p.Name; p.counted {
-				one.Count = describeBound(p.form.count.Lo)
+				one.Count = describeBound(p.kind.stdin().count.Lo)
 			}
 			line.Params = append(line.Params, one)
 		}

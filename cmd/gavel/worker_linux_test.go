@@ -30,9 +30,14 @@ type fleetProcesses struct {
 
 func newFleet(t *testing.T) *fleetProcesses {
 	t.Parallel()
-	r := &fleetProcesses{broker: natstest.Start(t, ""), boardProcess: newBoardProcess(t, "gavel")}
-	r.args = []string{"--nats", r.broker.URL}
+	r := &fleetProcesses{boardProcess: newBoardProcess(t, "gavel")}
+	r.useBroker()
 	return r
+}
+
+func (r *fleetProcesses) useBroker() {
+	r.broker = natstest.Start(r.tb, "")
+	r.args = []string{"--nats", r.broker.URL}
 }
 
 type workerProcess struct {

@@ -28,6 +28,7 @@ type eventStream struct {
 	w       http.ResponseWriter
 	attempt int
 	status  string
+	verdict judge.Verdict
 	sent    map[int]bool
 }
 
@@ -65,7 +66,7 @@ func (b *Board) streamEvents(r *request) error {
 
 func (s *eventStream) update(sub submission) {
 	if sub.Attempt != s.attempt || sub.Status == "queued" && s.status == "running" {
-		s.attempt, s.status, s.sent = sub.Attempt, "", map[int]bool{}
+		s.attempt, s.status, s.verdict, s.sent = sub.Attempt, "", "", map[int]bool{}
 	}
 	cases := sub.judged
 	if sub.Result != nil {
@@ -80,8 +81,12 @@ func (s *eventStream) update(sub submission) {
 			sendEvent(s.w, "case", caseEvent{i, cases[i]})
 		}
 	}
+	if sub.Settled != nil && s.verdict == "" {
+		s.verdict = sub.verdict()
+		sendEvent(s.w, "verdict", map[string]judge.Verdict{"verdict": s.verdict})
+	}
 	if sub.Result != nil {
-		sendEvent(s.w, "done", submissionJSON{submissionHead: head(sub.Summary), Status: sub.Status, Result: sub.Result})
+		sendEvent(s.w, "done", submissionJSON{submissionHead: head(sub.Summary), Status: sub.Status, Verdict: sub.verdict(), Result: sub.Result})
 	}
 }
 

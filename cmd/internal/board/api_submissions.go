@@ -28,6 +28,7 @@ func head(s store.Summary) submissionHead {
 type submissionJSON struct {
 	submissionHead
 	Status  string        `json:"status"`
+	Verdict judge.Verdict `json:"verdict,omitempty"`
 	Result  *judge.Result `json:"result"`
 	Source  string        `json:"source,omitempty"`
 	Changes []changeJSON  `json:"changes,omitempty"`
@@ -76,7 +77,7 @@ func (b *Board) getSubmission(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.json(http.StatusOK, submissionJSON{head(sub.Summary), sub.Status, sub.Result, sub.Source, changesJSON(sub.Changes)})
+	return r.json(http.StatusOK, submissionJSON{head(sub.Summary), sub.Status, sub.verdict(), sub.Result, sub.Source, changesJSON(sub.Changes)})
 }
 
 func (b *Board) listSubmissions(r *request) error {

@@ -138,7 +138,7 @@ func (b *Board) Serve(ctx context.Context, listener net.Listener) (err error) {
 	b.queue, err = queue.Start(queue.Options{
 		Store: b.store, Backend: b.options.Backend, Problems: b.catalog, Log: b.log,
 		OnStart:  func(waited time.Duration) { b.metrics.waiting.Observe(waited.Seconds()) },
-		OnRecord: b.recorded,
+		OnRecord: b.recorded, OnComplete: func(sub store.Summary) { b.noteAttempt(sub.ID) }, Ranked: b.ranksByScore,
 	})
 	if err != nil {
 		return err

@@ -31,7 +31,14 @@ type cup struct {
 
 // newCup makes one that began so long ago, and lasts two hours with the last one frozen.
 func newCup(t *testing.T, ago time.Duration, more ...string) *cup {
-	s := newSite(t, func(o *Options) { check(t, txtar.Write(must(txtar.ParseFile("testdata/contest.txtar")), o.Workspace)) })
+	return newCupOn(newSite(t, addContest(t)), ago, more...)
+}
+
+func addContest(t *testing.T) func(*Options) {
+	return func(o *Options) { check(t, txtar.Write(must(txtar.ParseFile("testdata/contest.txtar")), o.Workspace)) }
+}
+
+func newCupOn(s *site, ago time.Duration, more ...string) *cup {
 	c := &cup{s, s.user("ann", false), s.user("bob", false), s.user("admin", true), time.Now().Add(-ago).Truncate(time.Second), strings.Join(more, "\n")}
 	c.lasts(2 * time.Hour)
 	return c

@@ -30,6 +30,11 @@ func (b *Board) noteAttempt(id int64) {
 	}
 }
 
+// ranksByScore reports whether a problem is in a contest that is scored by points.
+func (b *Board) ranksByScore(slug string) bool {
+	return slices.ContainsFunc(b.contests.With(slug), func(c *contests.Contest) bool { return c.Scoring == contest.Points })
+}
+
 // inContest wraps the handler of a route whose address names a contest.
 func inContest(handle func(*request, *contests.Contest) error) func(*request) error {
 	return func(r *request) (err error) {

@@ -25,7 +25,7 @@ type gated struct {
 
 func (g gated) Judge(ctx context.Context, task queue.Task, onEvent func(judge.Event)) (judge.Result, error) {
 	pass := func(gate chan struct{}) {
-		if !task.SamplesOnly && task.Input == nil {
+		if task.Priority == judge.Normal {
 			select {
 			case <-gate:
 			case <-ctx.Done():

@@ -33,6 +33,7 @@ func newMetrics(b *Board) *metrics {
 		_, inFlight := b.queue.Depth()
 		return inFlight
 	})
+	gauge("gavel_queue_incomplete", "Submissions that have a verdict, and cases left for idle time.", func() int { return b.queue.Incomplete() })
 	gauge("gavel_problems_open", "Problems that are released and load.", func() int { return len(b.catalog.Playable()) })
 	gauge("gavel_problems_broken", "Problems that do not load, or cannot be judged.", func() (broken int) {
 		for _, entry := range b.catalog.All() {

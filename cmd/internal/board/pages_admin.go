@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strconv"
@@ -87,7 +88,7 @@ func (b *Board) moveForm(r *request) error {
 		return err
 	}
 	b.queue.Add(unfinished...)
-	if err := b.catchUp(); err != nil {
+	if err := cmp.Or(b.queue.Resume(to.Slug), b.catchUp()); err != nil {
 		return err
 	}
 	return b.done(r, "/admin", "", "The submissions to %s now belong to %s, with their verdicts. If its cases differ, rejudge them.", from, to.Slug)

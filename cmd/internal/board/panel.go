@@ -1,10 +1,12 @@
 package board
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gavel/gavel/cmd/internal/board/catalog"
 	"github.com/gavel/gavel/cmd/internal/board/standings"
+	"github.com/gavel/gavel/cmd/internal/store"
 	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge"
 )
@@ -16,6 +18,7 @@ type panel struct {
 	Submission int64
 	// Status is that of the submission, "ran" after a run, and else empty.
 	Status string
+	// Result may be set while it is pending, with a verdict and perhaps no score.
 	Result *judge.Result
 	// Cases have no verdict where they have not run yet.
 	Cases []judge.CaseResult
@@ -39,7 +42,7 @@ func (p panel) Passed() int {
 
 // PartsSolved names the parts that a result got right although it failed as a whole.
 func (p panel) PartsSolved() (names []string) {
-	if p.Result == nil || p.Result.Verdict == judge.AC || p.Result.Score == nil {
+	if p.Result == nil || p.Result.Verdict == judge.AC || store.Failed(p.Result.Verdict) {
 		return nil
 	}
 	for _, part := range p.Result.Parts {
@@ -50,15 +53,16 @@ func (p panel) PartsSolved() (names []string) {
 	return names
 }
 
-// FailsOnly reports whether some cases failed, and all of them are samples, or all hidden.
+// FailsOnly reports whether some cases failed, and all that may are samples, or all hidden.
 func (p panel) FailsOnly(samples bool) bool {
-	fails := map[bool]bool{}
+	fails, open := map[bool]bool{}, map[bool]bool{}
 	for _, c := range p.Cases {
 		if !slices.Contains([]judge.Verdict{"", judge.AC, judge.SKIP, judge.CE, judge.JE}, c.Verdict) {
 			fails[c.Sample] = true
 		}
+		open[c.Sample] = open[c.Sample] || c.Verdict == ""
 	}
-	return fails[samples] && !fails[!samples]
+	return fails[samples] && !fails[!samples] && !open[!samples]
 }
 
 // Unfolded is the index of the case whose detail is shown at once: the first
@@ -84,13 +88,13 @@ func notYetRun(v Viewer, entry *catalog.Entry) []judge.CaseResult {
 }
 
 func (b *Board) submissionPanel(v Viewer, sub submission) panel {
-	p := panel{Submission: sub.ID, Status: sub.Status, Result: sub.Result, Trial: sub.Trial, Changes: sub.Changes, Limited: v.limited(sub.Problem)}
+	p := panel{Submission: sub.ID, Status: sub.Status, Result: cmp.Or(sub.Result, sub.Settled), Trial: sub.Trial, Changes: sub.Changes, Limited: v.limited(sub.Problem)}
 	entry := b.catalog.Lookup(sub.Problem)
 	p.Held = sub.Status == "queued" && (entry == nil || entry.Fault() != nil)
 	if entry != nil && entry.Problem != nil {
 		p.Cases, p.Card = notYetRun(v, entry), new(b.card(v, sub.User, entry))
 		for _, standing := range p.Card.Standings {
-			if standing.Solve.Submission == sub.ID && sub.Result != nil {
+			if standing.Solve.Submission == sub.ID && p.Result != nil {
 				p.Firsts = append(p.Firsts, standing)
 			}
 		}

@@ -131,6 +131,7 @@ func (b *Board) run(r *request, p program, input *string, args []string) (judge.
 	defer cancel()
 	http.NewResponseController(r.w).SetWriteDeadline(time.Now().Add(runTimeout + writeTimeout))
 	task := queue.Task{Job: judge.Job{Submission: queue.Program("run", p.Language, string(p.Part), p.Source)}, SamplesOnly: input == nil, Input: input, Args: args}
+	task.Priority = judge.Urgent
 	result, err := b.queue.Run(ctx, r.viewer.ID, p.Problem, task)
 	switch {
 	case errors.Is(err, queue.ErrStopping):

@@ -81,7 +81,7 @@ func (b *Board) changes(viewer Viewer, stored []store.Change) (changes []change,
 	shares := b.shares()
 	for _, c := range stored {
 		c.Before, c.After = viewer.outcome(c.Problem, c.Before), viewer.outcome(c.Problem, c.After)
-		if !viewer.seesSubmission(c.User, c.Problem) || c.Before.Equal(c.After) {
+		if !viewer.seesSubmission(c.User, c.Problem) || c.Before.Stands(c.After) {
 			continue
 		}
 		valued := change{Change: c}

@@ -2,6 +2,7 @@ package board
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 	"slices"
 
@@ -14,6 +15,8 @@ type submission struct {
 	store.Submission
 	// Status is "queued", "running" or "done".
 	Status string
+	// Settled is the result so far, from when its verdict is known until it is done.
+	Settled *judge.Result
 	// Changes are those that rejudges made to it.
 	Changes []change
 	// judged holds the cases judged so far, by their place.
@@ -32,15 +35,25 @@ func (b *Board) submission(viewer Viewer, id int64) (submission, error) {
 	sub := submission{Submission: stored, Status: "queued", changed: changed}
 	current := progress.Attempt == stored.Attempt
 	switch {
-	case stored.Result != nil && current:
-		// The queue holds it until the standings are updated, and only then is it done.
+	case stored.Result != nil && current && !progress.Settled:
+		// The queue holds it until the standings are updated, and only then is its verdict out.
 		sub.Status, sub.Result, sub.judged = "running", nil, progress.Cases
 	case stored.Result != nil:
 		sub.Status, sub.Result = "done", new(viewer.result(stored.Problem, *stored.Result))
+		// The remaining cases of a problem that is gone will not run, and a contest may hide them all.
+		if current && b.catalog.Lookup(stored.Problem) != nil && (!viewer.limited(stored.Problem) || slices.ContainsFunc(sub.Result.Cases, notRun)) {
+			sub.Status, sub.Result, sub.Settled, sub.judged = "running", nil, sub.Result, progress.Cases
+		}
 	case current && progress.Running:
 		sub.Status, sub.judged = "running", progress.Cases
 	}
 	sub.judged, sub.Outcome = viewer.progress(sub.Problem, sub.judged), viewer.outcome(sub.Problem, sub.Outcome)
+	if sub.Settled != nil {
+		judged := maps.Collect(slices.All(sub.Settled.Cases))
+		maps.DeleteFunc(judged, func(_ int, c judge.CaseResult) bool { return notRun(c) })
+		maps.Copy(judged, sub.judged)
+		sub.judged = judged
+	}
 	if sub.Attempt == 1 {
 		return sub, nil
 	}
@@ -48,6 +61,11 @@ func (b *Board) submission(viewer Viewer, id int64) (submission, error) {
 	sub.Changes, _ = b.changes(viewer, changes)
 	return sub, err
 }
+
+func notRun(c judge.CaseResult) bool { return c.Verdict == judge.SKIP }
+
+// verdict is empty until it is settled.
+func (s submission) verdict() judge.Verdict { return valueOf(cmp.Or(s.Result, s.Settled)).Verdict }
 
 // listing is a page of submissions.
 type listing struct {

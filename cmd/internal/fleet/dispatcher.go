@@ -92,8 +92,8 @@ func (d *Dispatcher) Offers(_ context.Context, language string) bool {
 	return d.registry.offers(language)
 }
 
-func (d *Dispatcher) Accepts(language string, inFlight int) bool {
-	return d.registry.accepts(language, inFlight)
+func (d *Dispatcher) Accepts(language string, priority judge.Priority, inFlight int) bool {
+	return d.registry.accepts(language, priority, inFlight)
 }
 
 // Judge implements queue.Backend. It outlasts any failure of the broker or a worker.
@@ -113,10 +113,13 @@ func (d *Dispatcher) Judge(ctx context.Context, given queue.Task, onEvent func(j
 	return t.run(ctx)
 }
 
+// waits leaves out idle tasks, whose wait is no sign of too few workers.
+func (t *task) waits() bool { return !t.started && t.Priority != judge.Idle }
+
 func (d *Dispatcher) markStarted(t *task) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if !t.started {
+	if t.waits() {
 		t.started, d.lastWait = true, time.Since(t.since)
 		d.waiting.Observe(d.lastWait.Seconds())
 	}
@@ -134,7 +137,7 @@ func (d *Dispatcher) Status() queue.FleetStatus {
 	defer d.mu.Unlock()
 	status.LastWait = d.lastWait
 	for _, t := range d.tasks {
-		if !t.started {
+		if t.waits() {
 			status.Queued++
 			status.LongestWait = max(status.LongestWait, time.Since(t.since))
 		}

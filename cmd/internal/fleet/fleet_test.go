@@ -127,7 +127,7 @@ func TestJobsGoWhereAllTheirLanguagesAre(t *testing.T) {
 			}
 		}
 	}
-	if f.Accepts("java", 0) || f.Offers(t.Context(), "java") || !f.Accepts("go", 3) || f.Accepts("go", 4) {
+	if f.Accepts("java", judge.Normal, 0) || f.Offers(t.Context(), "java") || !f.Accepts("go", judge.Normal, 3) || f.Accepts("go", judge.Normal, 4) {
 		t.Error("the dispatcher should take two tasks for each slot that has the language")
 	}
 }
@@ -201,7 +201,7 @@ func TestDeliveriesThatNeverStartedAreNoTries(t *testing.T) {
 	f.registry.update(idle.self)
 	outcome := make(chan string, 1)
 	go func() { outcome <- f.outcome(f.task("c", "")) }()
-	consumer := must(idle.consumer(t.Context()))
+	consumer := must(idle.consumer(t.Context(), judge.Normal))
 	for range maxTries + 1 {
 		must(0, must(consumer.Next()).Nak())
 	}
@@ -264,7 +264,7 @@ func TestPanicIsAnErrorOnce(t *testing.T) {
 func TestOtherProtocolIsNamed(t *testing.T) {
 	f := newFixture(t, "")
 	f.registry.update(hello{Protocol: protocol + 1, Languages: []string{"c"}, Slots: 1})
-	if f.Accepts("c", 0) || !f.Status().Workers[0].Incompatible {
+	if f.Accepts("c", judge.Normal, 0) || !f.Status().Workers[0].Incompatible {
 		t.Error("a worker of another protocol counts")
 	}
 	if err := f.broker.decode(t.Context(), nats.Header{protocolHeader: {"2"}}, []byte("{}"), &job{}); !strings.Contains(fmt.Sprint(err), `protocol "2"`) {

@@ -27,8 +27,9 @@ const (
 	shutdownTimeout = 20 * time.Second
 )
 
-// serve judges one delivery of a job and stores the reply. It goes on after working ends.
-func (w *Worker) serve(working context.Context, msg jetstream.Msg) {
+// serve judges one delivery of a job and stores the reply. It goes on after working ends,
+// unless the job is idle.
+func (w *Worker) serve(working context.Context, msg jetstream.Msg, priority judge.Priority) {
 	ctx, done := context.WithCancel(context.Background())
 	defer done()
 	go func() {
@@ -36,8 +37,12 @@ func (w *Worker) serve(working context.Context, msg jetstream.Msg) {
 			_ = msg.InProgress() // if it is lost, the job is at worst judged twice
 		}
 	}()
-	w.busy.Add(1)
-	defer w.busy.Add(-1)
+	if priority == judge.Idle {
+		defer context.AfterFunc(working, done)()
+	} else {
+		w.busy.Add(1)
+		defer w.busy.Add(-1)
+	}
 	task := msg.Subject()[strings.LastIndexByte(msg.Subject(), '.')+1:]
 	w.starting.Lock()
 	try, err := w.startTry(ctx, msg, task)
@@ -72,7 +77,9 @@ func (w *Worker) serve(working context.Context, msg jetstream.Msg) {
 		return
 	}
 	_ = msg.Ack()
-	w.judged.Add(1)
+	if priority != judge.Idle {
+		w.judged.Add(1)
+	}
 	if answer.Result != nil {
 		log.Info("judged", "problem", answer.Result.Problem, "verdict", answer.Result.Verdict)
 	} else {
@@ -108,7 +115,7 @@ func (w *Worker) answer(ctx context.Context, msg jetstream.Msg, task string, try
 	_, misread := errors.AsType[protocolError](err)
 	switch {
 	case err == nil:
-		return reply{Result: &result}, nil
+		return reply{Result: &result, Checkpoint: result.Checkpoint}, nil
 	case errors.Is(err, errMissing):
 		return reply{Error: err.Error(), Missing: true}, nil
 	case misread || errors.Is(err, panics.Err) || errors.Is(err, judge.ErrInvalid) || try == maxTries:

@@ -37,14 +37,24 @@ type hello struct {
 	Slots      int               `json:"seats,omitempty"`
 	Busy       int               `json:"busy,omitempty"`
 	Judged     int               `json:"judged,omitempty"`
+	// Priorities says that it takes urgent and idle jobs from queues of their own. The
+	// first release has one queue for all.
+	Priorities bool `json:"priorities,omitempty"`
 	// Leaving says that the worker takes no more jobs.
 	Leaving bool `json:"leaving,omitempty"`
 }
 
-// group names the work queue that the worker takes from.
-func (h hello) group() string {
+// priorities has the end of the name of each one's queue.
+var priorities = map[judge.Priority]string{judge.Normal: "", judge.Urgent: "-urgent", judge.Idle: "-idle"}
+
+// group names the work queue from which the worker takes jobs of a priority.
+func (h hello) group(priority judge.Priority) string {
 	sum := sha256.Sum256(fmt.Append(nil, h.Languages))
-	return fmt.Sprintf("v%d-%x", h.Protocol, sum[:6])
+	name := fmt.Sprintf("v%d-%x", h.Protocol, sum[:6])
+	if h.Priorities {
+		name += priorities[priority]
+	}
+	return name
 }
 
 type job struct {
@@ -54,6 +64,10 @@ type job struct {
 	NoCache     bool             `json:"no_cache,omitempty"`
 	SamplesOnly bool             `json:"samples_only,omitempty"`
 	Verbose     bool             `json:"verbose,omitempty"`
+	// The first release knows none of these, and runs every case.
+	Priority   judge.Priority `json:"priority,omitempty"`
+	Until      judge.Until    `json:"until,omitempty"`
+	Checkpoint []byte         `json:"checkpoint,omitempty"`
 }
 
 // progress says that a case has been judged or, with none, that the job has started.
@@ -65,7 +79,9 @@ type progress struct {
 // reply has a result, or says why there is none.
 type reply struct {
 	Result *judge.Result `json:"result,omitempty"`
-	Error  string        `json:"error,omitempty"`
+	// Checkpoint is the Result's.
+	Checkpoint []byte `json:"checkpoint,omitempty"`
+	Error      string `json:"error,omitempty"`
 	// Missing says that the object store lacks something that the job names.
 	Missing bool `json:"missing,omitempty"`
 }

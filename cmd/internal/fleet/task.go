@@ -105,6 +105,7 @@ func (t *task) step(ctx context.Context) (*judge.Result, error) {
 	}
 	switch {
 	case answer.Result != nil:
+		answer.Result.Checkpoint = answer.Checkpoint
 		return answer.Result, nil
 	case !answer.Missing:
 		return nil, permanentError{errors.New(answer.Error)}
@@ -173,7 +174,7 @@ func (t *task) ensureQueued(ctx context.Context) (_ *nats.Msg, err error) {
 		}
 	}
 	languages := append([]string{t.Submission.Language}, t.packed.Languages...)
-	t.dispatcher.registry.assign(&t.assignment, languages)
+	t.dispatcher.registry.assign(&t.assignment, t.Priority, languages)
 	subject, queued := jobSubject+t.group+"."+t.ID, true
 	if t.group == "" {
 		t.warn("a task waits for a worker with all its languages", "languages", languages)
@@ -191,7 +192,7 @@ func (t *task) ensureQueued(ctx context.Context) (_ *nats.Msg, err error) {
 	}
 	customInput := t.Input != nil
 	err = t.broker.publish(ctx, subject, job{
-		Problem: t.packed.Hash, Submission: t.Submission,
+		Problem: t.packed.Hash, Submission: t.Submission, Priority: t.Priority, Until: t.Until, Checkpoint: t.Checkpoint,
 		NoCache: t.NoCache || customInput, SamplesOnly: t.SamplesOnly, Verbose: t.SamplesOnly || customInput,
 	})
 	return nil, err

@@ -43,13 +43,14 @@ type Worker struct {
 
 type grader func(context.Context, job, func(judge.Event)) (judge.Result, error)
 
-// NewWorker makes a worker that holds up to slots jobs. Toolchains has the version of
+// NewWorker makes a worker that holds up to slots jobs of each priority. Toolchains has the version of
 // each language that it takes.
 func NewWorker(broker *Broker, engine *judge.Judge, toolchains map[string]string, slots int) *Worker {
 	return newWorker(broker, hello{Sandbox: engine.Sandbox(), Languages: slices.Collect(maps.Keys(toolchains)), Toolchains: toolchains, Slots: slots},
 		func(ctx context.Context, j job, onEvent func(judge.Event)) (result judge.Result, err error) {
 			err = engine.Unpack(ctx, j.Problem, broker, func(p *judge.Problem) error {
 				options := judge.GradeOptions{NoCache: j.NoCache, SamplesOnly: j.SamplesOnly, Verbose: j.Verbose, OnEvent: onEvent}
+				options.Priority, options.Until, options.Checkpoint = j.Priority, j.Until, j.Checkpoint
 				results, err := engine.Grade(ctx, []judge.Job{{Problem: p, Submission: j.Submission}}, options)
 				if err == nil {
 					result = results[0]
@@ -61,7 +62,7 @@ func NewWorker(broker *Broker, engine *judge.Judge, toolchains map[string]string
 }
 
 func newWorker(broker *Broker, self hello, grade grader) *Worker {
-	self.Protocol, self.Version, self.ID = protocol, judge.Version(), rand.Text()[:8]
+	self.Protocol, self.Version, self.ID, self.Priorities = protocol, judge.Version(), rand.Text()[:8], true
 	self.Host, _ = os.Hostname()
 	self.Languages = slices.Sorted(slices.Values(self.Languages))
 	return &Worker{broker: broker, self: self, grade: grade}
@@ -82,7 +83,11 @@ func (w *Worker) Run(ctx context.Context) error {
 	finished, finish := context.WithCancel(context.Background())
 	go func() {
 		defer finish()
-		w.pull(ctx)
+		var pulling sync.WaitGroup
+		for priority := range priorities {
+			pulling.Go(func() { w.pull(ctx, priority) })
+		}
+		pulling.Wait()
 	}()
 	refusal := w.announce(ctx, finished, requests)
 	stop(refusal)
@@ -122,14 +127,19 @@ func (w *Worker) announce(working, finished context.Context, requests <-chan *na
 }
 
 // pull asks for one job whenever a slot is free, and returns when all are free again.
-func (w *Worker) pull(ctx context.Context) {
-	slots := semaphore.NewWeighted(int64(w.self.Slots))
+func (w *Worker) pull(ctx context.Context, priority judge.Priority) {
+	held := int64(w.self.Slots)
+	if priority == judge.Idle {
+		// Taking all that the board sends lets a quick one pass the slow ones.
+		held *= jobsPerSlot
+	}
+	slots := semaphore.NewWeighted(held)
 	// Acquire fails only when its context ends.
-	defer slots.Acquire(context.Background(), int64(w.self.Slots))
+	defer slots.Acquire(context.Background(), held)
 	var state stateLog
 	for ctx.Err() == nil {
-		consumer, err := w.consumer(ctx)
-		if ctx.Err() == nil {
+		consumer, err := w.consumer(ctx, priority)
+		if ctx.Err() == nil && priority == judge.Normal {
 			state.update(w.broker.log, err, "cannot ask the broker for jobs", "asking the broker for jobs again")
 		}
 		if err != nil {
@@ -143,7 +153,7 @@ func (w *Worker) pull(ctx context.Context) {
 			go func() {
 				defer slots.Release(1)
 				if msg != nil {
-					w.serve(ctx, msg)
+					w.serve(ctx, msg, priority)
 				}
 			}()
 		}
@@ -151,10 +161,10 @@ func (w *Worker) pull(ctx context.Context) {
 }
 
 // consumer returns the queue of the worker's group, and makes it where it is missing.
-func (w *Worker) consumer(ctx context.Context) (jetstream.Consumer, error) {
+func (w *Worker) consumer(ctx context.Context, priority judge.Priority) (jetstream.Consumer, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	group := w.self.group()
+	group := w.self.group(priority)
 	consumer, err := w.broker.jobs.Consumer(ctx, group)
 	if errors.Is(err, jetstream.ErrConsumerNotFound) {
 		return w.broker.jobs.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{

@@ -74,7 +74,7 @@ WHERE id = (SELECT max(id) FROM submissions WHERE user = ?1) AND (verdict = '' A
 AND problem = ?3 AND language = ?4 AND part = ?5 AND source = ?6;
 
 -- name: submission
-SELECT s.*, source, result FROM summaries s
+SELECT s.*, source, result, (SELECT checkpoint FROM checkpoints WHERE submission = s.id) FROM summaries s
 JOIN sources ON sources.submission = s.id LEFT JOIN results ON results.submission = s.id AND s.verdict != ''
 WHERE s.id = ?;
 
@@ -103,6 +103,9 @@ ORDER BY id DESC LIMIT ?6;
 -- name: unfinished
 SELECT id, user, problem, language, attempt FROM submissions WHERE verdict = '' ORDER BY id;
 
+-- name: incomplete
+SELECT s.* FROM checkpoints c CROSS JOIN summaries s ON s.id = c.submission WHERE ?1 IN ('', problem) ORDER BY c.submission;
+
 -- name: selected-problems
 SELECT json_group_array(DISTINCT problem) FROM submissions WHERE ?1 IN (0, id) AND ?2 IN ('', problem) AND ?3 IN ('', verdict);
 
@@ -128,6 +131,18 @@ RETURNING problem, trial, ifnull(rejudge, 0);
 
 -- name: set-result
 INSERT OR REPLACE INTO results (submission, result) VALUES (?, ?);
+
+-- name: add-checkpoint
+INSERT INTO checkpoints (submission, checkpoint) VALUES (?, ?);
+
+-- name: remove-checkpoint
+DELETE FROM checkpoints WHERE submission = (SELECT id FROM submissions WHERE id = ? AND attempt = ?) RETURNING submission;
+
+-- name: set-score
+UPDATE submissions SET score = ?2, max_score = ?3 WHERE id = ?1;
+
+-- name: set-judgement-score
+UPDATE judgements SET score = ?2, subscores = nullif(?3, 'null') WHERE submission = ?1;
 
 -- name: clear-passes
 DELETE FROM passes WHERE submission = ?;

@@ -65,13 +65,10 @@ type Rejudged struct {
 }
 
 // After returns the new result in brief.
-func (r Rejudged) After() Outcome {
-	parts := slices.DeleteFunc(passedParts(r.Result), func(part string) bool { return part == "" })
-	return Outcome{r.Result.Verdict, r.Result.Score, slices.Sorted(slices.Values(parts))}
-}
+func (r Rejudged) After() Outcome { return OutcomeOf(r.Result) }
 
 // Differs reports whether recording the new result would be a change.
-func (r Rejudged) Differs() bool { return !r.Equal(r.After()) }
+func (r Rejudged) Differs() bool { return !r.Stands(r.After()) }
 
 // ApplyRejudge records the results as one rejudge, all or none, and returns its ID. It
 // leaves out a submission that has been rejudged since.
@@ -180,7 +177,7 @@ func recordChange(t querier, work Work, rejudge int64, replace func() error) err
 		return err
 	}
 	after, err := one[snapshot](t, "snapshot", work.ID)
-	if err != nil || before.Equal(after.Outcome) {
+	if err != nil || before.Stands(after.Outcome) {
 		return err
 	}
 	data := changeData{before.Outcome, after.Outcome, without(after.solved, before.solved), without(before.solved, after.solved)}

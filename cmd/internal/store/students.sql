@@ -15,6 +15,6 @@ SELECT u.id, u.name, ifnull(s.roster_key, ''), ifnull(s.name, ''), ifnull(s.cour
 FROM users u LEFT JOIN students s ON s.user = u.id WHERE NOT u.removed AND NOT u.admin ORDER BY u.name_key;
 
 -- name: scores
-SELECT s.id, s.user, s.created, s.verdict IN ('', 'JE', 'SKIP'), j.score, s.max_score,
+SELECT s.id, s.user, s.created, s.verdict IN ('', 'JE', 'SKIP') OR s.score IS NULL, j.score, s.max_score,
     iif(?2, (SELECT result -> 'parts' FROM results WHERE submission = s.id), NULL)
 FROM submissions s LEFT JOIN judgements j ON j.submission = s.id WHERE s.problem = ?1 AND NOT s.trial ORDER BY s.id;

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/gavel/gavel/judge"
@@ -31,18 +32,30 @@ const debounceTime = 10 * time.Second
 type Outcome struct {
 	// Verdict is empty until the attempt has been judged.
 	Verdict judge.Verdict `json:"verdict,omitempty"`
-	Score   *float64      `json:"score"`
+	// Score is nil for a fault of the judge, and while it waits for the remaining cases.
+	Score *float64 `json:"score"`
 	// Parts names those that it solved, for a puzzle in parts.
 	Parts []string `json:"solved_parts,omitempty"`
 }
 
 func (o *Outcome) columns() []any { return []any{&o.Verdict, &o.Score, fromJSON{&o.Parts}} }
 
-// Equal reports whether two outcomes say the same.
-func (o Outcome) Equal(other Outcome) bool { return reflect.DeepEqual(o, other) }
+// OutcomeOf returns a result in brief.
+func OutcomeOf(r judge.Result) Outcome {
+	parts := slices.DeleteFunc(passedParts(r), func(part string) bool { return part == "" })
+	return Outcome{r.Verdict, r.Score, slices.Sorted(slices.Values(parts))}
+}
+
+// Stands reports whether a later outcome says the same, but for a score that was still open.
+func (o Outcome) Stands(later Outcome) bool {
+	o.Score = cmp.Or(o.Score, later.Score)
+	return reflect.DeepEqual(o, later)
+}
 
 // Partial reports whether it solved some parts and failed others.
-func (o Outcome) Partial() bool { return len(o.Parts) > 0 && o.Score != nil && o.Verdict != judge.AC }
+func (o Outcome) Partial() bool {
+	return len(o.Parts) > 0 && o.Verdict != "" && o.Verdict != judge.AC && !Failed(o.Verdict)
+}
 
 // Summary is what a list shows of a submission.
 type Summary struct {
@@ -69,10 +82,12 @@ type Submission struct {
 	Source string
 	// Result is nil until the attempt has been judged. Nothing in it is hidden.
 	Result *judge.Result
+	// Checkpoint is set while the result has cases still to run.
+	Checkpoint []byte
 }
 
 func (s *Submission) columns() []any {
-	return append(s.Summary.columns(), &s.Source, fromJSON{&s.Result})
+	return append(s.Summary.columns(), &s.Source, fromJSON{&s.Result}, &s.Checkpoint)
 }
 
 // Submit stores a draft and returns the work of judging it. For a draft that the

@@ -10,6 +10,10 @@
 // the lane that has the fewest tasks in flight, and among those from the one that
 // has waited longest. So a flood delays its own sender, and others by one task.
 //
+// Each priority has its own lanes and its own room at the backend, so a contestant's run
+// does not wait for submissions. A submission is first judged only as far as its verdict.
+// That is recorded with a checkpoint, from which an idle task runs the remaining cases.
+//
 // A task waits while its problem cannot be judged, and a submission is judged again if
 // the problem's files changed under it. Results and progress are not redacted here.
 package queue

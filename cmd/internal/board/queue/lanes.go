@@ -7,11 +7,15 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
-// rejudgeLane is no user's ID.
-const rejudgeLane = -1
+// These are no user's ID. The slow lane has the remaining cases of all that ran out of time.
+const (
+	rejudgeLane = -1
+	slowLane    = -2
+)
 
 // A ticket is a task's place in a lane.
 type ticket struct {
+	priority          judge.Priority
 	lane              int64
 	language, problem string
 	run               func(*judge.Problem)
@@ -28,15 +32,18 @@ type lane struct {
 	turn int64
 }
 
-// lanes decides whose task is next. It does no locking.
+// lanes decides whose task of one priority is next. It does no locking.
 type lanes struct {
 	byID              map[int64]*lane
 	turns             int64
 	waiting, inFlight int
 }
 
-// add puts a ticket at the end of its lane, or with urgent at the front.
-func (ls *lanes) add(t *ticket, urgent bool) {
+// add puts a ticket at the end of its lane, or with first at the front.
+func (ls *lanes) add(t *ticket, first bool) {
+	if ls.byID == nil {
+		ls.byID = map[int64]*lane{}
+	}
 	l := ls.byID[t.lane]
 	if l == nil {
 		l = &lane{}
@@ -44,7 +51,7 @@ func (ls *lanes) add(t *ticket, urgent bool) {
 		ls.sendBack(l)
 	}
 	t.since, t.place = time.Now(), l.waiting.PushBack(t)
-	if urgent {
+	if first {
 		l.waiting.MoveToFront(t.place)
 	}
 	ls.waiting++

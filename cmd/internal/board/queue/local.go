@@ -10,7 +10,7 @@ import (
 // Local is the Backend that judges on this machine.
 type Local struct {
 	Engine *judge.Judge
-	// Jobs is how many tasks it takes at a time.
+	// Jobs is how many tasks of each priority it takes at a time.
 	Jobs int
 
 	installed sync.Map // language ID to func() bool
@@ -24,13 +24,19 @@ func (l *Local) Offers(ctx context.Context, language string) bool {
 	return installed.(func() bool)()
 }
 
-func (l *Local) Accepts(_ string, inFlight int) bool { return inFlight < l.Jobs }
+// Accepts implements Backend. Even with one job, a quick idle task can pass a slow one.
+func (l *Local) Accepts(_ string, priority judge.Priority, inFlight int) bool {
+	return inFlight < l.Jobs || priority == judge.Idle && inFlight < 2
+}
 
 func (l *Local) Judge(ctx context.Context, task Task, onEvent func(judge.Event)) (judge.Result, error) {
 	if task.Input != nil {
-		return l.Engine.TryWith(ctx, task.Job, *task.Input, judge.TryOptions{Args: task.Args})
+		return l.Engine.TryWith(ctx, task.Job, *task.Input, judge.TryOptions{Args: task.Args, Priority: task.Priority})
 	}
 	results, err := l.Engine.Grade(ctx, []judge.Job{task.Job}, judge.GradeOptions{
+		Priority:    task.Priority,
+		Until:       task.Until,
+		Checkpoint:  task.Checkpoint,
 		NoCache:     task.NoCache,
 		SamplesOnly: task.SamplesOnly,
 		Verbose:     task.SamplesOnly, // a run shows what was printed even where it passes

@@ -9,6 +9,8 @@ import (
 type Progress struct {
 	Attempt int
 	Running bool
+	// Settled says that the stored result has had its effect, and other cases are still to run.
+	Settled bool
 	// Cases holds the cases judged so far, by their place in the result.
 	Cases map[int]judge.CaseResult
 }
@@ -68,8 +70,8 @@ func (q *Queue) putBack(id int64, p *progress) {
 	q.update(func() {
 		if q.live[id] == p {
 			p.repeats++
-			p.Running, p.Cases = false, nil
-			q.lanes.add(&p.ticket, true)
+			p.Running, p.Cases = p.Settled, nil
+			q.lanes[p.priority].add(&p.ticket, true)
 		}
 		p.signal()
 	})

@@ -32,11 +32,15 @@ type Options struct {
 	Store    *store.Store
 	Backend  Backend
 	Problems Problems
+	// Ranked reports whether a problem's scores make a ranking, so that a verdict waits for the score.
+	Ranked func(slug string) bool
 	// OnStart is told how long each task waited in its lane.
 	OnStart func(waited time.Duration)
 	// OnRecord is called once a result is stored, before those who watch hear of it.
 	OnRecord func(submission store.Summary, result judge.Result, took time.Duration)
-	Log      *slog.Logger
+	// OnComplete is called likewise once its remaining cases are stored.
+	OnComplete func(submission store.Summary)
+	Log        *slog.Logger
 }
 
 // Queue feeds a Backend. It is safe for concurrent use.
@@ -49,23 +53,26 @@ type Queue struct {
 	busy          sync.WaitGroup
 
 	mu    sync.Mutex
-	lanes lanes
+	lanes [judge.Idle + 1]lanes
 	live  map[int64]*progress
 }
 
-// Start starts a queue, with all that the store has no result for.
+// Start starts a queue, with all that the store has no whole result for.
 func Start(options Options) (*Queue, error) {
 	unfinished, err := options.Store.Unfinished()
 	if err != nil {
 		return nil, err
 	}
-	q := &Queue{options: options, wake: make(chan struct{}, 1), lanes: lanes{byID: map[int64]*lane{}}, live: map[int64]*progress{}}
+	q := &Queue{options: options, wake: make(chan struct{}, 1), live: map[int64]*progress{}}
 	q.open, q.close = context.WithCancel(context.Background())
 	q.judging, q.giveUp = context.WithCancel(context.Background())
 	if len(unfinished) > 0 {
 		options.Log.Info("resuming unfinished submissions", "count", len(unfinished))
 	}
 	q.Add(unfinished...)
+	if err := q.Resume(""); err != nil {
+		return nil, err
+	}
 	q.busy.Go(q.dispatch)
 	return q, nil
 }
@@ -79,11 +86,19 @@ func (q *Queue) Stop(ctx context.Context) {
 	q.busy.Wait()
 }
 
-// Depth returns how many tasks wait, and how many the backend has.
+// Depth returns how many tasks wait, and how many the backend has, without idle ones.
 func (q *Queue) Depth() (waiting, inFlight int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.lanes.waiting, q.lanes.inFlight
+	normal, urgent := &q.lanes[judge.Normal], &q.lanes[judge.Urgent]
+	return normal.waiting + urgent.waiting, normal.inFlight + urgent.inFlight
+}
+
+// Incomplete returns how many submissions have a verdict, and cases still to run.
+func (q *Queue) Incomplete() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.lanes[judge.Idle].waiting + q.lanes[judge.Idle].inFlight
 }
 
 // update changes the lanes under the lock, and has dispatch look at them again.
@@ -114,17 +129,31 @@ func (q *Queue) dispatch() {
 func (q *Queue) startNext() bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	accepts := memoize(func(language string) bool { return q.options.Backend.Accepts(language, q.lanes.inFlight) })
 	problem := memoize(q.options.Problems.Ready)
-	t := q.lanes.take(func(t *ticket) bool { return accepts(t.language) && problem(t.problem) != nil })
-	if t != nil {
-		q.busy.Go(func() {
-			q.options.OnStart(time.Since(t.since))
-			t.run(problem(t.problem))
-			q.update(func() { q.lanes.count(t, -1) })
+	for _, priority := range []judge.Priority{judge.Urgent, judge.Normal, judge.Idle} {
+		ls := &q.lanes[priority]
+		accepts := func(inFlight int) func(string) bool {
+			return memoize(func(language string) bool { return q.options.Backend.Accepts(language, priority, inFlight) })
+		}
+		one, two := accepts(ls.inFlight), accepts(ls.inFlight+1)
+		t := ls.take(func(t *ticket) bool {
+			// The slow lane leaves room for a task that will soon be done.
+			crowds := t.lane == slowLane && ls.byID[slowLane].inFlight > 0 && !two(t.language)
+			return one(t.language) && !crowds && problem(t.problem) != nil
 		})
+		if t == nil {
+			continue
+		}
+		q.busy.Go(func() {
+			if priority != judge.Idle {
+				q.options.OnStart(time.Since(t.since))
+			}
+			t.run(problem(t.problem))
+			q.update(func() { ls.count(t, -1) })
+		})
+		return true
 	}
-	return t != nil
+	return false
 }
 
 func memoize[T any](ask func(string) T) func(string) T {
@@ -148,21 +177,21 @@ func (q *Queue) judge(ctx context.Context, task Task, onEvent func(judge.Event))
 
 var ErrStopping = errors.New("the board is restarting")
 
-// Run judges a task in the user's turn, ahead of their own submissions, and
-// records nothing. It sets the task's ID and problem.
+// Run judges a task in the user's turn among those of its priority, and records nothing.
+// It sets the task's ID and problem.
 func (q *Queue) Run(ctx context.Context, user int64, problem string, task Task) (judge.Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var result judge.Result
 	var err error
 	done := make(chan struct{})
-	t := &ticket{lane: user, language: task.Submission.Language, problem: problem, run: func(p *judge.Problem) {
+	t := &ticket{priority: task.Priority, lane: user, language: task.Submission.Language, problem: problem, run: func(p *judge.Problem) {
 		task.ID, task.Problem = "r"+rand.Text(), p
 		result, err = q.judge(ctx, task, func(judge.Event) {})
 		close(done)
 	}}
-	q.update(func() { q.lanes.add(t, true) })
-	defer q.update(func() { q.lanes.remove(t) })
+	q.update(func() { q.lanes[t.priority].add(t, true) })
+	defer q.update(func() { q.lanes[t.priority].remove(t) })
 
 	select {
 	case <-done:

@@ -29,7 +29,7 @@ func (t heldTask) source() string { return string(t.Submission.Files[0].Data) }
 
 func (*held) Offers(context.Context, string) bool { return true }
 
-func (h *held) Accepts(language string, inFlight int) bool {
+func (h *held) Accepts(language string, _ judge.Priority, inFlight int) bool {
 	return language != "absent" && inFlight < int(h.room.Load())
 }
 
@@ -44,7 +44,10 @@ func (h *held) Judge(ctx context.Context, task Task, onEvent func(judge.Event)) 
 		if verdict == "" {
 			return judge.Result{}, errors.New("the backend broke")
 		}
-		return judge.Result{Verdict: verdict}, nil
+		if early, ok := strings.CutSuffix(string(verdict), " so far"); ok {
+			return judge.Result{Verdict: judge.Verdict(early), Checkpoint: []byte("cases")}, nil
+		}
+		return judge.Result{Verdict: verdict, Score: new(40.0)}, nil
 	case <-ctx.Done():
 		return judge.Result{}, ctx.Err()
 	}
@@ -59,11 +62,12 @@ func (p *problems) Guard(*judge.Problem) func() bool { return p.edited.Load }
 
 type fixture struct {
 	*Queue
-	t        *testing.T
-	store    *store.Store
-	backend  *held
-	problems problems
-	recorded chan judge.Result
+	t         *testing.T
+	store     *store.Store
+	backend   *held
+	problems  problems
+	recorded  chan judge.Result
+	completed chan int64
 }
 
 func (f *fixture) check(err error) {
@@ -75,7 +79,7 @@ func (f *fixture) check(err error) {
 
 // setUp starts a queue for users 1 and 2.
 func setUp(t *testing.T, room int64) *fixture {
-	f := &fixture{t: t, backend: &held{tasks: make(chan heldTask, 16)}, recorded: make(chan judge.Result, 16)}
+	f := &fixture{t: t, backend: &held{tasks: make(chan heldTask, 16)}, recorded: make(chan judge.Result, 16), completed: make(chan int64, 16)}
 	f.backend.room.Store(room)
 	var err error
 	f.store, err = store.Open(t.TempDir())
@@ -96,9 +100,10 @@ func (f *fixture) start() {
 	var err error
 	f.Queue, err = Start(Options{
 		Store: f.store, Backend: f.backend, Log: slog.New(slog.DiscardHandler),
-		Problems: &f.problems,
-		OnStart:  func(time.Duration) {},
-		OnRecord: func(_ store.Summary, result judge.Result, _ time.Duration) { f.recorded <- result },
+		Problems: &f.problems, Ranked: func(string) bool { return false },
+		OnComplete: func(s store.Summary) { f.completed <- s.ID },
+		OnStart:    func(time.Duration) {},
+		OnRecord:   func(_ store.Summary, result judge.Result, _ time.Duration) { f.recorded <- result },
 	})
 	f.check(err)
 }
@@ -185,17 +190,15 @@ func TestWorkOutlivesAStop(t *testing.T) {
 }
 
 func TestARunGoesFirstAndIsNotRecorded(t *testing.T) {
-	f := setUp(t, 0)
-	f.submit(1, "c", "submission")
+	f := setUp(t, 1)
+	f.submit(1, "c", "running")
+	f.submit(1, "c", "waiting")
+	<-f.backend.tasks
 	done := make(chan judge.Result)
 	go func() {
-		result, _ := f.Run(t.Context(), 1, "p", Task{Job: judge.Job{Submission: Program("run", "c", "", "run")}})
+		result, _ := f.Run(t.Context(), 1, "p", Task{Priority: judge.Urgent, Job: judge.Job{Submission: Program("run", "c", "", "run")}})
 		done <- result
 	}()
-	for waiting := 0; waiting < 2; waiting, _ = f.Depth() {
-		time.Sleep(time.Millisecond)
-	}
-	f.backend.room.Store(1)
 	task := <-f.backend.tasks
 	if task.source() != "run" {
 		t.Fatalf("%s went first", task.source())
@@ -248,4 +251,63 @@ func TestEndlessEditsDoNotStopJudging(t *testing.T) {
 	if result := <-f.recorded; result.Verdict != judge.AC || len(ids) != 4 {
 		t.Errorf("recorded %s after the tasks %v", result.Verdict, ids)
 	}
+}
+
+func TestOnlyARejudgeChangesAVerdict(t *testing.T) {
+	f := setUp(t, 1)
+	for rest, want := range map[judge.Verdict]string{judge.WA: "", judge.AC: "would now give AC", "": "the backend broke"} {
+		f.submit(1, "c", "x")
+		(<-f.backend.tasks).verdict <- "WA so far"
+		task := <-f.backend.tasks
+		if task.Priority != judge.Idle || string(task.Checkpoint) != "cases" || task.Until != judge.UntilEnd {
+			t.Errorf("the remaining cases are %+v", task.Task)
+		}
+		task.verdict <- rest
+		sub, err := f.store.Submission(<-f.completed)
+		f.check(err)
+		if sub.Verdict != judge.WA || sub.Checkpoint != nil || (sub.Score != nil) != (want == "") || !strings.Contains(sub.Result.Message, want) {
+			t.Errorf("after %q it is %+v, %+v", rest, sub, sub.Result)
+		}
+	}
+}
+
+func TestARejudgeTakesThePlaceOfTheRemainingCases(t *testing.T) {
+	f := setUp(t, 1)
+	id := f.submit(1, "c", "x")
+	(<-f.backend.tasks).verdict <- "WA so far"
+	rest := <-f.backend.tasks
+	rejudge, work, err := f.store.StartRejudge(2, store.Selection{ID: id}, []string{""})
+	f.check(err)
+	f.Add(work...)
+	again := <-f.backend.tasks
+	rest.verdict <- judge.WA
+	again.verdict <- judge.WA
+	f.Stop(t.Context())
+	changes, err := f.store.ChangesBy(rejudge)
+	if again.Until != judge.UntilEnd || again.Checkpoint != nil || len(f.completed)+len(changes) > 0 || err != nil {
+		t.Errorf("the rejudge is %+v, and changed %v; %v", again.Task, changes, err)
+	}
+	f.start()
+}
+
+func TestEndlessLoopsLeaveRoomForQuickRemainders(t *testing.T) {
+	f := setUp(t, 2)
+	next := func(priority judge.Priority, source string) heldTask {
+		task := <-f.backend.tasks
+		if task.Priority != priority || task.source() != source {
+			t.Fatalf("%s came at priority %d, in place of %s", task.source(), task.Priority, source)
+		}
+		return task
+	}
+	f.submit(1, "c", "loop")
+	next(judge.Normal, "loop").verdict <- "TLE so far"
+	next(judge.Idle, "loop")
+	f.submit(2, "c", "second loop")
+	next(judge.Normal, "second loop").verdict <- "TLE so far"
+	for f.Incomplete() < 2 {
+		time.Sleep(time.Millisecond)
+	}
+	f.submit(1, "c", "wrong")
+	next(judge.Normal, "wrong").verdict <- "WA so far"
+	next(judge.Idle, "wrong")
 }

@@ -82,9 +82,14 @@ export function followPanel() {
     }
   }
 
+  // A stream starts by telling again what the panel shows.
+  const settled = "settled" in panel.dataset;
   events.addEventListener("status", (event) => {
-    if (JSON.parse(event.data).status === "running") find(".panel h2", HTMLElement).textContent = "Judging";
+    const { status } = JSON.parse(event.data);
+    if (settled && status === "queued") refresh();
+    if (!settled && status === "running") find(".panel h2", HTMLElement).textContent = "Judging";
   });
+  if (!settled) events.addEventListener("verdict", refresh);
   events.addEventListener("case", (event) => {
     /** @type {{index: number, verdict: string}} */
     const { index, verdict } = JSON.parse(event.data);

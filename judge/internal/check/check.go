@@ -83,6 +83,9 @@ func (r rules) compare(got, want *cursor) *Mismatch {
 		if !r.passToken(got, want, d.gotAt-shared, d.wantAt-shared) {
 			return d.inToken(r)
 		}
+		if r.tolerance.set {
+			r.tolerance.passClose(got, want)
+		}
 	}
 }
 

@@ -88,7 +88,9 @@ func finishNodeFunction(ctx context.Context, j *job, p *Program) error {
 func (j *job) useNodeSnapshot(ctx context.Context, p *Program) error {
 	vars := maps.Clone(p.vars)
 	maps.Copy(vars, memoryVars(j.request.Memory))
-	node := vars.expand(j.lang.Run[:len(j.lang.Run)-1])
+	// To choose a new seed for its hash tables takes a sixth of Node's start.
+	const keepSeed = "--no-rehash-snapshot"
+	node := withOptions(vars.expand(j.lang.Run[:len(j.lang.Run)-1]), keepSeed)
 	const name = "node.blob"
 	script := nodeSupport("snapshot.cjs").Data
 	blob, err := j.prepareOptional(ctx, fmt.Sprintf("Node's snapshot for %d MiB", j.request.Memory>>20), name, func(dir string) error {
@@ -102,7 +104,7 @@ func (j *job) useNodeSnapshot(ctx context.Context, p *Program) error {
 		return j.tryNodeSnapshot(ctx, node, filepath.Join(dir, name))
 	}, node, script, cpu.X86, cpu.ARM64)
 	if blob != "" {
-		p.options, p.optionsMemory = []string{"--snapshot-blob", blob}, j.request.Memory
+		p.options, p.optionsMemory = []string{keepSeed, "--snapshot-blob", blob}, j.request.Memory
 		p.readable = append(p.readable, filepath.Dir(blob))
 	}
 	return err

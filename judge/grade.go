@@ -89,7 +89,7 @@ func (j *Judge) Grade(ctx context.Context, jobs []Job, options GradeOptions) ([]
 	return j.grade(ctx, jobs, options.Priority, options.OnEvent, flow.Request{
 		Selection: suite.Selection{Case: options.Case, SamplesOnly: options.SamplesOnly, Part: options.Part, Group: options.Group},
 		Prepare:   suite.Options{Verbose: options.Verbose, InputAs: options.InputAs, InputArg: options.InputArg},
-		Grade:     grade.Options{
+		Grade: grade.Options{
 			FailFast: options.FailFast, Until: grade.Until(options.Until), MaxTimeouts: options.MaxTimeouts,
 			Checkpoint: options.Checkpoint, NoCache: options.NoCache,
 		},

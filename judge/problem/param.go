@@ -50,6 +50,10 @@ type Param struct {
 	// Permutation makes a list hold each integer from the lower end of Range, or
 	// else from 1, once, as far as its length goes.
 	Permutation bool `json:",omitempty"`
+	// Pattern is a regular expression in RE2 syntax that each whole string matches.
+	Pattern string `json:",omitempty"`
+	// Some lists sets of characters, written like Alphabet. The value holds at least one of each.
+	Some *[]string `json:",omitempty"`
 	// Graph makes a list the edges of a graph.
 	Graph *Graph `json:",omitempty"`
 	// Fields has the constraints of each place of the outermost tuple or record, which

@@ -30,6 +30,12 @@ func constraints(p problem.Param) string {
 	add(p.Range != nil && !isNumber, "values "+span(p.Range))
 	add(p.Alphabet != "", "characters "+alphabet(p.Alphabet))
 	add(p.Once != "", "exactly one "+strings.Join(strings.Split(p.Once, ""), " and one "))
+	add(p.Pattern != "", "matching "+p.Pattern)
+	if p.Some != nil {
+		for _, set := range *p.Some {
+			add(true, "at least one of "+alphabet(set))
+		}
+	}
 	add(p.Distinct, "distinct")
 	add(p.Sorted && outer != "bintree", "sorted")
 	add(p.Sorted && outer == "bintree", "a search tree")

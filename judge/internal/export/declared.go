@@ -22,7 +22,7 @@ type inputSettings struct {
 // addDeclaredValidator adds the validator that is made from the problem's parameters.
 func (e *exporter) addDeclaredValidator() error {
 	describe := func(inputs value.Inputs) value.Description {
-		d, err := value.Describe(inputs)
+		d, err := value.Describe(inputs, spell)
 		if err != nil {
 			e.refuse("", "the parameters: %v", err)
 		}
@@ -88,20 +88,25 @@ func tidy(inputs value.Inputs, input []byte) ([]byte, error) {
 		return input, nil
 	}
 	isSpace := func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' }
-	isText := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(string(formatted), isSpace) {
-		if looseInteger().MatchString(word) {
-			isText[word] = true
+	countLoose := func(text []byte) map[string]int {
+		counts := map[string]int{}
+		for word := range strings.FieldsFuncSeq(string(text), isSpace) {
+			if looseInteger().MatchString(word) {
+				counts[word]++
+			}
 		}
+		return counts
 	}
+	// What Format keeps is text. Where a word is both text and a number, its place tells.
+	written, asText := countLoose(input), countLoose(formatted)
 	var tidied []byte
 	rest := string(input)
 	for want := range strings.Lines(string(formatted)) {
 		var line string
 		if line, rest, _ = strings.Cut(rest, "\n"); line+"\n" != want {
-			words := strings.FieldsFunc(line, isSpace)
+			words, wanted := strings.FieldsFunc(line, isSpace), strings.FieldsFunc(want, isSpace)
 			for i, word := range words {
-				if looseInteger().MatchString(word) && !isText[word] {
+				if written[word] > asText[word] && (i >= len(wanted) || wanted[i] != word) {
 					if words[i] = strings.TrimLeft(word, "+-0"); words[i] == "" {
 						words[i] = "0"
 					} else if word[0] == '-' {

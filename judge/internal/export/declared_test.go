@@ -25,7 +25,7 @@ import (
 func loadDeclarations(t *testing.T) (all []*spec.Problem) {
 	for _, file := range must(txtar.ParseFile("testdata/declarations.txtar")).Files {
 		path := filepath.Join(t.TempDir(), "problem.toml")
-		if err := os.WriteFile(path, append(file.Data, "case = [{ random = {} }]\n"...), 0o644); err != nil {
+		if err := os.WriteFile(path, slices.Concat(file.Data, []byte("case = [{ random = {} }]\n")), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		p, err := format.Load(path)
@@ -100,7 +100,7 @@ func TestDeclaredValidatorAgreesWithGavel(t *testing.T) {
 			all = append(all, g.Limits)
 		}
 		for _, inputs := range all {
-			one := &request{Description: must(value.Describe(inputs)), name: p.Slug}
+			one := &request{Description: must(value.Describe(inputs, spell)), name: p.Slug}
 			requests = append(requests, one)
 			for i := range 500 {
 				input := string(p.Inputs.Format(must(p.Inputs.Draw(value.Draw{Version: value.DrawVersion, Seed: 1, Index: i / 10, Max: i%30 < 10}))))
@@ -161,7 +161,7 @@ func TestValidatorKnowsEveryDeclaration(t *testing.T) {
 	describe := func(p *problem.Problem) (text []byte) {
 		defer func() { _ = recover() }()
 		inputs, _, _ := value.Stdin(p)
-		return must(json.Marshal(must(value.Describe(inputs))))
+		return must(json.Marshal(must(value.Describe(inputs, spell))))
 	}
 	told, types := map[string]bool{"Param.Type": true}, ""
 	for _, p := range loadDeclarations(t) {

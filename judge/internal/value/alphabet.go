@@ -20,6 +20,7 @@ type alphabet struct {
 
 func (s site) alphabet() *alphabet {
 	s.takes("alphabet")
+	s.takes("some")
 	a := &alphabet{allowed: s.Alphabet, once: s.Once, coverage: s.coverage.of(s.Param)}
 	for _, c := range s.Alphabet + s.Once {
 		if c < utf8.RuneSelf {
@@ -29,6 +30,8 @@ func (s site) alphabet() *alphabet {
 	a.letters = slices.DeleteFunc([]rune(cmp.Or(s.Alphabet, defaultAlphabet)), func(c rune) bool { return strings.ContainsRune(s.Once, c) })
 	return a
 }
+
+const trailingSpaceHint = " (white space at the end: delete it)"
 
 func (a *alphabet) check(s string) error {
 	if !utf8.ValidString(s) {
@@ -46,7 +49,7 @@ func (a *alphabet) check(s string) error {
 		}
 		cause := lookalikeHint(string(c))
 		if strings.Trim(s[i:], " \t") == "" {
-			cause = " (white space at the end: delete it)"
+			cause = trailingSpaceHint
 		}
 		return fmt.Errorf("has %q at index %d, but may hold only the characters %s%s", c, utf8.RuneCountInString(s[:i]), Quote(a.String()), cause)
 	}

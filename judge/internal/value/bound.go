@@ -120,7 +120,7 @@ func mentions(b problem.Bound, name string) bool {
 
 // isExtended reports whether a parameter has a constraint that plain draws do not know.
 func isExtended(p problem.Param) bool {
-	return p.Permutation || p.Graph != nil || p.Fields != nil ||
+	return p.Permutation || p.Graph != nil || p.Fields != nil || p.Pattern != "" || p.Some != nil ||
 		slices.ContainsFunc(boundsOf(p, true), func(b problem.Bound) bool { return b.Expr != "" })
 }
 
@@ -143,7 +143,7 @@ func Place(whole problem.Param, depth, i int) problem.Param {
 		whole.Range = &problem.Span{Lo: problem.Bound{Int: g.First}, Hi: Plus(g.Nodes, g.First-1)}
 	}
 	p.Range, p.Rows, p.Cols = cmp.Or(p.Range, whole.Range), cmp.Or(p.Rows, whole.Rows), cmp.Or(p.Cols, whole.Cols)
-	p.Alphabet, p.Once = cmp.Or(p.Alphabet, whole.Alphabet), cmp.Or(p.Once, whole.Once)
+	p.Alphabet, p.Once, p.Pattern = cmp.Or(p.Alphabet, whole.Alphabet), cmp.Or(p.Once, whole.Once), cmp.Or(p.Pattern, whole.Pattern)
 	return p
 }
 

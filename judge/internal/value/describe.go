@@ -3,6 +3,7 @@ package value
 import (
 	"encoding/json"
 	"fmt"
+	"regexp/syntax"
 	"strconv"
 
 	"github.com/gavel/gavel/internal/each"
@@ -34,13 +35,15 @@ type described struct {
 	// Count is how many words or rows a parameter has, where stdin says so before them.
 	Count any `json:"count,omitempty"`
 
-	Range    []any  `json:"range,omitempty"`
-	Len      []any  `json:"len,omitempty"`
-	Cols     []any  `json:"cols,omitempty"`
-	Alphabet string `json:"alphabet,omitempty"`
-	Once     string `json:"once,omitempty"`
-	Distinct bool   `json:"distinct,omitempty"`
-	Sorted   bool   `json:"sorted,omitempty"`
+	Range    []any     `json:"range,omitempty"`
+	Len      []any     `json:"len,omitempty"`
+	Cols     []any     `json:"cols,omitempty"`
+	Alphabet string    `json:"alphabet,omitempty"`
+	Once     string    `json:"once,omitempty"`
+	Pattern  string    `json:"pattern,omitempty"`
+	Some     *[]string `json:"some,omitempty"`
+	Distinct bool      `json:"distinct,omitempty"`
+	Sorted   bool      `json:"sorted,omitempty"`
 	// PermutationFrom is the lowest value of a permutation.
 	PermutationFrom any            `json:"permutation_from,omitempty"`
 	Graph           map[string]any `json:"graph,omitempty"`
@@ -52,7 +55,8 @@ type described struct {
 }
 
 // Describe fails for inputs that are not lines of text, and for a kind that it does not know.
-func Describe(inputs Inputs) (d Description, err error) {
+// Spell writes a pattern in the validator's syntax.
+func Describe(inputs Inputs, spell func(*syntax.Regexp) string) (d Description, _ error) {
 	if r, ok := inputs.(*repeated); ok {
 		inputs, d.Count = r.test, describeSpan(&r.Count)
 		d.Sums = each.Map(r.Sums, func(sum problem.Sum) []any { return []any{describeBound(sum.Of), sum.Max} })
@@ -61,6 +65,7 @@ func Describe(inputs Inputs) (d Description, err error) {
 	if !ok || s.arguments {
 		return d, fmt.Errorf("no validator can read inputs of the type %T", inputs)
 	}
+	r := &describer{spell: spell}
 	for _, indexes := range s.lines {
 		first, form := &s.params[indexes[0]], s.params[indexes[0]].kind.stdin()
 		line := describedLine{Form: "words", MayBeBlank: !first.perLine && form.mayBeBlank}
@@ -74,18 +79,23 @@ func Describe(inputs Inputs) (d Description, err error) {
 		}
 		for _, i := range indexes {
 			p := &s.params[i]
-			one := describeKind(p.kind, &err)
-			if one.Name = p.Name; p.counted {
+			one := r.kind(p.kind)
+			if one.Name, one.Some = p.Name, p.Some; p.counted {
 				one.Count = describeBound(p.kind.stdin().count.Lo)
 			}
 			line.Params = append(line.Params, one)
 		}
 		d.Lines = append(d.Lines, line)
 	}
-	return d, err
+	return d, r.err
 }
 
-func describeKind(k kind, err *error) (d *described) {
+type describer struct {
+	spell func(*syntax.Regexp) string
+	err   error
+}
+
+func (r *describer) kind(k kind) (d *described) {
 	switch k := k.(type) {
 	case *integerKind:
 		return &described{Kind: k.def.shape.Kind, Range: describeSpan(k.span)}
@@ -98,41 +108,44 @@ func describeKind(k kind, err *error) (d *described) {
 	case *charKind:
 		return &described{Kind: CharShape, Alphabet: k.alphabet.allowed}
 	case *stringKind:
-		return &described{Kind: StringShape, Len: describeSpan(k.length.span), Alphabet: k.alphabet.allowed}
+		d = &described{Kind: StringShape, Len: describeSpan(k.length.span), Alphabet: k.alphabet.allowed}
+		if k.pattern != nil {
+			d.Pattern = r.spell(k.pattern.tree)
+		}
 	case *gridKind:
 		return &described{Kind: "grid", Len: describeSpan(k.rows.span), Cols: describeSpan(k.cols.span), Alphabet: k.alphabet.allowed, Once: string(k.once)}
 	case *optionKind:
-		return &described{Kind: OptionShape, Of: describeKind(k.elem, err)}
+		return &described{Kind: OptionShape, Of: r.kind(k.elem)}
 	case *listKind:
-		d = &described{Kind: ListShape, Len: describeSpan(k.length.span), Distinct: k.distinct, Sorted: k.sorted, Of: describeKind(k.elem, err)}
+		d = &described{Kind: ListShape, Len: describeSpan(k.length.span), Distinct: k.distinct, Sorted: k.sorted, Of: r.kind(k.elem)}
 		if k.permutation {
 			d.PermutationFrom = append(d.Of.Range, 1)[0]
 		}
 	case *setKind:
-		d = describeKind(k.listKind, err)
+		d = r.kind(k.listKind)
 		d.Kind = SetShape
 	case *mapKind:
-		d = describeKind(k.listKind, err)
+		d = r.kind(k.listKind)
 		d.Kind = MapShape
 	case *treeKind:
-		d = describeKind(k.values, err)
+		d = r.kind(k.values)
 		d.Kind = TreeShape
 	case *graphKind:
-		d = describeKind(k.listKind, err)
+		d = r.kind(k.listKind)
 		d.Graph = map[string]any{"nodes": describeBound(k.Nodes), "first": k.First, "shape": k.Graph.Shape, "directed": k.Directed, "loops": k.Loops, "parallel": k.Parallel}
 	case recordKind:
-		return describeKind(k.tupleKind, err)
+		return r.kind(k.tupleKind)
 	case *tupleKind:
 		d = &described{Kind: TupleShape}
 		for i, place := range k.places {
-			one := describeKind(place, err)
+			one := r.kind(place)
 			if one.Dependent = k.isDependent(i); k.names != nil {
 				one.Name = k.names[i]
 			}
 			d.Places = append(d.Places, one)
 		}
 	default:
-		d, *err = new(described), fmt.Errorf("no validator can read values of the type %T", k)
+		d, r.err = new(described), fmt.Errorf("no validator can read values of the type %T", k)
 	}
 	return d
 }

@@ -146,6 +146,8 @@ func (in scope) measures(t *Type, p *problem.Param, depth int) interval {
 		return in.span(p.Range).and(interval{math.MinInt32, math.MaxInt32})
 	case t.is(LongShape):
 		return in.span(p.Range).and(between(math.MinInt64, math.MaxInt64))
+	case t.is(StringShape) && p.Pattern != "":
+		return lengths.and(patternOf(patternKey{text: p.Pattern, alphabet: p.Alphabet}).lengths())
 	case t.is(StringShape):
 		return lengths
 	case t.args == nil || t.is(TupleShape) || t.is(RecordShape) || t.is(OptionShape):

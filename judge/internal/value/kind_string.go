@@ -14,10 +14,16 @@ type stringKind struct {
 	length   lengthLimit
 	alphabet *alphabet
 	isWord   bool
+	pattern  *pattern
 }
 
 func bindString(t Type, s site) kind {
-	return &stringKind{scalar{t}, s.length(), s.alphabet(), s.inWords}
+	s.takes("pattern")
+	k := &stringKind{scalar{t}, s.length(), s.alphabet(), s.inWords, patternOf(patternKey{s.Pattern, s.Alphabet, s.inWords})}
+	if k.pattern != nil && k.pattern.used != nil {
+		k.alphabet.letters = k.pattern.used
+	}
+	return k
 }
 
 func (k *stringKind) stdin() stdinForm {
@@ -31,10 +37,13 @@ func (k *stringKind) check(v Value) error {
 	if err := k.alphabet.check(v.(string)); err != nil {
 		return err
 	}
-	return k.length.check(countLeaves(v), "character")
+	return cmp.Or(k.length.check(countLeaves(v), "character"), k.pattern.check(v.(string)))
 }
 
 func (k *stringKind) drawer(b *builder) drawFunc {
+	if k.pattern != nil {
+		return k.pattern.drawer(b, k)
+	}
 	next := b.text(k.alphabet.letters)
 	return func() (Value, error) {
 		n, err := k.length.draw(b, ifElse[int64](k.isWord && b.solver != nil, 1, 0), math.MaxInt64)

@@ -9,7 +9,7 @@ import (
 )
 
 // constraintKeys lists the keys that kinds may take, in the order that hints use.
-var constraintKeys = []string{"range", "rows", "cols", "alphabet", "once", "len", "distinct", "sorted", "item_len", "permutation", "graph", "fields"}
+var constraintKeys = []string{"range", "rows", "cols", "alphabet", "pattern", "once", "some", "len", "distinct", "sorted", "item_len", "permutation", "graph", "fields"}
 
 // site is the place in a parameter where a kind is bound to its constraints.
 type site struct {

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -60,7 +61,7 @@ func newSchema(declared []problem.Param, arguments bool, records []Type) (*Schem
 		if err != nil {
 			return nil, Named(p.Name, err)
 		}
-		if err := checkExprs(boundsOf(p, true)...); err != nil {
+		if err := cmp.Or(checkExprs(boundsOf(p, true)...), checkPatterns(p)); err != nil {
 			return nil, Named(p.Name, err)
 		}
 		s.params[i] = param{Param: p, typ: t, shape: t.Shape(), kind: t.bind(site{param: param{Param: p}})}

@@ -248,7 +248,8 @@ func describe(p problem.Param) string {
 			add(true, "%s = %s", []string{"len", "item_len", "rows", "cols", "range"}[i], spanText(span))
 		}
 	}
-	add(p.Alphabet != "" && p.Distinct, "an alphabet of %d", countLeaves(p.Alphabet))
+	add(p.Alphabet != "" && (p.Distinct || p.Pattern != ""), "an alphabet of %d", countLeaves(p.Alphabet))
+	add(p.Pattern != "", "pattern = '%s'", p.Pattern)
 	add(p.Once != "", "once = %s", Quote(p.Once))
 	add(p.Distinct, "distinct = true")
 	add(p.Permutation, "permutation = true")

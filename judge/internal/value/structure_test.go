@@ -80,6 +80,9 @@ var structures = map[string]Inputs{
 	"forest": stdin(tests(100, "n", 500), "", integer("n", 2, 200), treeEdges),
 	"boards": stdin(tests(1000, "r*c", 400), "r c\ng", integer("r", 1, 100), integer("c", 1, 100), declared{Name: "g", Type: "grid", Rows: exactly("r"), Cols: exactly("c"), Once: "SE"}),
 	"texts":  stdin(tests(50, "len(s)", 120), "", declared{Name: "s", Type: "string", Len: span(1, 100)}, integer("k", 2, "len(s)")),
+	"words": stdin(nil, "op code\nline", declared{Name: "op", Type: "string", Pattern: "add|remove|é"}, declared{Name: "code", Type: "string", Len: span(1, 99), Pattern: `[A-C](\d\d)*`},
+		declared{Name: "line", Type: "string", Len: span(1, 50), Alphabet: "a ", Pattern: `^\S(.*\S)?$`}),
+	"zones": stdin(nil, "", declared{Name: "g", Type: "grid", Rows: span(1, 9), Cols: span(1, 9), Alphabet: ".#abc", Once: "S", Some: &[]string{"#", "ab"}}),
 	"lists": function(integer("n", 1, 40), func() declared {
 		p := typed(edges(nil, "connected from0"), "list<list<int>>")
 		p.ItemLen, p.Range = exactly(3), span(100, 200)
@@ -152,6 +155,11 @@ func TestStructuresAreChecked(t *testing.T) {
 		{"forest", "2|2|1 2", "test 2: n: expected a long, but the input ends"},
 		{"forest", "1|2|1 2|2", `line 4: expected the input to end, found "2"`},
 		{"texts", "3" + strings.Repeat("|"+strings.Repeat("a", 70)+"|2", 3), "line 4: test 2: the sum of len(s) over all tests is 210, but must be at most 120"},
+		{"words", "é C12|a a", ""},
+		{"words", "adder A|a", `line 1: op: is "adder", but must match the pattern 'add|remove|é'`},
+		{"words", "add A|a ", `line 2: line: is "a ", but must match the pattern '^\S(.*\S)?$' (white space at the end: delete it)`},
+		{"zones", "S#|b.", ""},
+		{"zones", "S#|c.", `line 1: g: must hold at least one of the characters "ab"`},
 		{"lists", `{"n": 2, "e": [[0, 1, 1]]}`, "e[0][2]: is 1, but must be from 100 to 200"},
 		{"index", `{"a": [1, 0], "b": [0, 0], "i": 2, "m": {}}`, "i: is 2, but must be from 0 to len(a) - 1 = 1"},
 	} {
@@ -225,6 +233,7 @@ func TestStructuresShrink(t *testing.T) {
 			return slices.ContainsFunc(a, func(test Value) bool { return hub(test.(values)[1]) })
 		}, "1|5|"},
 		{"forest", func(a values) bool { return len(a) > 1 && a[0].(values)[0].(int64) > a[len(a)-1].(values)[0].(int64) }, "2|3|"},
+		{"words", func(a values) bool { return len(a[1].(string)) > 3 && a[0] == "add" }, "add A0000|a|"},
 		{"lists", func(a values) bool { return hub(a[1]) }, `{"n":5,`},
 		{"index", func(a values) bool { return integers(a[0])[a[2].(int64)] > a[2].(int64) }, `{"a":[1,0],`},
 	} {
@@ -251,16 +260,18 @@ func TestConflictsAreFound(t *testing.T) {
 	}
 	wide := integer("n", 1, 1<<62)
 	for want, params := range map[string][]declared{
-		`k has range = ["n + 1", "n"]`:   {wide, integer("k", "n + 1", "n")},
-		`a has len = "n + 1", range`:     {wide, list(exactly("n + 1"), span(1, "n"))},
-		`e has len = "n" and graph`:      {wide, edges(exactly("n"), "tree")},
-		`m has range = [46, 50]; e has`:  {integer("n", 1, 10), integer("m", 46, 50), edges(exactly("m"), "any")},
-		`range = ["l + 1", "n"] in r`:    {integer("n", 1, 1), stretches},
-		`[7, "n"]; a has len = "n"`:      {wide, integer("k", 7, "n"), integer("free", 1, "n"), list(exactly("n"), span(1, 6))},
-		`an alphabet of 2 and distinct`:  {{Name: "w", Type: "list<string>", Len: exactly(7), ItemLen: span(1, 2), Alphabet: "ab", Distinct: true}},
-		"n is 5001 alone":                {wide, integer("k", "2*n - 5001", "n"), integer("l", "n", "2*n - 5001")},
-		"n is 99 more than some hundred": {wide, integer("k", 99, "n % 100")},
-		"five near the end of a long":    {integer("n", 1<<62, 1<<62), typed(list(exactly(5), span("n - 4", "n")), "list<long>")},
+		`k has range = ["n + 1", "n"]`:        {wide, integer("k", "n + 1", "n")},
+		`a has len = "n + 1", range`:          {wide, list(exactly("n + 1"), span(1, "n"))},
+		`e has len = "n" and graph`:           {wide, edges(exactly("n"), "tree")},
+		`m has range = [46, 50]; e has`:       {integer("n", 1, 10), integer("m", 46, 50), edges(exactly("m"), "any")},
+		`range = ["l + 1", "n"] in r`:         {integer("n", 1, 1), stretches},
+		`[7, "n"]; a has len = "n"`:           {wide, integer("k", 7, "n"), integer("free", 1, "n"), list(exactly("n"), span(1, 6))},
+		`an alphabet of 2 and distinct`:       {{Name: "w", Type: "list<string>", Len: exactly(7), ItemLen: span(1, 2), Alphabet: "ab", Distinct: true}},
+		`len = [4, 9] and pattern = 'a{1,3}'`: {{Name: "s", Type: "string", Len: span(4, 9), Pattern: "a{1,3}"}},
+		"a length that five divides":          {integer("n", 1, 99), {Name: "s", Type: "string", Len: exactly("n"), Pattern: "(abcde)+"}},
+		"n is 5001 alone":                     {wide, integer("k", "2*n - 5001", "n"), integer("l", "n", "2*n - 5001")},
+		"n is 99 more than some hundred":      {wide, integer("k", 99, "n % 100")},
+		"five near the end of a long":         {integer("n", 1<<62, 1<<62), typed(list(exactly(5), span("n - 4", "n")), "list<long>")},
 	} {
 		p, err := Narrowed(&problem.Problem{Params: params})
 		if possible := !strings.ContainsAny(want, "=2"); possible && err == nil {

@@ -216,7 +216,14 @@ func (t Type) IsText() bool {
 	return t.is(StringShape) || t.is(CharShape) || t.is(OptionShape) && t.args[0].IsText()
 }
 
-func (t Type) bind(s site) kind { return t.def.bind(t, s) }
+func (t Type) bind(s site) kind {
+	sets := s.Some
+	// With no input nothing is checked or drawn, and callers look at what the kind is.
+	if s.Some = nil; sets != nil && s.earlier != nil {
+		return someKind{t.def.bind(t, s), *sets}
+	}
+	return t.def.bind(t, s)
+}
 
 func (t *Type) is(shape ShapeKind) bool { return t.def.shape.Kind == shape }
 

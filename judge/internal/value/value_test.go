@@ -191,7 +191,7 @@ func TestShow(t *testing.T) {
 func TestKeysAndShapes(t *testing.T) {
 	for typ, want := range map[string]string{
 		"bool":             `[] {"Kind":"bool","Elem":null}`,
-		"list<grid>":       `[rows cols alphabet once len distinct sorted] {"Kind":"list","Elem":{"Kind":"list","Elem":{"Kind":"string","Elem":null}}}`,
+		"list<grid>":       `[rows cols alphabet once some len distinct sorted] {"Kind":"list","Elem":{"Kind":"list","Elem":{"Kind":"string","Elem":null}}}`,
 		"list<list<long>>": `[range len distinct sorted item_len graph] {"Kind":"list","Elem":{"Kind":"list","Elem":{"Kind":"long","Elem":null}}}`,
 	} {
 		if got := fmt.Sprintf("%s %s", mustParse(typ).Keys(), must(json.Marshal(mustParse(typ).Shape()))); got != want {

@@ -99,7 +99,8 @@ def read_word(declared: Declaration, word: str) -> Any:
         if kind == "bigint" or -(1 << BITS[kind] - 1) <= int(word) < 1 << BITS[kind] - 1:
             return int(word)
     if kind == "float" and DECIMAL.fullmatch(word) and math.isfinite(float(word)):
-        return float(word)
+        if INTEGER.fullmatch(word) or word == "-0" or not word.lstrip("+-").isdigit():
+            return float(word)
     if kind == "bool" and word in ("true", "false"):
         return word == "true"
     if kind == "string" or kind == "char" and len(word) == 1:
@@ -302,8 +303,16 @@ def check_tuples(places: list[Declaration], rows: Sequence[Any], scope: Scope) -
             check(place, [row[i]], {**scope, **{earlier.get("name", ""): value for earlier, value in zip(places[:i], row)}})
 
 
+def holds_any(value: Any, characters: set[str]) -> bool:
+    if isinstance(value, tuple):
+        return any(holds_any(item, characters) for item in value)
+    return isinstance(value, str) and not characters.isdisjoint(value)
+
+
 def check(declared: Declaration, values: Sequence[Any], scope: Scope) -> None:
     kind = declared["kind"]
+    for characters in declared.get("some", []):
+        require(holds_any(tuple(values), set(characters)), f"it has none of {brief(characters)}")
     if kind == "bintree":
         values = [left_to_right(slots) for slots in values]
     check_span(declared, "range", values, scope)
@@ -311,6 +320,8 @@ def check(declared: Declaration, values: Sequence[Any], scope: Scope) -> None:
         check_span(declared, "len", [len(value) for value in values], scope)
     if kind in ("string", "char"):
         check_alphabet(declared, values)
+        for text in values if "pattern" in declared else ():
+            require(bool(re.fullmatch(declared["pattern"], text, re.ASCII)), f"{brief(text)} does not match the pattern")
     elif kind == "option":
         check(declared["of"], [value for value in values if value is not None], scope)
     elif kind == "tuple":

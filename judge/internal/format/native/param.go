@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/internal/lazy"
 	"github.com/gavel/gavel/judge/internal/value"
 	"github.com/gavel/gavel/judge/problem"
@@ -82,12 +83,59 @@ func (t table) readConstraints(name string, typ value.Type, earlier []problem.Pa
 		Name: name, Type: problem.Type(typ.String()), Range: t.span("range", typ.RangeKind(), slices.Concat(places, earlier)),
 		Len: length("len"), ItemLen: length("item_len"), Rows: length("rows"), Cols: length("cols"),
 		Alphabet: t.characters("alphabet"), Once: t.characters("once"), Distinct: t.flag("distinct"), Sorted: t.flag("sorted"),
-		Permutation: t.flag("permutation"), Fields: t.readFields(typ, earlier),
+		Permutation: t.flag("permutation"), Pattern: t.textPattern(), Fields: t.readFields(typ, earlier),
+	}
+	if t.has("some") {
+		p.Some = t.readSome(p, typ)
 	}
 	if t.has("graph") {
 		t.readGraph(&p, earlier)
 	}
 	return p
+}
+
+func (t table) textPattern() string {
+	pattern := t.text("pattern")
+	switch err := value.CheckPattern(pattern); {
+	case err != nil:
+		t.fail("pattern", "the syntax is RE2, which has no look-around or back-references; for a long string use * with len", "%.200s", err)
+	case strings.ContainsAny(pattern, "\b\r\n"):
+		t.fail("pattern", "write it on one line, inside '...'", "holds a backspace or a line break")
+	default:
+		return pattern
+	}
+	return ""
+}
+
+// readSome leaves out the characters that no alphabet of the parameter has.
+func (t table) readSome(p problem.Param, typ value.Type) *[]string {
+	items, ok := t.values["some"].([]any)
+	if !ok {
+		t.mismatch("some", "a list of sets of characters, of which each must occur", `["#", "a-z"]`)
+	}
+	parts := []problem.Param{p}
+	if types, _ := typ.Places(); p.Fields != nil {
+		parts = nil
+		for i, place := range types {
+			if slices.Contains(place.Keys(), "alphabet") {
+				parts = append(parts, value.Place(p, 0, i))
+			}
+		}
+	}
+	allows := func(c rune) bool {
+		return slices.ContainsFunc(parts, func(part problem.Param) bool {
+			return part.Alphabet == "" || strings.ContainsRune(part.Alphabet+part.Once, c)
+		})
+	}
+	var sets []string
+	for _, item := range items {
+		one, before := table{t.loader, t.place, map[string]any{"some": item}}, t.faultCount()
+		set := string(each.Filter([]rune(one.characters("some")), allows))
+		if sets = append(sets, set); set == "" && t.faultCount() == before {
+			t.fail("some", "name a character that the alphabet has", "no input can hold one of %s", value.Quote(one.text("some")))
+		}
+	}
+	return &sets
 }
 
 // readValues reads the key args.

@@ -64,7 +64,7 @@ func (t table) readFields(typ value.Type, earlier []problem.Param) *[]problem.Pa
 			field.fail("", "remove it", "the type of the parameter says that already")
 		}
 		field.rejectUnknown("[[param]]")
-		field.rejectOthers(slices.DeleteFunc(types[i].Keys(), func(key string) bool { return key == "graph" }), types[i].Article())
+		field.rejectOthers(slices.DeleteFunc(types[i].Keys(), func(key string) bool { return key == "graph" || key == "some" }), types[i].Article())
 		fields = append(fields, field.readConstraints(name, types[i], earlier, fields...))
 	}
 	return &fields

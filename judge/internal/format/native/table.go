@@ -22,7 +22,7 @@ var knownKeys = map[string][]string{
 	"[class]":    {"new", "methods"},
 	"[function]": {"name", "returns"},
 	"[check]":    {"kind", "ignore_case", "tolerance", "prompts", "program", "protocol", "interactive", "compare_output_file", "checker", "scale"},
-	"[[param]]":  {"name", "type", "range", "len", "item_len", "rows", "cols", "alphabet", "once", "distinct", "sorted", "permutation", "graph", "fields"},
+	"[[param]]":  {"name", "type", "range", "len", "item_len", "rows", "cols", "alphabet", "pattern", "once", "some", "distinct", "sorted", "permutation", "graph", "fields"},
 	"[repeat]":   {"count", "sum"},
 	"graph":      {"nodes", "first", "shape", "directed", "loops", "parallel"},
 	"[[case]]": {

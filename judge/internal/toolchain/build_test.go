@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/gavel/gavel/internal/each"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
@@ -117,6 +118,9 @@ func TestPrecompiledHeaderChangesNothing(t *testing.T) {
 		{"/* a */ // b\n#include <iostream>\n#include <iostream>" + main, "400", true},
 		{"#include <bits/stdc++.h>\n#define NDEBUG\nint main() { assert(std::cout << 1); }", "1", true},
 		{"#include <iostream>\nstd::regex r;" + main, "CE", true},
+		{"#include <bits/stdc++.h>\nusing namespace std;\nint regex;\nint main() { return regex; }", "CE", true},
+		{"#include <bits/stdc++.h>\n#define F(a) fu##a\nusing namespace std;\nint F(ture);\nint main() { return F(ture); }", "CE", true},
+		{"#include <bits/stdc++.h>\nstd::filesystem::path *p;" + main, "3", true},
 		{"#define int long long\n#include <iostream>" + main, "CE", false},
 		{"#pragma GCC poison basic_ios\n#include <iostream>" + main, "CE", false},
 		{"// \\\n#include <bits/stdc++.h>" + main, "CE", false},
@@ -128,6 +132,17 @@ func TestPrecompiledHeaderChangesNothing(t *testing.T) {
 		want, _ := plain.outcome(request)
 		if !strings.HasPrefix(got, c.want) || !strings.HasPrefix(want, c.want) || slices.Contains(commands, "-include") != c.precompiled {
 			t.Errorf("%s\ngot %q, and %q without the header, by %q", c.source, got, want, commands)
+		}
+	}
+}
+
+func TestOnlySourcesThatNeedItGetTheWholeLibrary(t *testing.T) {
+	b := benchFor(t, "cpp")
+	for declaration, want := range map[string]bool{"std::map<int, int> path; // future": true, "std::smatch m;": false, "int promise;": false} {
+		_, commands := b.outcome(unseen("cpp", "a.cpp", "#include <bits/stdc++.h>\n"+declaration+"\nint main() {}"))
+		common := slices.ContainsFunc(commands, func(arg string) bool { return strings.HasPrefix(arg, "-I/") })
+		if common != want || each.Count(commands, func(arg string) bool { return arg == "-include" }) != 1 {
+			t.Errorf("%s was built by %q", declaration, commands)
 		}
 	}
 }

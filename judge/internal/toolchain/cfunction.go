@@ -245,7 +245,7 @@ func compileCppFunctions(ctx context.Context, j *job) error {
 	needed := includes(j.files[j.entry]) == nil && (j.signature.Class || compiled(`\b(?:Solution|vector|string)\b`).Match(j.signature.code))
 	return j.compileWithImports("imports.hpp", needed, func(imported bool) error {
 		if imported && len(j.units) == 1 && !j.shadowsLibrary() {
-			return j.compileCppAfter(ctx, precompiled[0])
+			return j.compileCppAfter(ctx, wholeLibrary)
 		}
 		return compileCpp(ctx, j)
 	})
@@ -267,7 +267,7 @@ func (j *job) compileWithImports(file string, first bool, compile func(imported 
 	}
 	err := attempt(first)
 	refusal, refused := errors.AsType[*CompileError](err)
-	if !refused || strings.HasPrefix(refusal.Message, "the compiler was stopped") {
+	if !refused || refusal.stopped() {
 		return err
 	}
 	if first || compiled(undeclared).MatchString(refusal.Message) {

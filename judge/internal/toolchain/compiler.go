@@ -30,6 +30,9 @@ const (
 // error, but it may depend on the machine, so it is never cached.
 var errStalled = errors.New("the compiler was stopped")
 
+// stopped says that the compiler reached a limit, so that a second try would only cost time.
+func (e *CompileError) stopped() bool { return strings.HasPrefix(e.Message, errStalled.Error()) }
+
 func compileLimits(seconds float64, mib int64) sandbox.Limits {
 	cpu := time.Duration(seconds * float64(time.Second))
 	return sandbox.Limits{

@@ -1,14 +1,8 @@
 package toolchain
 
 import (
-	"context"
 	"path"
-	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/gavel/gavel/internal/files"
-	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
 // renameCpp makes every source's name fit to stand in an #include.
@@ -62,69 +56,4 @@ func includes(source []byte) (names []string) {
 		names = append(names, string(match[1]))
 	}
 	return names
-}
-
-// precompiled are the headers that are worth compiling once.
-var precompiled = []string{"bits/stdc++.h", "iostream"}
-
-// firstHeader returns the precompiled header that every unit starts with. Where
-// nothing but comments stands before an #include, reading that header first
-// cannot change what the source means.
-func (j *job) firstHeader() string {
-	var headers []string
-	for _, unit := range j.units {
-		match := compiled(`\A(?:\s|//[^\n\\]*\n|/\*(?:[^*\\]|\*+[^*/\\])*\*+/)*#[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]`).FindSubmatch(j.files[unit])
-		if match == nil {
-			return ""
-		}
-		headers = append(headers, string(match[1]))
-	}
-	if len(slices.Compact(headers)) > 1 || !slices.Contains(precompiled, headers[0]) || j.shadowsLibrary() {
-		return ""
-	}
-	return headers[0]
-}
-
-// shadowsLibrary says that a file of the submission's could stand in for a header of the library's.
-func (y *layout) shadowsLibrary() bool {
-	return slices.ContainsFunc(y.names(), func(name string) bool {
-		name = compiled(`^(?:.*/)?(?:include|inc)/`).ReplaceAllString(name, "")
-		return path.Ext(name) == "" || path.Ext(name) == ".h" && (strings.HasPrefix(name, "bits/") || files.Exists(filepath.Join("/usr/include", name)))
-	})
-}
-
-func compileCpp(ctx context.Context, j *job) error { return j.compileCppAfter(ctx, j.firstHeader()) }
-
-// compileCppAfter first reads the precompiled form of a header, if one is named.
-func (j *job) compileCppAfter(ctx context.Context, header string) error {
-	cmd := j.compileCommand()
-	if j.lang.OwnCompile || j.isClang() {
-		return j.compileAndLink(ctx, cmd)
-	}
-	// Collecting garbage walks the whole precompiled header, so put it off.
-	cmd.Args = withOptions(cmd.Args, "--param=ggc-min-heapsize=524288")
-	if header != "" {
-		precompiled, err := j.precompile(ctx, header)
-		if err != nil {
-			return err
-		}
-		if precompiled != "" {
-			cmd.Args = withOptions(cmd.Args, "-include", strings.TrimSuffix(precompiled, ".gch"))
-			cmd.Readable = []string{filepath.Dir(precompiled)}
-		}
-	}
-	return j.compileAndLink(ctx, cmd)
-}
-
-// precompile returns GCC's precompiled form of first.h, which includes the header.
-// GCC reads the first.h beside it if it cannot use that.
-func (j *job) precompile(ctx context.Context, header string) (string, error) {
-	const first = outFolder + "/first.h"
-	return j.prepareOptional(ctx, "the precompiled header <"+header+">", "first.h.gch", func(dir string) error {
-		source := []byte("#include <" + header + ">\n")
-		return j.runPreparation(ctx, sandbox.Command{
-			Args:  slices.Concat([]string{j.install.Program}, j.lang.Flags, []string{"-x", "c++-header", "first.h", "-o", first + ".gch"}),
-			Files: []sandbox.File{dataFile("first.h", source), dataFile(first, source)},
-		}, dir)
-	}, j.lang.Flags)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -61,7 +60,7 @@ func staticC(w *workspace) {
 		peers, sides = append(peers, "go-judge"), append(sides, w.goJudging(n, binary))
 	}
 	times := w.furtherCase([]string{source}, n, sides...)
-	w.show("each further case of sum.c, to a bare spawn", multiple(times[0], times[1]), "at most 2.5× the time")
+	w.show("each further case of sum.c, to a bare spawn", multiple(times[0], times[1]), "at most 1.4× the time")
 	for i, peer := range peers {
 		w.show("  the same for "+peer, multiple(times[2+i], times[1]), "")
 	}
@@ -105,7 +104,7 @@ func class(w *workspace) {
 	first := timed(w.grading(problem, folder))
 	baseline += script(sources[len(sources)/2:])
 	again := timed(w.grading(problem, folder))
-	w.show("a class of 200 on 30 cases", faster(first, baseline), "at least 3× faster")
+	w.show("a class of 200 on 30 cases", faster(first, baseline), "at least 5× faster")
 	w.show("that class again", faster(again, first), "at least 20× faster")
 }
 
@@ -162,15 +161,8 @@ func steady(w *workspace) {
 	problem := w.problem(runs, fmt.Sprintf("limits.time = '%dms'", limitMillis))
 	expect := func(percent int, want judge.Verdict) {
 		source := w.programIn(w.folder("burn"), "burn.c", limitMillis*percent/100)
-		cmd := w.grade("-j8", "--no-cache", "--format", "json", problem, source)
-		cmd.Stderr = os.Stderr
-		// A TLE makes gavel exit with 1, so the report decides.
-		text, _ := cmd.Output()
-		var report struct{ Results []judge.Result }
-		if !w.check(json.Unmarshal(text, &report)) {
-			return
-		}
-		cases := slices.DeleteFunc(report.Results[0].Cases, func(c judge.CaseResult) bool { return c.Verdict != want })
+		result := w.results("-j8", "--no-cache", problem, source)[0]
+		cases := slices.DeleteFunc(result.Cases, func(c judge.CaseResult) bool { return c.Verdict != want })
 		w.show(fmt.Sprintf("%d%% of the time limit, at -j8", percent), fmt.Sprintf("%s in %d of %d runs", want, len(cases), runs), "all")
 		if len(cases) != runs {
 			w.cancel(fmt.Errorf("%d runs got another verdict", runs-len(cases)))

@@ -4,7 +4,7 @@
 //
 // Usage, from the checkout:
 //
-//	go run ./cmd/internal/bench [-rounds N] [-go-judge 127.0.0.1:5050] [NAME...]
+//	go run ./cmd/internal/bench [-rounds N] [-go-judge 127.0.0.1:5050] [-packages GLOB] [NAME...]
 package main
 
 import (
@@ -29,18 +29,20 @@ type benchmark struct {
 
 var benchmarks = []benchmark{
 	{name: "c", run: staticC},
-	{name: "python", run: furtherCases("sum.py", 300, "at least 5× faster")},
+	{name: "python", run: furtherCases("sum.py", 300, "at least 15× faster")},
 	{name: "pypy", run: pypy},
-	{name: "javascript", run: furtherCases("sum.js", 40, "no slower")},
-	{name: "typescript", run: furtherCases("sum.ts", 40, "no slower")},
-	{name: "java", run: furtherCases("Main.java", 40, "no slower")},
-	{name: "compile-cpp", run: compileAndGrade("sum.cpp", "at least 2.5× faster")},
+	{name: "javascript", run: furtherCases("sum.js", 40, "at least 3× faster")},
+	{name: "typescript", run: furtherCases("sum.ts", 40, "at least 3× faster")},
+	{name: "java", run: furtherCases("Main.java", 40, "at least 1.6× faster")},
+	{name: "compile-cpp", run: compileAndGrade("sum.cpp", "at least 3.5× faster")},
 	{name: "compile-java", run: compileAndGrade("Main.java", "at least 1.5× faster")},
 	{name: "class", run: class},
 	{name: "jobs", run: twoJobs},
 	{name: "scale", run: scale},
 	{name: "similar", run: similar},
 	{name: "mutate", run: mutants},
+	{name: "loops", run: loops, onRequest: true},
+	{name: "packages", run: packages, onRequest: true},
 	{name: "large", run: largeCase, onRequest: true},
 	{name: "steady", run: steady, onRequest: true},
 }
@@ -56,6 +58,7 @@ func run() error {
 	w := &workspace{}
 	flag.IntVar(&w.rounds, "rounds", 5, "turns that each side takes")
 	flag.StringVar(&w.goJudge, "go-judge", "", "loopback `address` of a running go-judge to compare with")
+	flag.StringVar(&w.packages, "packages", "", "`glob` of the ICPC packages to grade beside BAPCtools' bt, which must be on PATH")
 	flag.Parse()
 	chosen, err := choose(flag.Args())
 	if err != nil {

@@ -20,11 +20,12 @@ var programs embed.FS
 // workspace is a temporary folder with a gavel binary and a cache of its own. The
 // first error ends its context, after which no command starts and nothing is shown.
 type workspace struct {
-	ctx     context.Context
-	cancel  context.CancelCauseFunc
-	dir     string
-	rounds  int
-	goJudge string
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+	dir      string
+	rounds   int
+	goJudge  string
+	packages string
 	// serial makes each program written differ from all before it.
 	serial int
 	// python is the real interpreter. A version manager's shim would slow the baseline.

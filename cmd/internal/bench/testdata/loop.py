@@ -1,0 +1,3 @@
+serial = SERIAL
+while True:
+    pass

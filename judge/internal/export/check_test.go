@@ -6,7 +6,9 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/url"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -153,5 +155,23 @@ func TestPatternsMatchInPythonAsInGavel(t *testing.T) {
 	}
 	if !slices.Contains(want, "") || len(each.Distinct(want)) < 50 {
 		t.Errorf("too few outputs match: %q", each.Distinct(want))
+	}
+}
+
+// BAPCtools tries a validator on changed answers, with none of a case's arguments.
+func TestOutputValidatorNeedsNoArguments(t *testing.T) {
+	testenv.Need(t, "python3")
+	dir := t.TempDir()
+	answer := filepath.Join(dir, "1.ans")
+	if err := os.WriteFile(answer, []byte("Part 1: 36\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	source := must(withSettings("output_validator.py", outputSettings{}))
+	for output, want := range map[string]int{"PART  1: 36": 42, "Part 1: 37\n": 43} {
+		cmd := exec.CommandContext(t.Context(), "python3", "-c", source, answer, answer, dir)
+		cmd.Stdin = strings.NewReader(output)
+		if said, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != want {
+			t.Errorf("%q: %v, want %d: %s", output, cmd.ProcessState, want, said)
+		}
 	}
 }

@@ -14,6 +14,9 @@ the value percent-encoded:
     credit               accept an output that earns partial credit
     worth                write score.txt, with this for full credit
     arg0, arg1, ...      one more argument for that program
+
+With no kind and no checker it compares as the default validator does, since tools also
+try it on outputs of their own, without a case's arguments.
 """
 
 from __future__ import annotations
@@ -292,6 +295,8 @@ class Validator:
         self.input, self.answer, self.feedback = map(os.path.abspath, argv[:3])
         self.pairs = [(key, unquote(value, errors="surrogateescape")) for key, _, value in (arg.partition("=") for arg in argv[3:])]
         self.options = dict(self.pairs)
+        if "kind" not in self.options and "checkers" not in settings:
+            self.options.update(kind="tokens", ignore_case="ascii")
         self.scratch: list[str] = []
         if "answer" in self.options:
             self.answer = self.temporary("gavel.ans", self.options["answer"])

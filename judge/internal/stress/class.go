@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gavel/gavel/internal/each"
+	"github.com/gavel/gavel/internal/human"
 	"github.com/gavel/gavel/judge/internal/cache"
 	"github.com/gavel/gavel/judge/internal/flow"
 	"github.com/gavel/gavel/judge/internal/grade"
@@ -97,7 +98,9 @@ func RunClass(ctx context.Context, env *runner.Env, p *spec.Problem, submissions
 		return report, nil
 	}
 	for i, name := range freeNames(p, options.Save, len(groups)) {
-		if inputs[i].Groups, err = s.save(groups[i][0].failure, name, note("stress", groups[i])); err != nil {
+		// It names no student, since others may see the case.
+		note := "Found by gavel stress. It exposed " + human.Count(len(inputs[i].Exposes), "accepted submission") + "."
+		if inputs[i].Groups, err = s.save(groups[i][0].failure, name, note); err != nil {
 			return report, err
 		}
 		inputs[i].Saved = name

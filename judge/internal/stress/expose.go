@@ -44,7 +44,7 @@ func (s *Session) Expose(ctx context.Context, mutants []Suspect, spent time.Dura
 		}
 	}
 	for i, name := range freeNames(s.problem, s.options.Save, len(chosen)) {
-		groups, err := s.save(chosen[i].failures[exposed[i][0]], name, note("mutate", exposed[i]))
+		groups, err := s.save(chosen[i].failures[exposed[i][0]], name, note(exposed[i]))
 		if err != nil {
 			return failures, err
 		}

@@ -66,9 +66,9 @@ func (s *Session) save(failure *trial, name, note string) (groups []string, _ er
 	return groups, s.problem.Store.Append(c)
 }
 
-// note says of a saved case whom it exposes.
-func note(command string, exposed []*search) string {
-	text := fmt.Sprintf("Found by gavel %s. It exposes %s", command, exposed[0].name)
+// note says of a saved case which mutants it exposes.
+func note(exposed []*search) string {
+	text := "Found by gavel mutate. It exposes " + exposed[0].name
 	if len(exposed) > 1 {
 		text += " and " + human.Count(len(exposed)-1, "other")
 	}

@@ -118,6 +118,19 @@ func (p page) diff(m judge.Mutant, placeWidth int) {
 	for tail < min(len(was), len(now))-head && was[len(was)-1-tail] == now[len(now)-1-tail] {
 		tail++
 	}
+	// Beside the marks a sign is hard to read, as in [---]{+++}, so it takes its neighbour along.
+	hasSign := func(at func(string, string) bool) bool {
+		return slices.ContainsFunc([][]string{was, now}, func(words []string) bool {
+			changed := strings.Join(words[head:len(words)-tail], "")
+			return at(changed, "+") || at(changed, "-")
+		})
+	}
+	for wider := hasSign(strings.HasPrefix); wider && head > 0; wider = was[head] == " " {
+		head--
+	}
+	for wider := hasSign(strings.HasSuffix); wider && tail > 0; wider = was[len(was)-1-tail] == " " {
+		tail--
+	}
 	marked := func(format string, words []string) string {
 		if len(words) == 0 {
 			return ""

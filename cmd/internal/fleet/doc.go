@@ -1,10 +1,10 @@
 // Package fleet judges a board's submissions on other machines, over NATS JetStream.
 //
 // Workers with the same languages make a group, and each group has a work queue for
-// each priority. The
-// Dispatcher, on the board, packs a task's problem into the object store and puts a
-// job in the queue of a group that can run it. A Worker takes one job for each free
-// slot, sends heartbeats while it judges, stores the result and acknowledges the job.
+// each priority. The Dispatcher, on the board, packs a task's problem into the object
+// store and puts a job in the queue of a group that can run it. A Worker takes one
+// job for each free slot, sends heartbeats while it judges, stores the result and
+// acknowledges the job.
 // JetStream gives a job whose heartbeats stop to another worker.
 //
 //	gavel.jobs.GROUP.TASK       stream GAVEL_JOBS, a work queue with a consumer per group

@@ -113,7 +113,12 @@ func (s *Schema) cut(args []Value, a axis, from, to int, renumber bool) []Value 
 		}
 		args[i], nodes = g.without(args[i].([]Value), own), own
 	}
-	s.recountEdges(args)
+	// A graph decides how many edges it loses.
+	for i, p := range s.params {
+		if p.Graph != nil {
+			args = s.recounted(args, i, args[i])
+		}
+	}
 	for _, i := range ifElse(renumber, a.numbered, nil) {
 		args[i] = s.params[i].kind.mapLeaves(args[i], func(l leaf) any {
 			if k, ok := l.kind.(*integerKind); !ok || k.span == nil || !mentions(k.span.Hi, s.params[a.counter].Name) {
@@ -128,15 +133,17 @@ func (s *Schema) cut(args []Value, a axis, from, to int, renumber bool) []Value 
 	return args
 }
 
-// recountEdges sets the parameters that count edges, since a graph decides how many it loses.
-func (s *Schema) recountEdges(args []Value) {
-	for i, p := range s.params {
-		if p.Graph == nil || !fixed(p.Len) {
-			continue
-		} else if counter := s.index(p.Len.Lo.Param); counter >= 0 && !mentions(p.Graph.Nodes, p.Len.Lo.Param) {
-			args[counter] = measure(args[i])
+// recounted is like with, and also sets the parameters that give the lengths of the value.
+// The nodes of a graph stay as they are.
+func (s *Schema) recounted(args []Value, i int, v Value) []Value {
+	args = with(args, i, v)
+	for _, e := range s.params[i].kind.extents() {
+		name, g := e.fixedBy(), s.params[i].Graph
+		if e.within == nil && name != "" && (g == nil || !mentions(g.Nodes, name)) {
+			args[s.index(name)] = int64(e.size(v))
 		}
 	}
+	return args
 }
 
 // maxInnerAxes is the number of inner lists or strings that are each cut alone.

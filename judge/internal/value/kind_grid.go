@@ -107,14 +107,35 @@ func (*gridKind) reshaped(v Value, r *rng) Value {
 	return matrixOf(v).reshaped(r).value()
 }
 
+// flattenings is how many tries of flattened keep to the grid's own cells.
+const flattenings = 24
+
 // flattened lays the paths of a grid in one row, after which any cell can be cut,
-// where before only a whole row or column could.
+// where before only a whole row or column could. Later tries draw a new grid.
 func (k *gridKind) flattened(v Value, try int, r *rng) Value {
 	m := matrixOf(v)
 	if m.rows < 2 || m.cols < 2 || len(k.alphabet.letters) == 0 {
 		return v
+	} else if try >= flattenings {
+		return k.redrawn(len(m.cells)-1, r).value()
 	}
 	// Simplifying has put the first letter wherever it could.
 	row := m.flattened(ifElse(try%4 == 3, pick(r, m.cells...), k.alphabet.letters[0]), r)
 	return ifElse(row.cols <= len(m.cells), row.value(), v)
+}
+
+// redrawn draws a narrow grid of at most that many cells, as a stress run would. A fault
+// that needs two ways side by side may fit in one that no cut leads to.
+func (k *gridKind) redrawn(cells int, r *rng) matrix {
+	rows := 1 + r.below(min(4, int(math.Sqrt(float64(cells)))))
+	cols := cells/rows - r.below(1+cells/rows/2)
+	if r.oneIn(2) {
+		rows, cols = cols, rows
+	}
+	once := min(len(k.once), rows*cols)
+	drawn, places := newStressDistribution(StressRun{}, int64(cells), 0, r).grid(rows, cols, k.alphabet.letters, once)
+	for i, place := range places {
+		drawn[place] = k.once[i]
+	}
+	return matrix{rows, cols, drawn}
 }

@@ -12,7 +12,7 @@ func (s *Schema) mutate(args []Value, r *rng) []Value {
 		case choice == 0:
 			next = s.cutOne(args, r)
 		case choice < 4 && canReshape:
-			next = with(args, i, shaped.reshaped(args[i], r))
+			next = s.recounted(args, i, shaped.reshaped(args[i], r))
 		default:
 			next = with(args, i, s.params[i].changeLeaf(args[i], r))
 		}
@@ -75,10 +75,7 @@ func (s *Schema) nearCopy(args []Value, r *rng) []Value {
 	}
 	pair := pick(r, pairs...)
 	to := s.params[pair[1]]
-	next := with(args, pair[1], to.kind.(sequence).rearranged(args[pair[0]], r))
-	if length := to.kind.extents()[0]; length.fixedBy() != "" {
-		next[s.index(length.fixedBy())] = int64(length.size(next[pair[1]]))
-	}
+	next := s.recounted(args, pair[1], to.kind.(sequence).rearranged(args[pair[0]], r))
 	if r.oneIn(4) {
 		next[pair[1]] = to.changeLeaf(next[pair[1]], r)
 	}

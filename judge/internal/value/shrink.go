@@ -17,9 +17,11 @@ const (
 	fewLeaves = 200
 	// manyLeaves is the size above which an input is only cut, not simplified.
 	manyLeaves = 100_000
+	// someLeaves is the size up to which an input is laid out anew, and above which its prefixes are tried first.
+	someLeaves = 5000
 	// How many random steps of each kind are tried when no other is left.
-	randomCuts  = 60
-	flattenings = 24
+	newLayouts = 160
+	randomCuts = 60
 )
 
 // Shrink returns the smallest input that it can reach from args, which fail, by
@@ -28,6 +30,7 @@ const (
 // has helped, it starts again with the first.
 func (s *Schema) Shrink(args []Value, seed int64, search Search) []Value {
 	k := &shrinker{s, args, search, newRNG(seed)}
+	k.prefixes()
 	for k.pass(k.cuts) || k.pass(k.simplifications) || k.pass(k.sharedSimplifications) ||
 		k.pass(k.flattenings) || k.pass(k.randomCuts) {
 	}
@@ -68,6 +71,34 @@ func (s *shrinker) pass(steps iter.Seq[step]) bool {
 			return shrunk
 		}
 		from, s.args = positions[found], s.repair(offered[found]())
+	}
+}
+
+// prefixes finds along each axis of a large input how much of its start fails: by doubling
+// from the shortest, and then by halving the gap. A slow program passes the short ones
+// quickly, so few runs take all of its time, where cuts would spend that on every piece.
+func (s *shrinker) prefixes() {
+	for i := 0; countLeaves(s.args) > someLeaves && i < len(s.axes(s.args)); i++ {
+		whole, a := s.args, s.axes(s.args)[i]
+		fails := func(keep int) bool {
+			args := s.repair(s.cut(whole, a, keep, a.size, true))
+			if args == nil || compare(args, whole) == 0 || s.search(slices.Values([][]Value{args})) < 0 {
+				return false
+			}
+			s.args = args
+			return true
+		}
+		passes, keep := 0, 1
+		for ; keep < a.size && !fails(keep); keep *= 2 {
+			passes = keep
+		}
+		for keep = min(keep, a.size); keep-passes > max(1, keep/32); {
+			if middle := (passes + keep) / 2; fails(middle) {
+				keep = middle
+			} else {
+				passes = middle
+			}
+		}
 	}
 }
 
@@ -200,9 +231,10 @@ func (s *shrinker) flattenings(yield func(step) bool) {
 	seed := int64(s.rng.next())
 	for i, p := range s.params {
 		shaped, ok := p.kind.(reshaper)
-		for try := 0; ok && try < flattenings && countLeaves(s.args[i]) <= fewLeaves; try++ {
+		size := countLeaves(s.args[i])
+		for try := 0; ok && try < ifElse(size > 8, newLayouts, flattenings) && size <= someLeaves; try++ {
 			if !yield(func() []Value {
-				return with(s.args, i, shaped.flattened(s.args[i], try, newRNG(seed, int64(try))))
+				return s.recounted(s.args, i, shaped.flattened(s.args[i], try, newRNG(seed, int64(try))))
 			}) {
 				return
 			}

@@ -86,6 +86,29 @@ func TestShrinkReachesTheSmallest(t *testing.T) {
 	}
 }
 
+// A slow program takes all its time on each input that fails, so few of those should be tried.
+func TestLargeInputsShrinkWithFewFailures(t *testing.T) {
+	p := stdio("", declared{Name: "s", Type: "string", Len: span(1, 1_000_000)})
+	large, failures := must(p.Draw(Draw{Version: 1, Max: true})), 0
+	small := p.Shrink(large, 1, searchWith(t, p, func(a values) bool {
+		failures += ifElse(countLeaves(a) >= 6000, 1, 0)
+		return countLeaves(a) >= 6000 && failures <= 6
+	}))
+	if size := countLeaves(small); size > 6200 {
+		t.Errorf("six failures leave %d letters", size)
+	}
+}
+
+func TestGridsWithDeclaredSidesAreLaidOutAnew(t *testing.T) {
+	p := stdin(nil, "r c\ng", integer("r", 1, 9), integer("c", 1, 9), declared{Name: "g", Type: "grid", Rows: exactly("r"), Cols: exactly("c"), Alphabet: ".#"})
+	// Every row and column has a wall, so no cut keeps them all.
+	diagonal := must(p.Parse([]byte("5 5\n#....\n.#...\n..#..\n...#.\n....#\n")))
+	small := p.Shrink(diagonal, 1, searchWith(t, p, func(a values) bool { return strings.Count(fmt.Sprint(a[2]), "#") >= 5 }))
+	if countLeaves(small[2]) != 5 {
+		t.Errorf("got %q", p.Format(small))
+	}
+}
+
 func TestStressRunsReachMiddlingNumbers(t *testing.T) {
 	p := stdio("", declared{Name: "a", Type: "list<long>", Range: span(1, math.MaxInt64)})
 	findSmallest(t, p, 1, func(a values) bool {

@@ -27,6 +27,8 @@ const (
 var (
 	errTooLarge = fmt.Errorf("the input would hold more than the limit of %d values or %d characters", maxValues, maxValues*charactersPerValue)
 	errNoChoice = errors.New("no value meets its constraints")
+	// errRejected is for a value that was drawn whole, and then failed its check.
+	errRejected = errors.New("no draw met its constraints")
 )
 
 // Draw names one input drawn from the parameters.
@@ -129,7 +131,7 @@ func (s *Schema) build(b *builder, distributionFor func(attempt int) distributio
 		if args, err = s.buildOnce(b); err == nil {
 			return args, nil
 		}
-		if attempt > 10 && errors.Is(err, errTooLarge) {
+		if attempt > 10 && (errors.Is(err, errTooLarge) || errors.Is(err, errRejected) && room-b.room > someLeaves) {
 			break
 		}
 	}
@@ -146,7 +148,9 @@ func (s *Schema) buildOnce(b *builder) (args []Value, err error) {
 		if err = errNoChoice; ok {
 			args[i], err = p.typ.bind(at).drawer(b)()
 		}
-		if err != nil {
+		if err != nil && err != errTooLarge && describe(p.Param) != "" {
+			return nil, fmt.Errorf("%s: %w: %s", p.Name, err, describe(p.Param))
+		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", p.Name, err)
 		}
 	}

@@ -230,7 +230,7 @@ func (p *pattern) drawer(b *builder, k *stringKind) drawFunc {
 				text[i] = pick(b.rng, p.letters[state]...)
 			}
 		}
-		return string(text), ifElse(p.whole.MatchString(string(text)), nil, errNoChoice)
+		return string(text), ifElse(p.whole.MatchString(string(text)), nil, errRejected)
 	}
 }
 

@@ -251,6 +251,9 @@ func describe(p problem.Param) string {
 	add(p.Alphabet != "" && (p.Distinct || p.Pattern != ""), "an alphabet of %d", countLeaves(p.Alphabet))
 	add(p.Pattern != "", "pattern = '%s'", p.Pattern)
 	add(p.Once != "", "once = %s", Quote(p.Once))
+	if p.Some != nil {
+		add(true, "some = [%s]", strings.Join(each.Map(*p.Some, Quote), ", "))
+	}
 	add(p.Distinct, "distinct = true")
 	add(p.Permutation, "permutation = true")
 	if g := p.Graph; g != nil {

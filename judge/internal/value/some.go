@@ -41,7 +41,7 @@ func (k someKind) drawer(b *builder) drawFunc {
 			return v, err
 		}
 		v = k.repair(k.planted(v, b.rng))
-		return v, ifElse(k.check(v) == nil, nil, errNoChoice)
+		return v, ifElse(k.check(v) == nil, nil, errRejected)
 	}
 }
 

@@ -283,6 +283,14 @@ func TestConflictsAreFound(t *testing.T) {
 	}
 }
 
+func TestRejectedDrawsNameTheirConstraints(t *testing.T) {
+	p := stdin(nil, "", declared{Name: "s", Type: "string", Len: exactly(9), Pattern: "a*", Some: &[]string{"b"}})
+	const want = `cannot draw an input: s: no draw met its constraints: len = 9, pattern = 'a*' and some = ["b"]`
+	if _, err := p.Draw(Draw{Version: 1}); fmt.Sprint(err) != want {
+		t.Errorf("got %v", err)
+	}
+}
+
 // An interval that left out a value would refuse constraints that can be met.
 func TestIntervalsHoldEveryValue(t *testing.T) {
 	r := newRNG(1)

@@ -166,7 +166,18 @@ func (t table) narrow(key string, declared, limit any) any {
 		// An exact value stays one, so that it is drawn and shrunk as such.
 		return items
 	}
+	if isAbove(old[0], items[1]) || isAbove(items[0], old[1]) {
+		t.fail(key, "a limit can only narrow a range", "no value is both from %s to %s and from %s to %s", boundText(items[0]), boundText(items[1]), boundText(old[0]), boundText(old[1]))
+		return declared
+	}
 	return []any{tighter("max", old[0], items[0]), tighter("min", old[1], items[1])}
+}
+
+// isAbove is false where a bound is no number.
+func isAbove(bound, other any) bool {
+	a, isNumber := finiteNumber(bound)
+	b, isNumberToo := finiteNumber(other)
+	return isNumber && isNumberToo && a > b
 }
 
 // tighter returns the min or max of two bounds, as arithmetic where one is no number.

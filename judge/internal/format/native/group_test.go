@@ -66,7 +66,7 @@ func TestMistakesInLimits(t *testing.T) {
 	for limits, want := range map[string]string{
 		"5":                     "expected a table of parameters",
 		"{ m = [1, 2] }":        `group "g": limits: unknown parameter "m"`,
-		"{ n = [200, 300] }":    `limits: param "n": range: 200 is above 100`,
+		"{ n = [200, 300] }":    "limits: n: range: no value is both from 200 to 300 and from 2 to 100",
 		"{ n = [1, 2, 3] }":     "the lowest and the highest value",
 		"{ n = [1, true] }":     "as a bound",
 		"{ a.len = [1, 5] }":    "limits: a: len: is always n",

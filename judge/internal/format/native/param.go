@@ -205,7 +205,9 @@ func (t table) readLayout() (layout [][]string, ok bool) {
 	before := t.faultCount()
 	var names []string
 	for _, p := range t.p.Params {
-		names = append(names, p.Name)
+		if p.Name != "" {
+			names = append(names, p.Name)
+		}
 	}
 	placed := map[string]bool{}
 	for _, entry := range t.labels("layout") {
@@ -231,7 +233,7 @@ func (t table) readLayout() (layout [][]string, ok bool) {
 		layout = append(layout, line)
 	}
 	for _, name := range names {
-		if !placed[name] && name != "" {
+		if !placed[name] {
 			t.fail("layout", "name each parameter once", "leaves out the parameter %s", value.Quote(name))
 		}
 	}

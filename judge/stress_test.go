@@ -149,9 +149,9 @@ func TestStressEndsWhenEveryInputHasBeenTried(t *testing.T) {
 func TestStressRefusesWhatItCannotSearch(t *testing.T) {
 	j := openJudge(t, judge.Options{})
 	for want, toml := range map[string]string{
-		"nothing to make inputs from": "",
-		"none of its inputs":          "validator = 'actor.go validate'\n" + listUpTo(1, 0, 5),
-		"a has len = 3, range = [1, 2] and distinct = true":              "param = [{ name = 'a', type = 'list<int>', len = 3, range = [1, 2], distinct = true }]",
+		"nothing to make inputs from":                       "",
+		"none of its inputs":                                "validator = 'actor.go validate'\n" + listUpTo(1, 0, 5),
+		"a has len = 3, range = [1, 2] and distinct = true": "param = [{ name = 'a', type = 'list<int>', len = 3, range = [1, 2], distinct = true }]",
 	} {
 		if _, err := j.Stress(t.Context(), actorJob(t, toml), judge.StressOptions{Runs: 20}); !errors.Is(err, judge.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -1,11 +1,12 @@
 #include <iostream>
-#include <map>
+#include <unordered_map>
 
 int main() {
+    std::ios::sync_with_stdio(false);
     int n;
     std::cin >> n;
     long long pairs = 0;
-    std::map<int, int> seen;
+    std::unordered_map<int, int> seen;
     for (int value; std::cin >> value;) {
         pairs += seen[value]++;
     }

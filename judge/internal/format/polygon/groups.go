@@ -1,6 +1,7 @@
 package polygon
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -79,6 +80,19 @@ func (l *loader) setScale(index int, points float64) {
 	if !l.xml.Judging.Percent {
 		l.problem.Cases[index].Settings.Scale = points
 	}
+}
+
+// checkScale warns where nothing says which of a checker's points are full marks.
+func (l *loader) checkScale() error {
+	if l.xml.Judging.Percent || slices.ContainsFunc(l.problem.Cases, func(c spec.Case) bool { return c.Settings.Scale > 0 }) {
+		return nil
+	}
+	for _, c := range l.problem.Task.Programs() {
+		if bytes.Contains(c.Program.Files[0].Data, []byte("quitp(")) {
+			l.warn("%s gives points and the tests have none, so only %d is accepted; give each test the points of a right answer", c.Program.Entry, percentScale)
+		}
+	}
+	return nil
 }
 
 func (l *loader) checkDependencies(groups []group) error {

@@ -56,7 +56,7 @@ func Load(dir, shown string) (*spec.Problem, error) {
 	l := &loader{Tree: t, problem: t.Problem(DescriptorFile, hints), programs: map[filePath]spec.Program{}}
 	for _, step := range []func() error{
 		l.readDescriptor, l.loadJudging, l.loadResources, l.loadCheckers, l.loadValidators,
-		l.loadTests, l.loadGroups, l.loadSolutions, l.loadStatement,
+		l.loadTests, l.loadGroups, l.checkScale, l.loadSolutions, l.loadStatement,
 	} {
 		if err := step(); err != nil {
 			return nil, err

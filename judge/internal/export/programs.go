@@ -119,6 +119,23 @@ func (p program) isFlat() bool {
 	return !slices.ContainsFunc(p.Files, func(f spec.File) bool { return fileName(f.Name) != f.Name })
 }
 
+// includeFlags let an #include find a header in any folder, as gavel's builds do.
+func (p program) includeFlags() (flags []string) {
+	if p.Language != "c" && p.Language != "cpp" {
+		return nil
+	}
+	for _, f := range p.Files {
+		for dir := path.Dir(f.Name); dir != "."; dir = path.Dir(dir) {
+			if base := path.Base(dir); base == "include" || base == "inc" {
+				flags = append(flags, "-I./"+dir)
+			} else {
+				flags = append(flags, "-iquote./"+dir)
+			}
+		}
+	}
+	return each.Distinct(flags)
+}
+
 // mentions searches the program's own code, and not the library that it may use.
 func (p program) mentions(pattern string) bool {
 	return slices.ContainsFunc(p.Files, func(f spec.File) bool {
@@ -194,7 +211,7 @@ func (e *exporter) addBuilt(dir string, programs map[string]program, run launch)
 			e.files[path.Join(dir, stored)] = blob.Of(f.Data)
 			script += words.Join([]string{"place", stored, name + "/source/" + f.Name}) + "\n"
 		}
-		script += words.Join(append([]string{"compile", name, code}, e.sources(p)...)) + "\n"
+		script += words.Join(slices.Concat([]string{"compile", name, code}, e.sources(p), p.includeFlags())) + "\n"
 	}
 	e.addText(dir+"/build", script)
 	var text strings.Builder

@@ -44,6 +44,9 @@ func (e *exporter) addRules() {
 				e.apply(own, r)
 			}
 		}
+		if len(s.Files) == 1 {
+			own.Entry = "" // the file may have another name by now
+		}
 		if s.Language == "python2" || s.Language == "perl" {
 			own.Language = s.Language // its extension says another
 		}

@@ -98,9 +98,11 @@ func (e *exporter) readReference() {
 		e.warn("left out the reference, which cannot be read")
 	case languageCode(reference.Language) == "":
 		e.warn("left out the reference: the format has no such language")
+	case slices.ContainsFunc(e.submissions, func(s *submission) bool { return s.folder == spec.Accepted && s.Hash() == reference.Hash() }):
+		// It is there already.
 	case !reference.isFlat() && e.accepted() != nil:
 		e.warn("left out the reference: its files lie in several folders, which other judges cannot build")
-	case !slices.ContainsFunc(e.submissions, func(s *submission) bool { return s.folder == spec.Accepted && s.Hash() == reference.Hash() }):
+	default:
 		e.submissions = slices.Insert(e.submissions, 0, &submission{program: reference, folder: spec.Accepted})
 	}
 }

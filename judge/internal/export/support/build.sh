@@ -17,7 +17,7 @@ launcher() {
     chmod +x ../run
 }
 
-# compile NAME LANGUAGE ENTRY SOURCE...
+# compile NAME LANGUAGE ENTRY SOURCE... FLAG...
 compile() (
     cd "$1/source"
     language=$2

@@ -41,7 +41,7 @@ func (e *exporter) addMetadata() error {
 	}
 	e.addYAML("problem.yaml", m)
 	if factors := p.Limits.TimeFactor; len(factors) > 0 {
-		e.warn("time_factor is left out, since a package has one time limit: %s get %s too; --time-limit gives another",
+		e.warn("time_factor is left out, since a package has one time limit: %s will get %s too; --time-limit gives another",
 			human.List(slices.Sorted(maps.Keys(factors)), "and"), human.Seconds(p.Limits.Time))
 	}
 	for _, item := range p.NotRun {

@@ -187,6 +187,8 @@ func (e *exporter) outputArgs(t *test) (args []string) {
 	}
 	if t.credit {
 		args = append(args, "credit=1")
+	} else if e.check.givesCredit && slices.Contains(e.sample.tests(), t) {
+		args = append(args, "credit=unscored")
 	}
 	if e.check.givesCredit && e.legacy {
 		args = append(args, setting("worth", t.worth))

@@ -72,7 +72,7 @@ func (e *exporter) sourceOf(s spec.Submission) (source toolchain.Source, whyNot 
 	solution, err := admit.Solution(e.ctx, e.preparer.Env, e.p, s, "")
 	rules := e.p.Expectations.For(s)
 	switch {
-	case solution == nil:
+	case solution == nil, err != nil && admit.RefusalFor(err).Verdict == spec.CE:
 		return source, admit.RefusalFor(err).Reason
 	case e.p.Admission.AnswerFiles:
 		return source, ""

@@ -11,7 +11,7 @@ the value percent-encoded:
     part                 the part of a puzzle that the case is for
     answer               what stands in for the answer file, which is then only an example
     scale                the partial credit that means full marks
-    credit               accept an output that earns partial credit
+    credit               accept an output that earns partial credit; "unscored" writes no score for it
     worth                write score.txt, with this for full credit
     arg0, arg1, ...      one more argument for that program
 
@@ -366,7 +366,7 @@ class Validator:
             return REJECTED
         if "worth" in self.options:
             write(os.path.join(self.feedback, "score.txt"), f"{credit * float(self.options['worth'])!r}\n")
-        elif credit < 1:
+        elif credit < 1 and self.options["credit"] != "unscored":
             write(os.path.join(self.feedback, "score_multiplier.txt"), f"{credit!r}\n")
         return ACCEPTED
 

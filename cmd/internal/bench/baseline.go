@@ -38,7 +38,8 @@ func (w *workspace) plainBuild(source string) (run []string) {
 func (w *workspace) plainCases(run []string, n int) {
 	for i := range n {
 		cmd := w.command(run...)
-		cmd.Stdin = strings.NewReader(input(i))
+		// A variable such as NODE_EXTRA_CA_CERTS can double the time of a start.
+		cmd.Stdin, cmd.Env = strings.NewReader(input(i)), []string{"PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8"}
 		if got := w.output(cmd); got != answer(i) {
 			w.cancel(fmt.Errorf("%v printed %q for %q", run, got, input(i)))
 		}

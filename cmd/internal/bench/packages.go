@@ -22,14 +22,14 @@ func packages(w *workspace) {
 	}
 	var total [4]time.Duration
 	for _, folder := range folders {
-		copied, temp := w.upgraded(folder), filepath.Join(w.dir, "bapctools")
+		copied, temp := w.upgraded(folder), filepath.Join(w.dir, w.folder("bapctools"))
 		var results []judge.Result
 		gavel := func() { results = w.results("--lazy", "--no-cache", copied) }
 		peer := func() { w.bapctools(copied, temp, results) }
-		times := w.interleave(
-			func() { w.forgetBuilds(); gavel() },
-			func() { w.check(os.RemoveAll(temp)); peer() },
-			gavel, peer)
+		// It takes minutes, so it has one round, after one that prepares gavel's toolchains.
+		gavel()
+		w.forgetBuilds()
+		times := []time.Duration{timed(gavel), timed(peer), timed(gavel), timed(peer)}
 		for i := range total {
 			total[i] += times[i]
 		}

@@ -121,7 +121,12 @@ func (p page) fit(text string, s cut) []string {
 	if p.full || s.head == 0 || left < 4 {
 		return fitted
 	}
-	return slices.Replace(fitted, s.head, s.head+left, p.omitted(left))
+	note := p.omitted(left)
+	if s.tail == 0 && strings.HasSuffix(text, "\n…") {
+		// The engine has cut it already, so the count would be too low.
+		note = p.s.Dim("… and more lines; -v shows more")
+	}
+	return slices.Replace(fitted, s.head, s.head+left, note)
 }
 
 func (p page) omitted(lines int) string {

@@ -79,6 +79,9 @@ func (g *grading) start(ctx context.Context) (*run, context.Context) {
 	for len(g.waiting) > 0 {
 		r := g.waiting[0]
 		if g.waiting = g.waiting[1:]; g.wanted(r) {
+			// The others show as cached, so the first must be one that counts.
+			first := slices.IndexFunc(r.cases, func(i int) bool { return !g.skipped[i] })
+			r.cases[0], r.cases[first] = r.cases[first], r.cases[0]
 			ctx, g.running[r] = context.WithCancel(ctx)
 			return r, ctx
 		}

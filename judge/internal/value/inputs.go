@@ -78,13 +78,15 @@ func newStdin(p *problem.Problem, narrowed bool) (Inputs, *Schema, error) {
 	return r, test, r.solve()
 }
 
-// Narrowed returns the inputs of a copy of a problem with tighter constraints. They are
+// NarrowedStdin returns the inputs of a copy of a problem with tighter constraints. They are
 // drawn within all of them together, whatever those are. The error may be an *Unsatisfiable.
-func Narrowed(p *problem.Problem) (Inputs, error) {
-	if p.Function == nil {
-		inputs, _, err := newStdin(p, true)
-		return inputs, err
-	}
+func NarrowedStdin(p *problem.Problem) (Inputs, error) {
+	inputs, _, err := newStdin(p, true)
+	return inputs, err
+}
+
+// NarrowedCalls is the same for functions or a class.
+func NarrowedCalls(p *problem.Problem) (Inputs, error) {
 	s, err := newSignature(p, true)
 	if err != nil {
 		return nil, err

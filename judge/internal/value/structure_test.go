@@ -45,7 +45,7 @@ func stdin(repeat *problem.Repeat, layout string, params ...declared) Inputs {
 	for line := range strings.Lines(layout) {
 		p.Layout = append(p.Layout, strings.Fields(line))
 	}
-	return must(Narrowed(p))
+	return must(NarrowedStdin(p))
 }
 
 func graph(shape string) Inputs {
@@ -273,7 +273,7 @@ func TestConflictsAreFound(t *testing.T) {
 		"n is 99 more than some hundred":      {wide, integer("k", 99, "n % 100")},
 		"five near the end of a long":         {integer("n", 1<<62, 1<<62), typed(list(exactly(5), span("n - 4", "n")), "list<long>")},
 	} {
-		p, err := Narrowed(&problem.Problem{Params: params})
+		p, err := NarrowedStdin(&problem.Problem{Params: params})
 		if possible := !strings.ContainsAny(want, "=2"); possible && err == nil {
 			args, err := p.Draw(Draw{Version: 1})
 			requireSound(t, p, args, Named(want, err))
@@ -358,7 +358,7 @@ func TestDeclarationsTravelAsJSON(t *testing.T) {
 		t.Fatal(err)
 	}
 	d := Draw{Version: 1, Max: true}
-	if here, there := must(must(Narrowed(&sent)).Draw(d)), must(must(Narrowed(&received)).Draw(d)); compare(here, there) != 0 {
+	if here, there := must(must(NarrowedStdin(&sent)).Draw(d)), must(must(NarrowedStdin(&received)).Draw(d)); compare(here, there) != 0 {
 		t.Errorf("drew %s, and then %s", EncodeJSON(here), EncodeJSON(there))
 	}
 }

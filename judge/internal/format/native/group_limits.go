@@ -43,8 +43,12 @@ func (t table) limitsOf(names []string) value.Inputs {
 	}
 	copied.loader = &loader{p: &spec.Problem{}}
 	if copied.readTask(); copied.faults == nil {
+		narrowed := value.NarrowedStdin
+		if copied.p.Task.Signature != nil {
+			narrowed = value.NarrowedCalls
+		}
 		var err error
-		if copied.p.Inputs, err = value.Narrowed(&copied.p.Problem); err != nil {
+		if copied.p.Inputs, err = narrowed(&copied.p.Problem); err != nil {
 			copied.failInputs(err, nil)
 		}
 	}

@@ -132,7 +132,7 @@ func TestEveryBadInputIsNamed(t *testing.T) {
 			{ name = "latin", input_file = "latin.in", expect = 1 },
 		]`, "large.in", "10", "latin.in", "caf\xe9")
 	_, err := openJudge(t, judge.Options{}).Grade(t.Context(), []judge.Job{{Problem: p, Submission: puppet}}, noCache)
-	wantInvalid(t, err, `case "crashes": generator puppet.go exited`, `case "large": n`, `case "latin": input_file: the input is not UTF-8`, "binary = true")
+	wantInvalid(t, err, `case "crashes": generator puppet.go exited`, `case "large": line 1: n`, `case "latin": input_file: the input is not UTF-8`, "binary = true")
 }
 
 func TestValidator(t *testing.T) {

@@ -123,7 +123,7 @@ func TestVerifyFinds(t *testing.T) {
 		check, want string
 	}{
 		"an input out of range": {verifyEdit{end: newCase("input_file = 'new.in'"), files: files{"new.in": "10"}, late: true},
-			"inputs", `^error.*case "new": n:? is 10, but must be from 0 to 9`},
+			"inputs", `^error.*case "new": line 1: n: is 10, but must be from 0 to 9`},
 		"an input that the validator refuses": {verifyEdit{top: "validator = 'v.py'", files: files{"v.py": "import sys\nif input() == '9': sys.exit('too round')"}, late: true},
 			"inputs", `^error.*case "nine".*too round`},
 		"inputs that nothing checks": {verifyEdit{files: files{"problem.toml": edit("[[param]]\nname = \"n\"\ntype = \"int\"\nrange = [0, 9]", "")}},

@@ -78,7 +78,8 @@ func TestATeamAndAnAdminGoThroughAContest(t *testing.T) {
 	b.see("#alerts", "the judge failed on 1 submission")
 	b.click(`#alerts [href$="#judging"]`)
 	b.click(`form:has([value="tiers"]) [name=preview]`)
-	b.see("main .notice", "Finished. Of 4 submissions, 4 would change.")
+	// The WA stays one. That its score was still open is no change.
+	b.see("main .notice", "Finished. Of 4 submissions, 3 would change.")
 	b.see("#moves", "Green")
 	b.click("[value=discard]")
 	b.see(".banner", "nothing has changed")

@@ -14,7 +14,8 @@ import (
 // loops grades the class with one in twenty replaced by an endless loop. It takes
 // minutes, so it has one round, and each side gets new programs.
 func loops(w *workspace) {
-	problem := w.problem(30, `limits.time = "1s"`)
+	// Without an all-or-nothing group every case scores, and --lazy would run them all.
+	problem := w.problem(30, `limits.time = "1s"`, `groups = "auto"`, `group = [{ name = "all", points = 100 }]`)
 	right := slices.Repeat(tenthOfClass, 10)
 	looping := slices.Clone(right)
 	for i := 0; i < len(looping); i += len(tenthOfClass) {
